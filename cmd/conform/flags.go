@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/input"
+)
+
+// exactArgs requires one argument for each of the names.
+func exactArgs(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return usagef(cmd, "missing %s", strings.Join(names[len(args):], " and "))
+		case len(args) > len(names):
+			return usagef(cmd, "stray argument %q", args[len(names)])
+		}
+		return nil
+	}
+}
+
+// checked is a flag whose value passes through a function.
+type checked struct {
+	kind, text string
+	set        func(string) error
+}
+
+func (c *checked) Type() string       { return c.kind }
+func (c *checked) String() string     { return c.text }
+func (c *checked) Set(s string) error { return c.set(s) }
+
+// choiceFlag adds a flag that takes one of the choices, the first by default.
+func choiceFlag(cmd *cobra.Command, p *string, name, usage string, choices ...string) {
+	*p = choices[0]
+	list := strings.Join(choices, ", ")
+	cmd.Flags().Var(&checked{"name", *p, func(s string) error {
+		if !slices.Contains(choices, s) {
+			return fmt.Errorf("use one of %s", list)
+		}
+		*p = s
+		return nil
+	}}, name, usage+": "+list)
+	cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// textFlag adds a flag that must not be empty: an unset shell variable would
+// otherwise switch a check off without a word.
+func textFlag(cmd *cobra.Command, p *string, name, usage string) {
+	cmd.Flags().Var(&checked{"string", "", func(s string) error {
+		if s == "" {
+			return errors.New("it is empty")
+		}
+		*p = s
+		return nil
+	}}, name, usage)
+}
+
+// countFlag adds a flag that takes a whole number above zero.
+func countFlag[N int | int64](cmd *cobra.Command, p *N, name string, initial N, usage string) {
+	*p = initial
+	cmd.Flags().Var(&checked{"N", fmt.Sprint(initial), func(s string) error {
+		n, err := strconv.ParseInt(s, 10, 64)
+		if err != nil || n < 1 || int64(N(n)) != n {
+			return errors.New("use a whole number above zero")
+		}
+		*p = N(n)
+		return nil
+	}}, name, usage)
+}
+
+func maxBytesFlag(cmd *cobra.Command, p *int64) {
+	countFlag(cmd, p, "max-bytes", input.DefaultMaxBytes, "refuse an input of more than `N` bytes")
+}
+
+func outputFlag(cmd *cobra.Command, p *string) {
+	textFlag(cmd, p, "output", "write to `FILE`, whole or not at all, instead of stdout")
+}
+
+// oneStdin fails if stdin is named twice: the second reader would find it empty.
+func oneStdin(cmd *cobra.Command, paths ...string) error {
+	if i := slices.Index(paths, "-"); i >= 0 && slices.Contains(paths[i+1:], "-") {
+		return usagef(cmd, "only one input can be stdin (-)")
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+// Conform tests implementations of the connectome diff record, and verifies
+// the records that they wrote. Run "conform --help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/release"
+)
+
+var subcommands []func() *cobra.Command
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "conform",
+		Short: "A conformance suite and verifier for connectome diff records",
+		Long: `Conform tests implementations of the connectome diff record byte for byte,
+and verifies the records that they wrote.
+
+Exit status: 0 if everything asked for was checked and held, 1 for a finding,
+2 if the job or a part of it could not be done.`,
+		Example: `  conform run -- python3 adapter.py
+  conform verify archive/`,
+		Version:       release.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(usageError)
+	for _, newCommand := range subcommands {
+		root.AddCommand(newCommand())
+	}
+	return root
+}
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	// Left to its default, a closed pipe would kill us before our children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	done := make(chan error, 1)
+	go func() { done <- newRoot().ExecuteContext(ctx) }()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		// A command that is computing, or blocked in a read, never looks at ctx.
+		select {
+		case err = <-done:
+		case <-time.After(windDown):
+			output.Abandon()
+			err = ctx.Err()
+		}
+	}
+	if err != nil && ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	return exitStatus(err)
+}
+
+// windDown is how long an interrupted command has to clean up.
+const windDown = time.Second
