@@ -1,0 +1,74 @@
+package jsontree
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// ASCII returns v as compact JSON in which all but printable ASCII is escaped,
+// as requests and vector files are. Its strings must be well-formed.
+func ASCII(v any) []byte { return appendValue(nil, v, '~') }
+
+// Compact returns v as compact JSON that escapes only what it must. Members
+// keep their order and nothing is normalized, so it need not be canonical.
+func Compact(v any) []byte { return appendValue(nil, v, '\U0010FFFF') }
+
+func appendValue(b []byte, v any, lastLiteral rune) []byte {
+	switch v := v.(type) {
+	case nil:
+		return append(b, "null"...)
+	case bool:
+		return strconv.AppendBool(b, v)
+	case json.Number:
+		return append(b, v...)
+	case string:
+		return appendString(b, v, lastLiteral)
+	case []any:
+		b = append(b, '[')
+		for i, element := range v {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = appendValue(b, element, lastLiteral)
+		}
+		return append(b, ']')
+	case Object:
+		b = append(b, '{')
+		for i, m := range v {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = appendValue(append(appendString(b, m.Name, lastLiteral), ':'), m.Value, lastLiteral)
+		}
+		return append(b, '}')
+	}
+	panic(fmt.Sprintf("jsontree: %T is not a JSON value", v))
+}
+
+func appendString(b []byte, s string, lastLiteral rune) []byte {
+	b = append(b, '"')
+	for _, r := range s {
+		if r >= ' ' && r <= lastLiteral && r != '"' && r != '\\' {
+			b = append(b, string(r)...)
+		} else if i := strings.IndexRune("\"\\\b\t\n\f\r", r); i >= 0 {
+			b = append(b, '\\', `"\btnfr`[i])
+		} else {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				b = fmt.Appendf(b, `\u%04x`, unit)
+			}
+		}
+	}
+	return append(b, '"')
+}
+
+// Strings returns a list of strings as a value.
+func Strings(list []string) []any {
+	array := make([]any, len(list))
+	for i, s := range list {
+		array[i] = s
+	}
+	return array
+}
