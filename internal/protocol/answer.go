@@ -1,0 +1,151 @@
+package protocol
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/conform/conform/internal/jsontree"
+)
+
+// An Answer is a refusal, or the result of one operation.
+type Answer struct {
+	Refusal *Refusal
+
+	Bytes, Hash           string   // encode_value, encode_graph and diff
+	Kind, Algorithm       string   // verify
+	SchemaVersion         int      // verify
+	Differences, Absorbed []string // compare
+
+	// Flaw names a member of the result that is missing or of the wrong type.
+	Flaw string
+}
+
+// A Refusal is an implementation's "no".
+type Refusal struct {
+	Code    string
+	Subject []string
+}
+
+// ResultMembers lists the members of each operation's result.
+var ResultMembers = map[string][]string{
+	EncodeValue: {"bytes"},
+	EncodeGraph: {"bytes", "hash"},
+	Diff:        {"bytes", "hash"},
+	Verify:      {"kind", "schema_version", "algorithm"},
+	Compare:     {"differences", "absorbed"},
+}
+
+// ReadError returns the adapter's own failure, if the answer reports one.
+func ReadError(answer jsontree.Object) error {
+	switch failure := answer.Get("error").(type) {
+	case nil:
+		return nil
+	case string:
+		return fmt.Errorf("the adapter reports an error: %s", failure)
+	default:
+		return fmt.Errorf("the adapter reports an error: %s", jsontree.Compact(failure))
+	}
+}
+
+// ReadAnswer reads the answer to an operation. It fails unless the answer is
+// exactly one of a result and a refusal.
+func ReadAnswer(op string, answer jsontree.Object) (Answer, error) {
+	if err := ReadError(answer); err != nil {
+		return Answer{}, err
+	}
+	members := ResultMembers[op]
+	hasResult := slices.ContainsFunc(members, func(name string) bool { return answer.Get(name) != nil })
+	refusal, isObject := answer.Get("refusal").(jsontree.Object)
+	switch {
+	case !isObject && answer.Get("refusal") != nil:
+		return Answer{}, errors.New(`the answer's "refusal" is not an object such as {"code":"..."}`)
+	case isObject && hasResult:
+		return Answer{}, errors.New("the answer holds both a result and a refusal")
+	case isObject:
+		subject, _ := readStrings(refusal.Get("subject"))
+		return Answer{Refusal: &Refusal{refusal.Text("code"), subject}}, nil
+	case !hasResult:
+		return Answer{}, fmt.Errorf("the answer holds neither a result (%s) nor a refusal", strings.Join(members, ", "))
+	}
+	var a Answer
+	for _, name := range slices.Backward(members) {
+		if want, ok := a.readMember(name, answer); !ok {
+			a.Flaw = fmt.Sprintf("%q is missing or not %s", name, want)
+		}
+	}
+	return a, nil
+}
+
+func (a *Answer) readMember(name string, answer jsontree.Object) (want string, ok bool) {
+	switch v := answer.Get(name); name {
+	case "bytes":
+		a.Bytes, ok = ReadBytes(v)
+	case "hash":
+		a.Hash, ok = v.(string)
+	case "kind":
+		a.Kind, ok = v.(string)
+	case "algorithm":
+		a.Algorithm, ok = v.(string)
+	case "schema_version":
+		a.SchemaVersion, ok = answer.Int(name)
+		return "an integer", ok
+	case "differences":
+		a.Differences, ok = readStrings(v)
+		return "an array of strings", ok
+	case "absorbed":
+		a.Absorbed, ok = readStrings(v)
+		return "an array of strings", ok
+	}
+	return "a string", ok
+}
+
+func readStrings(v any) ([]string, bool) {
+	array, ok := v.([]any)
+	var list []string
+	for _, element := range array {
+		s, isString := element.(string)
+		if !isString {
+			return nil, false
+		}
+		list = append(list, s)
+	}
+	return list, ok
+}
+
+// ReadBytes reads a "bytes" member: a string, or a $bytes tag.
+func ReadBytes(v any) (string, bool) {
+	if tag, content := Tag(v); tag == "$bytes" {
+		digits, isString := content.(string)
+		b, err := hex.DecodeString(digits)
+		return string(b), isString && err == nil
+	}
+	s, ok := v.(string)
+	return s, ok
+}
+
+// Text returns s as it travels: as itself, or as a $bytes tag if it is ill-formed.
+func Text(s string) any {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return jsontree.Obj("$bytes", hex.EncodeToString([]byte(s)))
+}
+
+// Tree returns the members of the answer to an operation.
+func (a Answer) Tree(op string) jsontree.Object {
+	if r := a.Refusal; r != nil {
+		refusal := jsontree.Obj("code", r.Code)
+		if r.Subject != nil {
+			refusal = refusal.With("subject", jsontree.Strings(r.Subject))
+		}
+		return jsontree.Obj("refusal", refusal)
+	}
+	all := jsontree.Obj("bytes", Text(a.Bytes), "hash", a.Hash,
+		"kind", a.Kind, "schema_version", jsontree.Int(a.SchemaVersion), "algorithm", a.Algorithm,
+		"differences", jsontree.Strings(a.Differences), "absorbed", jsontree.Strings(a.Absorbed))
+	return slices.DeleteFunc(all, func(m jsontree.Member) bool { return !slices.Contains(ResultMembers[op], m.Name) })
+}

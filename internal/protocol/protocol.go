@@ -1,0 +1,141 @@
+// Package protocol holds the messages between the runner and an adapter, as
+// docs/protocol.md defines them.
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/versions"
+)
+
+// Version is the protocol's version.
+const Version = 1
+
+// The operations.
+const (
+	Describe    = "describe"
+	EncodeValue = "encode_value"
+	EncodeGraph = "encode_graph"
+	Diff        = "diff"
+	Verify      = "verify"
+	Compare     = "compare"
+)
+
+// The features.
+const (
+	Atom          = "atom"
+	BigInt        = "bigint"
+	Bytes         = "bytes"
+	Float         = "float"
+	Map           = "map"
+	Opaque        = "opaque"
+	Ordered       = "ordered"
+	RefusalCodes  = "refusal_codes"
+	StrictCompare = "strict_compare"
+	StrictVerify  = "strict_verify"
+	Unordered     = "unordered"
+	Untyped       = "untyped"
+)
+
+// Everything is full conformance: all that a target can claim.
+var Everything = Abilities{
+	Ops:      []string{EncodeValue, EncodeGraph, Diff, Verify, Compare},
+	Versions: versions.Graphs(),
+	Features: []string{Atom, BigInt, Bytes, Float, Map, Opaque, Ordered, RefusalCodes, StrictCompare, StrictVerify, Unordered, Untyped},
+}
+
+// Abilities are what a target claims, or what a case needs.
+type Abilities struct {
+	Ops      []string
+	Versions []int // of graphs
+	Features []string
+}
+
+// Names lists the abilities as --require spells them, such as diff, v3 and bytes.
+func (a Abilities) Names() []string {
+	names := slices.Clone(a.Ops)
+	for _, v := range a.Versions {
+		names = append(names, VersionName(v))
+	}
+	return append(names, a.Features...)
+}
+
+// VersionName spells a version as an ability.
+func VersionName(version int) string { return "v" + strconv.Itoa(version) }
+
+// Lacks names what is needed but not among a.
+func (a Abilities) Lacks(needed Abilities) []string {
+	have := a.Names()
+	return slices.DeleteFunc(needed.Names(), func(name string) bool { return slices.Contains(have, name) })
+}
+
+// Has reports whether the feature is among a.
+func (a Abilities) Has(feature string) bool { return slices.Contains(a.Features, feature) }
+
+// Claims are the answer to describe.
+type Claims struct {
+	Name, Version string
+	Abilities
+}
+
+// Tree returns the claims as the members of an answer.
+func (c Claims) Tree() jsontree.Object {
+	numbers := []any{}
+	for _, v := range c.Versions {
+		numbers = append(numbers, jsontree.Int(v))
+	}
+	return jsontree.Obj("name", c.Name, "version", c.Version,
+		"ops", jsontree.Strings(c.Ops), "schema_versions", numbers, "features", jsontree.Strings(c.Features))
+}
+
+// ReadClaims reads the answer to describe. A claim that it does not know is an
+// error, since a misspelt one would skip cases without a word.
+func ReadClaims(answer jsontree.Object) (Claims, error) {
+	var c Claims
+	var hasName, hasVersion bool
+	c.Name, hasName = answer.Get("name").(string)
+	c.Version, hasVersion = answer.Get("version").(string)
+	if !hasName || !hasVersion {
+		return c, errors.New(`the answer needs "name" and "version", both strings`)
+	}
+	var opsErr, versionsErr, featuresErr error
+	// Listing describe itself is harmless.
+	c.Ops, opsErr = claimed(answer, "ops", append([]string{Describe}, Everything.Ops...), strconv.Quote)
+	c.Ops = slices.DeleteFunc(c.Ops, func(op string) bool { return op == Describe })
+	c.Versions, versionsErr = claimed(answer, "schema_versions", Everything.Versions, strconv.Itoa)
+	c.Features, featuresErr = claimed(answer, "features", Everything.Features, strconv.Quote)
+	return c, errors.Join(opsErr, versionsErr, featuresErr)
+}
+
+// claimed returns those of the known values that a member lists, in their known order.
+func claimed[T any](answer jsontree.Object, member string, known []T, spell func(T) string) ([]T, error) {
+	listed, isArray := answer.Get(member).([]any)
+	if !isArray {
+		return nil, fmt.Errorf("the answer needs %q, an array (which may be empty)", member)
+	}
+	spellings := make([]string, len(known))
+	for i, k := range known {
+		spellings[i] = spell(k)
+	}
+	made := make([]bool, len(known))
+	for _, claim := range listed {
+		spelled := string(jsontree.ASCII(claim))
+		i := slices.Index(spellings, spelled)
+		if i < 0 {
+			return nil, fmt.Errorf("%q lists %.60s, which is none of %s", member, spelled, strings.Join(spellings, ", "))
+		}
+		made[i] = true
+	}
+	claims := []T{}
+	for i, k := range known {
+		if made[i] {
+			claims = append(claims, k)
+		}
+	}
+	return claims, nil
+}

@@ -1,0 +1,172 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/versions"
+	"github.com/conform/conform/reference/connectome"
+)
+
+// errIrregular says that a file does not fit a Graph. What is wrong with it is
+// for untypedGraph and admission to say.
+var errIrregular = errors.New("not a well-typed graph")
+
+// unsigned marks an edge without a sign until the version, which may come last, is known.
+const unsigned = "\xff"
+
+// typedGraph reads a graph without building a tree of it.
+func (f *File) typedGraph(side connectome.Provenance) (connectome.Graph, error) {
+	r := reader{
+		d:       jsontext.NewDecoder(bytes.NewBuffer(f.Text), jsontext.AllowDuplicateNames(true)),
+		strings: map[string]string{},
+	}
+	var g connectome.Graph
+	r.object(graphMembers, 3, func(name string) {
+		switch name {
+		case "schema_version":
+			g.Version, _ = strconv.Atoi(string(r.raw()))
+		case "algorithm":
+			r.value()
+		case "nodes":
+			r.array(func() { g.Nodes = append(g.Nodes, r.node()) })
+		case "edges":
+			// Growing a large slice copies it, so take room for a likely number of edges.
+			g.Edges = make([]connectome.Edge, 0, bytes.Count(r.d.UnreadBuffer(), []byte(`"from"`)))
+			r.array(func() { g.Edges = append(g.Edges, r.edge(side)) })
+		}
+	})
+	if _, err := r.d.ReadToken(); r.irregular || err != io.EOF {
+		return connectome.Graph{}, errIrregular
+	}
+	row, _ := versions.OfGraph(g.Version)
+	for i := range g.Edges {
+		if g.Edges[i].Sign == unsigned {
+			g.Edges[i].Sign = connectome.Sign(row.Abstain)
+		}
+	}
+	return g, nil
+}
+
+// A reader stops at the first thing that it does not expect.
+type reader struct {
+	d         *jsontext.Decoder
+	strings   map[string]string // by token: ids and words recur, and are decoded once
+	irregular bool
+}
+
+func (r *reader) node() (n connectome.Node) {
+	r.object(nodeMembers, 3, func(name string) {
+		switch name {
+		case "id":
+			n.ID = r.text()
+		case "kind":
+			n.Kind = connectome.NodeKind(r.text())
+		case "level":
+			n.Level = connectome.Level(r.text())
+		case "labels":
+			labels, isObject := r.value().(jsontree.Object)
+			r.require(isObject)
+			n.Labels = objectOf(labels)
+		}
+	})
+	return n
+}
+
+func (r *reader) edge(side connectome.Provenance) connectome.Edge {
+	e := connectome.Edge{Provenance: side, Sign: unsigned}
+	r.object(edgeMembers, 3, func(name string) {
+		switch name {
+		case "from":
+			e.From = r.text()
+		case "to":
+			e.To = r.text()
+		case "kind":
+			e.Kind = connectome.EdgeKind(r.text())
+		case "provenance":
+			e.Provenance = connectome.Provenance(r.text())
+		case "sign":
+			e.Sign = connectome.Sign(r.text())
+		case "weight":
+			// A weight reaches no bytes, so it is enough that it is admissible.
+			weight := r.raw()
+			digits, _, _ := bytes.Cut(bytes.ToLower(weight), []byte("e"))
+			r.require(weight.Kind() == 'n' || weight.Kind() == '0' && (weight[0] != '-' || !bytes.ContainsAny(digits, "123456789")))
+		}
+	})
+	return e
+}
+
+// object reads members that are among names, each once, the first few required.
+func (r *reader) object(names []string, required int, member func(name string)) {
+	r.delimiter('{')
+	seen := 0
+	for !r.irregular && r.d.PeekKind() != '}' {
+		i := r.name(names)
+		if r.require(i >= 0 && seen&(1<<i) == 0) {
+			seen |= 1 << i
+			member(names[i])
+		}
+	}
+	r.require(^seen&(1<<required-1) == 0)
+	r.delimiter('}')
+}
+
+func (r *reader) name(names []string) int {
+	token := r.raw()
+	if token == nil {
+		return -1
+	}
+	for i, name := range names {
+		if string(token[1:len(token)-1]) == name {
+			return i
+		}
+	}
+	return slices.Index(names, jsontree.Unquote(token))
+}
+
+func (r *reader) array(element func()) {
+	r.delimiter('[')
+	for !r.irregular && r.d.PeekKind() != ']' {
+		element()
+	}
+	r.delimiter(']')
+}
+
+func (r *reader) text() string {
+	token := r.raw()
+	s, known := r.strings[string(token)]
+	if !known && r.require(token.Kind() == '"') {
+		s = jsontree.Unquote(token)
+		r.strings[string(token)] = s
+	}
+	return s
+}
+
+func (r *reader) value() any {
+	v, err := jsontree.Parse(r.raw())
+	r.require(err == nil)
+	return v
+}
+
+func (r *reader) raw() jsontext.Value {
+	v, err := r.d.ReadValue()
+	r.require(err == nil)
+	return v
+}
+
+func (r *reader) delimiter(kind jsontext.Kind) {
+	token, err := r.d.ReadToken()
+	r.require(err == nil && token.Kind() == kind)
+}
+
+func (r *reader) require(ok bool) bool {
+	r.irregular = r.irregular || !ok
+	return ok
+}

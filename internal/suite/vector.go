@@ -1,0 +1,92 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/protocol"
+)
+
+// A Vector is a request and its stored answer.
+type Vector struct {
+	Name, Why    string
+	Rules, Needs []string
+	NeedsVersion int // for a request that has no schema_version of its own
+	Source       string
+	Request      protocol.Request
+	Expect       protocol.Answer
+}
+
+// Case returns the vector as a case.
+func (v *Vector) Case() Case {
+	op := v.Request.Text("op")
+	needs := protocol.Abilities{Ops: []string{op}, Features: v.Needs}
+	version, ok := v.Request.Int("schema_version")
+	if !ok {
+		version = v.NeedsVersion
+	}
+	if version != 0 {
+		needs.Versions = []int{version}
+	}
+	part := PartOf(op, version)
+	switch op {
+	case protocol.Verify:
+		part = PartOf(op, statedVersion(v.Request.Text("bytes")))
+	case protocol.Compare:
+		part += " " + v.Request.Text("arrays")
+	}
+	return Case{
+		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: part,
+		Text:    func() string { return v.text("") },
+		Content: func() []byte { return jsontree.ASCII(v.tree().Without("why").Without("source").Without("rules")) },
+		Run:     v.run,
+	}
+}
+
+func (v *Vector) run(ctx context.Context, target Asker) Verdict {
+	got, err := target.Ask(ctx, v.Request)
+	verdict := Verdict{Err: err, Exchanges: []Exchange{{Request: v.Request, Got: got, Want: &v.Expect}}}
+	if err == nil {
+		verdict.Failure = string(Judge(v.Expect, got, target.Claims().Abilities))
+	}
+	return verdict
+}
+
+var versionMember = regexp.MustCompile(`"schema_version":([0-9]+)[,}]`)
+
+// statedVersion guesses a held record's version, only to choose its summary line.
+func statedVersion(record string) int {
+	if m := versionMember.FindStringSubmatch(record); m != nil {
+		if version, _ := strconv.Atoi(m[1]); slices.Contains(protocol.Everything.Versions, version) {
+			return version
+		}
+	}
+	return 0
+}
+
+func (v *Vector) tree() jsontree.Object {
+	tree := jsontree.Obj("name", v.Name, "why", v.Why, "rules", jsontree.Strings(v.Rules), "needs", jsontree.Strings(v.Needs))
+	if v.NeedsVersion != 0 {
+		tree = tree.With("needs_version", jsontree.Int(v.NeedsVersion))
+	}
+	return append(tree, jsontree.Obj("source", v.Source, "request", v.Request, "expect", v.Expect.Tree(v.Request.Text("op")))...)
+}
+
+// text lays the vector out a member a line.
+func (v *Vector) text(indent string) string {
+	var lines []string
+	for _, m := range v.tree() {
+		lines = append(lines, fmt.Sprintf("%s  %q: %s", indent, m.Name, jsontree.ASCII(m.Value)))
+	}
+	return indent + "{\n" + strings.Join(lines, ",\n") + "\n" + indent + "}"
+}
+
+// File returns a vector file that holds v alone.
+func (v *Vector) File() []byte {
+	return fmt.Appendf(nil, "{\n  \"format\": %d,\n  \"vectors\": [\n%s\n  ]\n}\n", fileFormat, v.text("    "))
+}
