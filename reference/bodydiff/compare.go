@@ -137,6 +137,9 @@ func leftovers(elements, others []node) []int {
 
 func (w *walker) differ(at place, b, c *node) {
 	d := Difference{Path: w.spell(at), Entered: at.entered}
+	for _, entry := range d.Entered {
+		w.pathBytes += len(entry.Path)
+	}
 	if b != nil {
 		d.Baseline = string(b.text)
 	}
