@@ -201,10 +201,18 @@ func (p *Page) CheckLooks(name string) {
 			p.t.Errorf("%s is %d pixels wide in a window of %d", name, width, view.width)
 		}
 		if folder := os.Getenv("CONFORM_SCREENSHOTS"); folder != "" {
-			picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
-			p.check(err)
-			p.check(os.MkdirAll(folder, 0o777))
-			p.check(os.WriteFile(filepath.Join(folder, name+"-"+view.name+".png"), picture, 0o666))
+			p.screenshot(filepath.Join(folder, name+"-"+view.name+".png"), view.width)
 		}
 	}
+}
+
+// screenshot saves as much of the page's top as picture viewers will open.
+func (p *Page) screenshot(path string, width int64) {
+	p.t.Helper()
+	height := min(Eval[int64](p, "document.documentElement.scrollHeight"), 6000)
+	p.check(chromedp.Do(p.ctx, chromedp.EmulateViewport(width, height)))
+	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	p.check(err)
+	p.check(os.MkdirAll(filepath.Dir(path), 0o777))
+	p.check(os.WriteFile(path, picture, 0o666))
 }
