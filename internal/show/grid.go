@@ -31,6 +31,7 @@ type cell struct {
 
 type axis struct {
 	Bands   []band
+	Grouped bool // some band has several nodes
 	Busiest []nodeEdges
 	bandOf  map[string]int
 }
@@ -84,10 +85,12 @@ func newAxis(edges map[string]int) axis {
 			a.bandOf[id] = i
 		}
 	}
-	if len(a.Bands) < len(ids) { // a band could hide a hub
+	if a.Grouped = len(a.Bands) < len(ids); a.Grouped { // a band could hide a hub
 		slices.SortStableFunc(ids, func(x, y string) int { return cmp.Compare(edges[y], edges[x]) })
 		for _, id := range ids[:maxBusiest] {
-			a.Busiest = append(a.Busiest, nodeEdges{id, edges[id]})
+			if edges[id] > 1 {
+				a.Busiest = append(a.Busiest, nodeEdges{id, edges[id]})
+			}
 		}
 	}
 	return a

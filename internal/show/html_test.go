@@ -75,7 +75,7 @@ func TestHostileNamesStayText(t *testing.T) {
 	}
 	p := browsertest.Open(t, nil)
 	for name, edges := range map[string][]edge{"few": few, "many": slices.Concat(few, many)} {
-		s, err := summarize(browsertest.Hostile, recordOf(t, 1, canonical.Object{browsertest.Hostile: browsertest.Hostile}, edges...))
+		s, err := Open(browsertest.Hostile, recordOf(t, 1, canonical.Object{browsertest.Hostile: browsertest.Hostile}, edges...))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -48,7 +48,7 @@ func recordOf(t testing.TB, version int, window canonical.Object, edges ...edge)
 
 func summaryOf(t testing.TB, version int, edges ...edge) *Summary {
 	t.Helper()
-	s, err := summarize("record.json", recordOf(t, version, canonical.Object{"from": "2026-03-01", "to": "2026-03-31"}, edges...))
+	s, err := Open("record.json", recordOf(t, version, canonical.Object{"from": "2026-03-01", "to": "2026-03-31"}, edges...))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,6 @@
 package show
 
 import (
-	"encoding/hex"
 	"fmt"
 	"strings"
 
@@ -18,16 +17,6 @@ type Summary struct {
 	Name   string // of the file
 	Size   int
 	Digest string // of the bytes, compared with nothing
-}
-
-func summarize(name string, data []byte) (*Summary, error) {
-	r, err := record.Read(data)
-	if err != nil {
-		return nil, err
-	}
-	digest := versions.NewHash(r.Algorithm)
-	digest.Write(data)
-	return &Summary{r, name, len(data), hex.EncodeToString(digest.Sum(nil))}, nil
 }
 
 // A class is one of D2's, in words for a reader who has not read the format.

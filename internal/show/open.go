@@ -1,0 +1,71 @@
+package show
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/record"
+	"github.com/conform/conform/verifier"
+)
+
+// An Error says why bytes cannot be shown. It is the bytes that are at fault.
+type Error struct{ Message, Advice string }
+
+func (e *Error) Error() string { return e.Message }
+
+// Hint returns the advice.
+func (e *Error) Hint() string { return e.Advice }
+
+// Open checks the bytes of the file called name by every rule but A4. The
+// error is an [*Error], unless the record is past a limit.
+func Open(name string, data []byte) (*Summary, error) {
+	info, err := verifier.Check(data)
+	if refusal, ok := errors.AsType[*verifier.Error](err); ok {
+		return nil, explain(data, refusal)
+	} else if err != nil {
+		return nil, err
+	}
+	if info.Kind == verifier.Graph {
+		return nil, &Error{
+			fmt.Sprintf("this is a valid graph envelope (version %d), not a diff record: it holds one graph, so it has no findings to show", info.Version),
+			"'conform diff DECLARED OBSERVED --window FILE' makes a record of two graphs; 'conform verify' checks an envelope's hash",
+		}
+	}
+	r, err := record.Read(data)
+	if err != nil {
+		return nil, err
+	}
+	return &Summary{r, name, len(data), info.Hash}, nil
+}
+
+// explain tells a record in the wrong wrapping from one that is wrong itself.
+func explain(data []byte, refusal *verifier.Error) *Error {
+	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return &Error{"this is a gzip file, not a record", "try 'gzip -dc FILE | conform show -'"}
+	}
+	e := &Error{Message: "refused: " + refusal.Error()}
+	text, undone, err := input.Text(data)
+	if err != nil {
+		return e
+	}
+	first, rest, hasLineEnd := bytes.Cut(text, []byte("\n"))
+	if undone == "" && !hasLineEnd {
+		return e
+	}
+	if _, err := verifier.Check(bytes.TrimSuffix(first, []byte("\r"))); err != nil {
+		if refusal.Code == "uncanonical" {
+			e.Advice = "if it was only reformatted, try 'conform encode FILE | conform show -'"
+		}
+		return e
+	}
+	switch {
+	case len(bytes.TrimSpace(rest)) > 0:
+		return &Error{"refused: the first line is a record, but more follows it, as in JSON Lines", "show takes one record; for line 1, try 'sed -n 1p FILE | conform encode - | conform show -'"}
+	case undone != "" && hasLineEnd:
+		e.Message += "; it also has a final newline"
+	}
+	e.Advice = "the record is otherwise valid; 'conform encode FILE | conform show -' shows it and leaves the file as it is"
+	return e
+}
