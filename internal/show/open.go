@@ -23,14 +23,18 @@ func (e *Error) Hint() string { return e.Advice }
 func Open(name string, data []byte) (*Summary, error) {
 	info, err := verifier.Check(data)
 	if refusal, ok := errors.AsType[*verifier.Error](err); ok {
-		return nil, explain(data, refusal)
+		e := explain(data, refusal)
+		if info.Kind == verifier.Graph {
+			e.Advice = `it has no "classes" member, so it is no diff record; ` + makeRecord
+		}
+		return nil, e
 	} else if err != nil {
 		return nil, err
 	}
 	if info.Kind == verifier.Graph {
 		return nil, &Error{
 			fmt.Sprintf("this is a valid graph envelope (version %d), not a diff record: it holds one graph, so it has no findings to show", info.Version),
-			"'conform diff DECLARED OBSERVED --window FILE' makes a record of two graphs; 'conform verify' checks an envelope's hash",
+			makeRecord + "; 'conform verify' checks an envelope's hash",
 		}
 	}
 	r, err := record.Read(data)
@@ -39,6 +43,8 @@ func Open(name string, data []byte) (*Summary, error) {
 	}
 	return &Summary{r, name, len(data), info.Hash}, nil
 }
+
+const makeRecord = "'conform diff DECLARED OBSERVED --window FILE' makes a record of two graphs"
 
 // explain tells a record in the wrong wrapping from one that is wrong itself.
 func explain(data []byte, refusal *verifier.Error) *Error {
@@ -51,9 +57,6 @@ func explain(data []byte, refusal *verifier.Error) *Error {
 		return e
 	}
 	first, rest, hasLineEnd := bytes.Cut(text, []byte("\n"))
-	if undone == "" && !hasLineEnd {
-		return e
-	}
 	if _, err := verifier.Check(bytes.TrimSuffix(first, []byte("\r"))); err != nil {
 		if refusal.Code == "uncanonical" {
 			e.Advice = "if it was only reformatted, try 'conform encode FILE | conform show -'"
