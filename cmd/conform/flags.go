@@ -89,3 +89,16 @@ func oneStdin(cmd *cobra.Command, paths ...string) error {
 	}
 	return nil
 }
+
+// listFlag adds a flag that may be repeated, or hold several values between commas.
+func listFlag(cmd *cobra.Command, p *[]string, name, usage string) {
+	cmd.Flags().Var(&checked{"list", "", func(s string) error {
+		for value := range strings.SplitSeq(s, ",") {
+			if value = strings.TrimSpace(value); value == "" {
+				return errors.New("it is empty")
+			}
+			*p = append(*p, value)
+		}
+		return nil
+	}}, name, usage)
+}

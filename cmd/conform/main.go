@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -57,7 +58,7 @@ func execute() int {
 		// A command that is computing, or blocked in a read, never looks at ctx.
 		select {
 		case err = <-done:
-		case <-time.After(windDown):
+		case <-time.After(time.Second + time.Duration(windDown.Load())):
 			output.Abandon()
 			err = ctx.Err()
 		}
@@ -68,5 +69,5 @@ func execute() int {
 	return exitStatus(err)
 }
 
-// windDown is how long an interrupted command has to clean up.
-const windDown = time.Second
+// windDown is how much longer than a second an interrupted command needs to clean up.
+var windDown atomic.Int64

@@ -66,7 +66,7 @@ func ReadAnswer(op string, answer jsontree.Object) (Answer, error) {
 	case isObject && hasResult:
 		return Answer{}, errors.New("the answer holds both a result and a refusal")
 	case isObject:
-		subject, _ := readStrings(refusal.Get("subject"))
+		subject, _ := ReadStrings(refusal.Get("subject"))
 		return Answer{Refusal: &Refusal{refusal.Text("code"), subject}}, nil
 	case !hasResult:
 		return Answer{}, fmt.Errorf("the answer holds neither a result (%s) nor a refusal", strings.Join(members, ", "))
@@ -94,16 +94,17 @@ func (a *Answer) readMember(name string, answer jsontree.Object) (want string, o
 		a.SchemaVersion, ok = answer.Int(name)
 		return "an integer", ok
 	case "differences":
-		a.Differences, ok = readStrings(v)
+		a.Differences, ok = ReadStrings(v)
 		return "an array of strings", ok
 	case "absorbed":
-		a.Absorbed, ok = readStrings(v)
+		a.Absorbed, ok = ReadStrings(v)
 		return "an array of strings", ok
 	}
 	return "a string", ok
 }
 
-func readStrings(v any) ([]string, bool) {
+// ReadStrings reads an array of strings.
+func ReadStrings(v any) ([]string, bool) {
 	array, ok := v.([]any)
 	var list []string
 	for _, element := range array {
@@ -148,4 +149,21 @@ func (a Answer) Tree(op string) jsontree.Object {
 		"kind", a.Kind, "schema_version", jsontree.Int(a.SchemaVersion), "algorithm", a.Algorithm,
 		"differences", jsontree.Strings(a.Differences), "absorbed", jsontree.Strings(a.Absorbed))
 	return slices.DeleteFunc(all, func(m jsontree.Member) bool { return !slices.Contains(ResultMembers[op], m.Name) })
+}
+
+// Map returns a copy of the answer with f applied to each of its strings.
+func (a Answer) Map(f func(string) string) Answer {
+	all := func(list []string) []string {
+		list = slices.Clone(list)
+		for i, s := range list {
+			list[i] = f(s)
+		}
+		return list
+	}
+	if a.Refusal != nil {
+		a.Refusal = &Refusal{f(a.Refusal.Code), all(a.Refusal.Subject)}
+	}
+	a.Bytes, a.Hash, a.Kind, a.Algorithm = f(a.Bytes), f(a.Hash), f(a.Kind), f(a.Algorithm)
+	a.Differences, a.Absorbed = all(a.Differences), all(a.Absorbed)
+	return a
 }

@@ -5,6 +5,8 @@
 // run is recorded. A saved report can be edited, so renderers must not rely on that.
 package run
 
+import "github.com/conform/conform/internal/protocol"
+
 // Format is the version of the JSON form.
 const Format = 1
 
@@ -157,4 +159,9 @@ type Excerpt struct {
 	Length int    `json:"length"` // of the whole, in bytes
 	Text   string `json:"text"`   // with all but printable ASCII spelled as code points
 	Hex    string `json:"hex"`    // the bytes from HexOffset on
+}
+
+// Claimed lists the claims, spelled as for --require.
+func (t Target) Claimed() []string {
+	return protocol.Abilities{Ops: t.Ops, Versions: t.SchemaVersions, Features: t.Features}.Names()
 }

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/gate"
+	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/runner"
+	"github.com/conform/conform/internal/suite"
+)
+
+func init() { subcommands = append(subcommands, newRun) }
+
+type runFlags struct {
+	targetFlags
+	suiteFlags
+	reportFlags
+	jobs        int
+	require     []string
+	known       string
+	updateKnown bool
+}
+
+func newRun() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [flags] [-- COMMAND ARG...]",
+		Short: "Test an implementation against the suite",
+		Long: `Run puts the suite to an adapter, a process or an HTTP endpoint, and reports the
+bytes that differ and the likely bugs behind them. With no target, it tests the
+built-in reference.`,
+		Example: `  conform run -- python3 adapter.py
+  conform run --url http://127.0.0.1:8080/ --rule V4
+  conform run --require diff,v3 --known-failures known.txt --report junit=junit.xml -- ./adapter`,
+		RunE: f.run,
+	}
+	f.targetFlags.add(cmd)
+	f.suiteFlags.add(cmd)
+	f.reportFlags.add(cmd)
+	countFlag(cmd, &f.jobs, "jobs", 1, "use `N` processes or connections at once")
+	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless these were claimed and judged: a `LIST` such as diff,v3,bytes, or all")
+	textFlag(cmd, &f.known, "known-failures", "`FILE` of the names or globs of cases that are known to fail")
+	cmd.Flags().BoolVar(&f.updateKnown, "update-known-failures", false, "create or rewrite that file to fit this run")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	config, err := f.config(cmd, args)
+	if err != nil {
+		return err
+	}
+	if err := f.reportFlags.check(cmd, f.known); err != nil {
+		return err
+	}
+	for _, glob := range f.filter.Skip {
+		if !slices.ContainsFunc(config.Corpus.Cases, func(c suite.Case) bool { return suite.Match(glob, c.Name) }) {
+			fmt.Fprintf(os.Stderr, "conform: --skip %s matches no case\n", display.Text(glob))
+		}
+	}
+	r, err := runner.Run(cmd.Context(), config)
+	if err != nil {
+		return withStderr(err)
+	}
+	err = f.write(r)
+	if f.updateKnown && r.Verdict != run.Incomplete {
+		err = errors.Join(err, output.Bytes(f.known, config.Known.Bytes()))
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.Verdict == run.Incomplete && r.Summary.Judged() == 0 && len(r.Problems) == 0:
+		return hinted{errors.New(r.Conclusion), "the target must claim an op (and a version) that the filters leave cases for"}
+	case r.Verdict == run.Incomplete:
+		return errors.New(r.Conclusion)
+	case !r.Verdict.Green():
+		return errReported
+	}
+	return nil
+}
+
+func (f *runFlags) config(cmd *cobra.Command, args []string) (config runner.Config, err error) {
+	config = runner.Config{Filter: f.filter, Timeout: f.timeout, Jobs: f.jobs, UpdateKnown: f.updateKnown}
+	if config.Target, err = f.target(cmd, args); err != nil {
+		return config, err
+	}
+	config.Rerun = f.rerun(config.Target, f.vectors)
+	if config.Required, err = gate.ParseRequired(f.require); err != nil {
+		return config, usageError(cmd, err)
+	}
+	if config.Known, err = f.readKnown(cmd); err != nil {
+		return config, err
+	}
+	config.Corpus, err = f.corpus()
+	return config, err
+}
+
+func (f *runFlags) readKnown(cmd *cobra.Command) (*gate.Known, error) {
+	if f.updateKnown {
+		if output.IsStdout(f.known) {
+			return nil, usagef(cmd, "--update-known-failures needs --known-failures FILE")
+		}
+		if err := output.Check(f.known); err != nil {
+			return nil, err
+		}
+	}
+	if f.known == "" {
+		return nil, nil
+	}
+	text, err := input.ReadText(f.known, f.maxBytes)
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && !f.updateKnown:
+		return nil, hinted{err, "create it with --update-known-failures"}
+	case err != nil && !missing:
+		return nil, err
+	}
+	return gate.ParseKnown(input.Name(f.known), text)
+}

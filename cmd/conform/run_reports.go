@@ -1,0 +1,78 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/report"
+	"github.com/conform/conform/internal/run"
+)
+
+// reportFlags say where a run is written, and how.
+type reportFlags struct {
+	format, output string
+	reports        []string
+	destinations   []destination
+}
+
+type destination struct {
+	report.Format
+	path string
+}
+
+func (f *reportFlags) add(cmd *cobra.Command) {
+	choiceFlag(cmd, &f.format, "format", "the main report's format", report.Names()...)
+	outputFlag(cmd, &f.output)
+	cmd.Flags().StringArrayVar(&f.reports, "report", nil, "also write a report, as `FORMAT=FILE` (repeatable)")
+}
+
+// check finds, before the run, what would keep its reports from being written.
+func (f *reportFlags) check(cmd *cobra.Command, knownFailures string) error {
+	taken := map[string]bool{}
+	if !output.IsStdout(knownFailures) {
+		taken[absolute(knownFailures)] = true
+	}
+	if f.output == "" {
+		f.output = "-"
+	}
+	for _, spec := range append(f.reports, f.format+"="+f.output) {
+		name, path, _ := strings.Cut(spec, "=")
+		format, known := report.Lookup(name)
+		switch {
+		case !known || path == "":
+			return usagef(cmd, "--report %q is not FORMAT=FILE with one of %s", spec, strings.Join(report.Names(), ", "))
+		case taken[absolute(path)]:
+			return usagef(cmd, "%q is named for two purposes", path)
+		}
+		if err := output.Check(path, knownFailures); err != nil {
+			return err
+		}
+		if name == "text" && output.IsStdout(path) {
+			format.Write = report.Terminal
+		}
+		taken[absolute(path)] = true
+		f.destinations = append(f.destinations, destination{format, path})
+	}
+	return nil
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// write goes on after a report that cannot be written, so that the others are not lost.
+func (f *reportFlags) write(r *run.Report) error {
+	var errs []error
+	for _, d := range f.destinations {
+		errs = append(errs, output.Write(d.path, func(w io.Writer) error { return d.Write(w, r) }))
+	}
+	return errors.Join(errs...)
+}

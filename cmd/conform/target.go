@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/target"
+)
+
+// targetFlags choose the implementation that run and fuzz test.
+type targetFlags struct {
+	url     string
+	headers []string
+	oneshot bool
+	timeout time.Duration
+}
+
+func (f *targetFlags) add(cmd *cobra.Command) {
+	textFlag(cmd, &f.url, "url", "test the HTTP endpoint at `URL`")
+	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "send the HTTP header `'K: V'` (repeatable)")
+	cmd.Flags().BoolVar(&f.oneshot, "oneshot", false, "start the command anew for each request")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", target.DefaultTimeout, "the limit of one whole exchange")
+}
+
+// target returns the reference only if nothing at all points elsewhere: a
+// target lost to an unset variable must not pass as the reference.
+func (f *targetFlags) target(cmd *cobra.Command, args []string) (*target.Target, error) {
+	dash := cmd.ArgsLenAtDash()
+	switch {
+	case f.timeout <= 0:
+		return nil, usagef(cmd, "--timeout must be above zero")
+	case dash != 0 && len(args) > 0:
+		return nil, hinted{errors.New("stray argument"), "the command to test goes after --, as in '" + cmd.CommandPath() + " -- python3 adapter.py'; a URL after --url"}
+	case dash == 0 && (len(args) == 0 || args[0] == ""):
+		return nil, usagef(cmd, "no command after --")
+	case dash == 0 && f.url != "":
+		return nil, usagef(cmd, "give either --url or a command, not both")
+	case len(f.headers) > 0 && f.url == "":
+		return nil, usagef(cmd, "--header needs --url")
+	case f.oneshot && dash != 0:
+		return nil, usagef(cmd, "--oneshot needs a command after --")
+	case f.url != "":
+		t, err := target.HTTP(f.url, f.headers)
+		if err != nil {
+			return nil, usageError(cmd, err)
+		}
+		return t, nil
+	case f.oneshot:
+		return target.OneShot(args), nil
+	case dash == 0:
+		return target.Command(args), nil
+	}
+	return target.Func("built in", adapter.Answer), nil
+}
+
+// rerun returns what spells the command that puts one case of a suite to t.
+func (f *targetFlags) rerun(t *target.Target, vectors string) func(name string) string {
+	return func(name string) string {
+		words := []string{program(), "run", "--run", name}
+		if vectors != "" {
+			words = append(words, "--vectors", shell.Quote(vectors))
+		}
+		if f.timeout != target.DefaultTimeout {
+			words = append(words, "--timeout", f.timeout.String())
+		}
+		return strings.Join(append(words, t.Args...), " ")
+	}
+}
+
+// program is how this program was called, unless that was a temporary file of "go run".
+func program() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ./cmd/conform"
+	}
+	return shell.Quote(os.Args[0])
+}
+
+// withStderr adds to a failed handshake what the target logged.
+func withStderr(err error) error {
+	if failure, ok := errors.AsType[*target.Error](err); ok && failure.Stderr != "" {
+		failure.Message += "\n  stderr: " + strings.ReplaceAll(failure.Stderr, "\n", "\n          ")
+	}
+	return err
+}

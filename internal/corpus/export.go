@@ -1,0 +1,47 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/vectors"
+)
+
+const exportedAttributes = "# These files are exact bytes: never convert their line ends.\n* -text\n"
+
+// Export writes the embedded suite into dir. Over an earlier export it replaces
+// the files that it writes; any other folder must be empty, so that nothing of
+// the user's is lost.
+func Export(dir string) error {
+	if dir == "" {
+		return errors.New("the folder's name is empty")
+	}
+	entries, _ := os.ReadDir(dir)
+	if _, err := os.Stat(filepath.Join(dir, "vectors", "suite.lock")); err != nil && len(entries) > 0 {
+		return fmt.Errorf("%s is neither empty nor an earlier export; choose a new folder", dir)
+	}
+	files := map[string][]byte{".gitattributes": []byte(exportedAttributes)}
+	for folder, fsys := range map[string]fs.FS{"vectors": vectors.FS} {
+		entries, _ := fs.ReadDir(fsys, ".")
+		for _, entry := range entries {
+			files[path.Join(folder, entry.Name())], _ = fs.ReadFile(fsys, entry.Name())
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return err
+		}
+		if err := output.Bytes(file, files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

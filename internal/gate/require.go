@@ -1,0 +1,57 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/suite"
+)
+
+// Required lists the ops, versions and features that a run must have judged.
+type Required []string
+
+// ParseRequired reads lists such as "diff,v3,bytes" or "all".
+func ParseRequired(lists []string) (Required, error) {
+	known := protocol.Everything.Names()
+	var required Required
+	for _, list := range lists {
+		for name := range strings.SplitSeq(list, ",") {
+			switch name = strings.TrimSpace(name); {
+			case name == "all":
+				required = append(required, known...)
+			case slices.Contains(known, name):
+				required = append(required, name)
+			default:
+				return nil, fmt.Errorf("cannot require %q; use all, or any of %s", name, strings.Join(known, ", "))
+			}
+		}
+	}
+	return slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(required, name) }), nil
+}
+
+// Unmet returns a problem for what was not claimed, and one for what no judged case needed.
+func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string {
+	exercised := map[string]bool{}
+	for _, c := range judged {
+		for _, name := range c.Needs.Names() {
+			exercised[name] = true
+		}
+	}
+	var unclaimed, unjudged, problems []string
+	for _, name := range r {
+		if !slices.Contains(claims.Names(), name) {
+			unclaimed = append(unclaimed, name)
+		} else if !exercised[name] {
+			unjudged = append(unjudged, name)
+		}
+	}
+	if unclaimed != nil {
+		problems = append(problems, "required, but not claimed by the target: "+strings.Join(unclaimed, ", "))
+	}
+	if unjudged != nil {
+		problems = append(problems, "required and claimed, but judged by no case of this run: "+strings.Join(unjudged, ", "))
+	}
+	return problems
+}

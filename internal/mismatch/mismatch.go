@@ -1,0 +1,73 @@
+// Package mismatch shows where two sequences of bytes part.
+package mismatch
+
+import (
+	"encoding/hex"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/run"
+)
+
+// How much is shown around the first difference.
+const (
+	columnsBefore, columnsAfter = 36, 44
+	hexRow, hexRowsBefore       = 16, 2
+	hexLength                   = 6 * hexRow
+)
+
+// Offset returns the index of the first byte in which a and b differ.
+func Offset(a, b string) int {
+	i := 0
+	for i < len(a) && i < len(b) && a[i] == b[i] {
+		i++
+	}
+	return i
+}
+
+// Of describes two sequences of bytes that differ.
+func Of(expected, got string) *run.Mismatch {
+	offset := Offset(expected, got)
+	// The excerpts part at a whole character, though its first bytes may agree.
+	split := min(display.RuneStart(expected, offset), display.RuneStart(got, offset))
+	before := lead(expected[:split])
+	m := &run.Mismatch{
+		Offset:    offset,
+		Pointer:   display.Text(display.Clip(jsontree.PointerAt([]byte(expected), offset), 300)),
+		Caret:     len(before),
+		HexOffset: max(0, offset/hexRow-hexRowsBefore) * hexRow,
+		Structure: structure(expected, got),
+	}
+	excerpt := func(s string) run.Excerpt {
+		window := s[m.HexOffset:min(len(s), m.HexOffset+hexLength)]
+		return run.Excerpt{Length: len(s), Text: before + trail(s[split:]), Hex: hex.EncodeToString([]byte(window))}
+	}
+	m.Expected, m.Got = excerpt(expected), excerpt(got)
+	return m
+}
+
+// lead spells the end of s.
+func lead(s string) string {
+	text := ""
+	for len(s) > 0 && len(text) < columnsBefore {
+		start := display.RuneStart(s, len(s)-1)
+		s, text = s[:start], display.Spell(s[start:])+text
+	}
+	if s != "" {
+		return "..." + text
+	}
+	return text
+}
+
+// trail spells the start of s.
+func trail(s string) string {
+	if s == "" {
+		return "<end>"
+	}
+	for end := range s {
+		if text := display.Spell(s[:end]); len(text) >= columnsAfter {
+			return text + "..."
+		}
+	}
+	return display.Spell(s)
+}

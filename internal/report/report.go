@@ -1,0 +1,51 @@
+// Package report renders a run for people and for machines.
+package report
+
+import (
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/run"
+)
+
+// A Format is one way to render a run.
+type Format struct {
+	Name  string
+	Write func(io.Writer, *run.Report) error
+}
+
+// Formats lists the formats of a run, the default first.
+var Formats = []Format{
+	{"text", Text},
+	{"json", JSON},
+}
+
+// Names lists the names of the formats.
+func Names() []string {
+	names := make([]string, len(Formats))
+	for i, f := range Formats {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Lookup returns the format of that name.
+func Lookup(name string) (Format, bool) {
+	for _, f := range Formats {
+		if f.Name == name {
+			return f, true
+		}
+	}
+	return Format{}, false
+}
+
+// JSON writes the run as run.Load reads it.
+func JSON(w io.Writer, r *run.Report) error {
+	if err := json.MarshalWrite(w, r, jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}

@@ -1,0 +1,197 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/fatih/color"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/run"
+)
+
+// One bug fails hundreds of cases, so only so many of each are shown.
+const (
+	mostCauses = 8
+	mostInFull = 3
+	mostListed = 40
+)
+
+// Text writes the run as plain text.
+func Text(w io.Writer, r *run.Report) error { return writeText(w, r, false) }
+
+// Terminal is Text with colour, unless NO_COLOR is set or stdout is no terminal.
+func Terminal(w io.Writer, r *run.Report) error { return writeText(w, r, !color.NoColor) }
+
+func writeText(w io.Writer, r *run.Report, colored bool) error {
+	p := &printer{colored: colored}
+	p.heading(r)
+	p.causes(r.Causes)
+	p.failures(r)
+	p.parts(r.Parts)
+	for _, problem := range r.Problems {
+		p.field(p.paint(color.FgRed, "problem:"), problem)
+	}
+	p.line("%s", r.Summary.String())
+	tone := color.FgRed
+	if r.Verdict.Green() {
+		tone = color.FgGreen
+	}
+	p.field(p.paint(tone, string(r.Verdict)+":"), r.Conclusion)
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+// Causes returns the causes as the text report opens with them.
+func Causes(causes []run.Cause) string {
+	var p printer
+	p.causes(causes)
+	return p.String()
+}
+
+// Failure returns one case that went wrong, as the text report shows it in full.
+func Failure(r run.Result) string {
+	var p printer
+	p.failure(r)
+	return p.String()
+}
+
+// A printer spells out all text that it is given, since a saved run is other people's text.
+type printer struct {
+	strings.Builder
+	colored bool
+}
+
+func (p *printer) line(format string, args ...any) {
+	p.WriteString(strings.TrimRight(display.Text(fmt.Sprintf(format, args...)), " ") + "\n")
+}
+
+// field writes a label, which may be painted, and text that may have several lines.
+func (p *printer) field(label, text string) {
+	if text != "" {
+		p.WriteString(label + " " + strings.ReplaceAll(display.Lines(text), "\n", "\n            ") + "\n")
+	}
+}
+
+func (p *printer) paint(attribute color.Attribute, s string) string {
+	if s = display.Text(s); !p.colored {
+		return s
+	}
+	return color.New(attribute, color.Bold).Sprint(s)
+}
+
+func (p *printer) heading(r *run.Report) {
+	t := r.Target
+	p.line("target  %s %s (%s)", t.Name, t.Version, t.Address)
+	claims := "everything"
+	if len(t.Unclaimed) > 0 {
+		claims = strings.Join(t.Claimed(), ", ") + "; not " + strings.Join(t.Unclaimed, ", ")
+	}
+	p.line("claims  %s", claims)
+	p.line("suite   version %s, %s, digest %s", r.Suite.Version, display.Count(r.Suite.Cases, "case"), r.Suite.Digest)
+	if len(r.Filters) > 0 {
+		p.line("filter  %s", strings.Join(r.Filters, " "))
+	}
+	p.line("")
+}
+
+func (p *printer) causes(causes []run.Cause) {
+	for _, c := range causes[:min(len(causes), mostCauses)] {
+		count := display.Count(c.Cases, "case")
+		if c.Rule != "" {
+			count += " (" + c.Rule + ")"
+		}
+		p.field(p.paint(color.FgYellow, count+":"), display.Text(c.Message))
+		for _, fix := range c.Fixes {
+			p.line("  in %s: %s", fix.Language, fix.Text)
+		}
+		p.line("  smallest case: %s", c.Smallest)
+		p.line("")
+	}
+	if more := len(causes) - mostCauses; more > 0 {
+		p.line("and %s; --format json or html has them all", display.Count(more, "smaller cause"))
+		p.line("")
+	}
+}
+
+// failures shows in full the smallest case of each leading cause, and lists the rest.
+func (p *printer) failures(r *run.Report) {
+	rank := func(result run.Result) int {
+		if i := slices.IndexFunc(r.Causes, func(c run.Cause) bool { return c.Smallest == result.Name }); i >= 0 {
+			return i
+		}
+		return len(r.Causes)
+	}
+	bad := slices.DeleteFunc(slices.Clone(r.Results), func(result run.Result) bool { return !result.Status.Bad() })
+	slices.SortStableFunc(bad, func(a, b run.Result) int { return rank(a) - rank(b) })
+	full := min(len(bad), mostInFull)
+	for _, result := range bad[:full] {
+		p.failure(result)
+		p.line("")
+	}
+	rest := bad[full:]
+	if len(rest) == 0 {
+		return
+	}
+	slices.SortFunc(rest, func(a, b run.Result) int { return strings.Compare(a.Name, b.Name) })
+	for _, result := range rest[:min(len(rest), mostListed)] {
+		p.field(p.label(result), display.Text(result.Name+": "+display.Clip(result.Message, 100)))
+	}
+	if more := len(rest) - mostListed; more > 0 {
+		p.line("and %d more; --format json or html has them all", more)
+	}
+	p.line("")
+}
+
+func (p *printer) label(r run.Result) string {
+	if r.Status == run.Errored {
+		return p.paint(color.FgRed, "ERROR")
+	}
+	return p.paint(color.FgRed, "FAIL")
+}
+
+func (p *printer) failure(r run.Result) {
+	p.field(p.label(r), display.Text(fmt.Sprintf("%s (%s)", r.Name, strings.Join(r.Rules, ", "))))
+	detail := func(label, text string) { p.field(fmt.Sprintf("  %-9s", label), text) }
+	detail("why", r.Why)
+	if m := r.Mismatch; m == nil {
+		detail("what", r.Message)
+	} else {
+		pointer := m.Pointer
+		if pointer == "" {
+			pointer = "the top level"
+		}
+		detail("what", r.Message)
+		detail("where", fmt.Sprintf("byte offset %d, at %s", m.Offset, pointer))
+		detail("expected", m.Expected.Text)
+		detail("got", m.Got.Text)
+		detail("", strings.Repeat(" ", min(max(m.Caret, 0), len(m.Expected.Text)))+"^")
+		detail("as JSON", strings.Join(m.Structure, "\n"))
+	}
+	detail("expected", display.Clip(r.Expected, 300))
+	detail("got", display.Clip(r.Got, 300))
+	detail("request", display.Clip(r.Request, 300))
+	detail("stderr", r.Stderr)
+	detail("rerun", r.Rerun)
+}
+
+func (p *printer) parts(parts []run.Part) {
+	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
+	for _, part := range parts {
+		text := part.Summary.String()
+		if part.Summary.Judged() == 0 {
+			text = fmt.Sprintf("%d skipped", part.Summary.Skipped)
+		}
+		if len(part.Unclaimed) > 0 {
+			text += " (not claimed: " + strings.Join(part.Unclaimed, ", ") + ")"
+		}
+		fmt.Fprintf(table, "%s\t%s\n", display.Text(part.Name), display.Text(text))
+	}
+	table.Flush()
+	if len(parts) > 0 {
+		p.line("")
+	}
+}
