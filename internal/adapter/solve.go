@@ -10,6 +10,7 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 	"github.com/conform/conform/reference/canonical"
 	"github.com/conform/conform/reference/connectome"
+	"github.com/conform/conform/verifier"
 )
 
 // Solve returns the right answer to a request for any operation but describe.
@@ -22,7 +23,9 @@ func Solve(r protocol.Request) (protocol.Answer, error) {
 		}
 		return protocol.Answer{Refusal: &protocol.Refusal{Code: refusal.Code, Subject: subject}}, nil
 	}
-	//VERIFYERR
+	if refusal, ok := errors.AsType[*verifier.Error](err); ok {
+		return protocol.Answer{Refusal: &protocol.Refusal{Code: refusal.Code}}, nil
+	}
 	return answer, err
 }
 
@@ -36,7 +39,8 @@ func Work(r protocol.Request) (protocol.Answer, error) {
 		return encodeGraph(r)
 	case protocol.Diff:
 		return diff(r)
-	//VERIFYCASE
+	case protocol.Verify:
+		return verify(r)
 	case protocol.Compare:
 		return compare(r)
 	default:
@@ -98,6 +102,16 @@ func graphArguments(r protocol.Request, names ...string) (int, connectome.Algori
 		}
 	}
 	return version, algorithm, args, nil
+}
+
+func verify(r protocol.Request) (protocol.Answer, error) {
+	held, hasBytes := protocol.ReadBytes(r.Get("bytes"))
+	hash, hasHash := r.Get("hash").(string)
+	if !hasBytes || !hasHash {
+		return protocol.Answer{}, errors.New(`verify takes "bytes", a string or a $bytes tag, and the string "hash"`)
+	}
+	info, err := verifier.Verify([]byte(held), hash)
+	return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, err
 }
 
 func compare(r protocol.Request) (protocol.Answer, error) {
