@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/conform/conform/internal/bodytest"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -51,7 +52,7 @@ func TestVectors(t *testing.T) {
 		if got := Depends([]byte(v.Request.Baseline), []byte(v.Request.Candidate), opts); got != strict {
 			t.Errorf("%s: Depends = %t, but needs is %q", v.Name, got, v.Needs)
 		}
-		want := answer(v.Expect.Differences, v.Expect.Absorbed)
+		want := bodytest.Answer(v.Expect.Differences, v.Expect.Absorbed)
 		if h, found := dissenter(v.Request.Baseline, v.Request.Candidate, opts, want); found && !strict {
 			t.Errorf("%s fails an engine with the habits %08b", v.Name, h)
 		}

@@ -1,4 +1,6 @@
-package strictbody
+// Package bodytest serves the tests of group B: a naive engine that shares no
+// code with the reference, and random pairs of bodies.
+package bodytest
 
 import (
 	"encoding/json"
@@ -13,11 +15,11 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-// habits are the ways in which an engine is lax. With none it is strict.
-type habits uint
+// Habits are the ways in which an engine is lax, a bit for each.
+type Habits uint
 
 const (
-	absentIsNull habits = 1 << iota
+	absentIsNull Habits = 1 << iota
 	floats
 	laxJSON
 	plainKeys
@@ -25,52 +27,43 @@ const (
 	swapsAgree
 	noIgnore
 	leftoversAtArray
-	allHabits = 1<<iota - 1
+
+	Laxest Habits = 1<<iota - 1
+	Strict Habits = 0
 )
 
-// dissenter looks among all lax engines for one whose answer is not want.
-func dissenter(baseline, candidate string, opts bodydiff.Options, want string) (habits, bool) {
-	step := habits(1)
-	if len(baseline) > 100 {
-		step = allHabits // pairwise matching is slow
-	}
-	for h := habits(0); h <= allHabits; h += step {
-		if h.compare(baseline, candidate, opts) != want {
-			return h, true
-		}
-	}
-	return 0, false
+// Answer spells an answer so that equal sets of paths give equal text.
+func Answer(differences, absorbed []string) string {
+	set := func(paths []string) []string { return slices.Compact(slices.Sorted(slices.Values(paths))) }
+	return fmt.Sprintf("differences %q, absorbed %q", set(differences), set(absorbed))
 }
 
-func answer(differences, absorbed []string) string {
-	return fmt.Sprintf("differences %q, absorbed %q", slices.Compact(sorted(differences)), sorted(absorbed))
-}
-
-func (h habits) compare(baseline, candidate string, opts bodydiff.Options) string {
-	e := engine{habits: h, unordered: opts.Arrays == bodydiff.Unordered, ignore: opts.Ignore}
+// Compare returns the [Answer] of an engine with these habits.
+func (h Habits) Compare(baseline, candidate string, opts bodydiff.Options) string {
+	e := engine{Habits: h, unordered: opts.Arrays == bodydiff.Unordered, ignore: opts.Ignore}
 	if !e.unordered {
-		e.habits &^= swapsAgree
+		e.Habits &^= swapsAgree
 	} else if e.has(noIgnore) {
 		e.ignore = nil
 	}
 	b, _ := e.parse(baseline)
 	c, _ := e.parse(candidate)
 	e.walk("$", b, c)
-	return answer(e.differences, e.absorbed)
+	return Answer(e.differences, e.absorbed)
 }
 
 // An engine follows the words of group B, pair by pair, but for its habits.
 type engine struct {
-	habits
+	Habits
 	unordered, byText, verdictOnly bool
 	ignore, differences, absorbed  []string
 }
 
 type absent struct{}
 
-func (h habits) has(habit habits) bool { return h&habit != 0 }
+func (h Habits) has(habit Habits) bool { return h&habit != 0 }
 
-func (h habits) parse(text string) (v any, ok bool) {
+func (h Habits) parse(text string) (v any, ok bool) {
 	if !json.Valid([]byte(text)) || !h.has(laxJSON) && !jsontext.Value(text).IsValid() {
 		return text, false
 	}
@@ -120,7 +113,7 @@ func (e *engine) number(n json.Number) string {
 		return fmt.Sprint(err == nil && n != "-0", f)
 	}
 	exact, _ := new(big.Rat).SetString(string(n))
-	return fmt.Sprint(isInteger(string(n)), exact)
+	return fmt.Sprint(strings.ContainsAny(string(n), ".eE"), exact)
 }
 
 func (e *engine) objects(path string, b, c map[string]any) {
@@ -154,16 +147,20 @@ func (e *engine) carried(s string) (sort string, value any) {
 	case map[string]any, []any:
 		return "document", v
 	}
-	f, ok := formOrOpaque(s).(form)
-	if !ok {
-		return "opaque", nil
+	values := map[string][]string{}
+	for segment := range strings.SplitSeq(s, "&") {
+		key, value, ok := strings.Cut(segment, "=")
+		if !ok || key == "" || segment == s {
+			return "opaque", nil
+		}
+		values[key] = append(values[key], value)
 	}
 	keys := map[string]any{}
-	for key, values := range f.values {
+	for key, list := range values {
 		if e.has(swapsAgree) {
-			slices.Sort(values)
+			slices.Sort(list)
 		}
-		keys[key] = "&" + strings.Join(values, "&") // opaque, by its first character
+		keys[key] = "&" + strings.Join(list, "&") // opaque, by its first character
 	}
 	return "form", keys
 }
@@ -176,7 +173,7 @@ func (e *engine) arrays(path string, b, c []any) {
 		}
 		return
 	}
-	inOrder := engine{habits: e.habits, byText: e.byText, ignore: e.ignore}
+	inOrder := engine{Habits: e.Habits, byText: e.byText, ignore: e.ignore}
 	if inOrder.arrays(path, b, c); inOrder.differences == nil {
 		return
 	}
@@ -225,7 +222,7 @@ func (e *engine) cancel(b, c []any) (bLeft, cLeft []int) {
 
 func (e *engine) agree(b, c any) bool {
 	// Leftovers go unexamined here, or depth would cost exponential time.
-	trial := engine{habits: e.habits, unordered: true, byText: e.has(cancelByText), verdictOnly: true}
+	trial := engine{Habits: e.Habits, unordered: true, byText: e.has(cancelByText), verdictOnly: true}
 	trial.walk("", b, c)
 	return trial.differences == nil
 }
