@@ -1,0 +1,185 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/conform/conform/internal/archive"
+	"github.com/conform/conform/internal/audit"
+	"github.com/conform/conform/internal/auditreport"
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/progress"
+	"github.com/conform/conform/internal/sums"
+)
+
+func init() { subcommands = append(subcommands, newVerify) }
+
+type verifyFlags struct {
+	audit.Options
+	hash, format, output string
+}
+
+func newVerify() *cobra.Command {
+	var v verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify PATH...",
+		Short: "Check that records are unchanged, complete and well formed",
+		Long: `Verify checks each record by its own version, and against its hash or signature.
+
+A PATH is a record, a file of JSON Lines, gzip of either, a folder, or - for stdin.
+In folders it takes .json, .jsonl and .ndjson files, their .gz, and whatever has a
+hash. Hashes come from sidecars (r.json.sha256, r.sha256, .sha384, .sha512) unless
+you give your own with --hash or --sums. With --key, each record needs a signature
+(r.json.sig).
+
+Exit status: 0 if every record passed, 1 if one failed or is missing, 2 if there
+was no record or one could not be checked.`,
+		Example: `  conform verify archive/
+  conform verify archive/ --sums archive/SHA256SUMS --key 2025.pem --key 2026.pem
+  conform verify r.json --declared declared.json --observed observed.json
+  conform verify archive/ --format html --output audit.html`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			v.Paths = args
+			if err := v.check(cmd); err != nil {
+				return err
+			}
+			return v.run(cmd)
+		},
+	}
+	onceFlag(cmd, &v.hash, "hash", "the record's hash, in `HEX`")
+	onceFlag(cmd, &v.Sums, "sums", "take hashes from `FILE`, as sha256sum writes it or bare, a line for each record")
+	cmd.Flags().BoolVar(&v.NoHash, "no-hash", false, "let a record with no hash or signature pass on the other checks alone")
+	cmd.Flags().StringArrayVar(&v.Keys, "key", nil, "require a signature by the public key in `FILE` (repeat for more keys)")
+	onceFlag(cmd, &v.Signature, "signature", "take the signature from `FILE`, not from beside the record")
+	onceFlag(cmd, &v.Declared, "declared", "re-derive each record from the declared graph in `FILE`")
+	onceFlag(cmd, &v.Observed, "observed", "re-derive each record from the observed graph in `FILE`")
+	cmd.Flags().BoolVar(&v.Lines, "lines", false, "read stdin, and files whose names do not say, as JSON Lines")
+	countFlag(cmd, &v.Jobs, "jobs", runtime.GOMAXPROCS(0), "check `N` records at a time")
+	choiceFlag(cmd, &v.format, "format", "the report's format", auditreport.Formats...)
+	outputFlag(cmd, &v.output)
+	maxBytesFlag(cmd, &v.MaxBytes)
+	return cmd
+}
+
+// onceFlag is textFlag for evidence: a second value would leave the first unchecked.
+func onceFlag(cmd *cobra.Command, p *string, name, usage string) {
+	textFlag(cmd, p, name, usage)
+	flag := cmd.Flags().Lookup(name).Value.(*checked)
+	set := flag.set
+	flag.set = func(s string) error {
+		if *p != "" {
+			return errors.New("it can be given only once")
+		}
+		return set(s)
+	}
+}
+
+// check refuses every use in which a flag would have no effect.
+func (v *verifyFlags) check(cmd *cobra.Command) (err error) {
+	oneFile := len(v.Paths) == 1 && !isFolder(v.Paths[0])
+	switch {
+	case len(v.Paths) == 0 && v.Sums == "":
+		return usagef(cmd, "missing PATH: a record, a folder, or - for stdin")
+	case slices.Contains(v.Paths, ""):
+		return usagef(cmd, "a PATH is empty")
+	case slices.Contains(v.Keys, "") || cmd.Flags().Changed("key") && len(v.Keys) == 0:
+		return usagef(cmd, "--key is empty")
+	case v.hash != "" && v.Sums != "":
+		return usagef(cmd, "give --hash or --sums, not both")
+	case v.NoHash && v.hash+v.Sums != "":
+		return usagef(cmd, "--no-hash contradicts --hash and --sums")
+	case v.hash != "" && !oneFile:
+		return usagef(cmd, "--hash is for one record; for several, use --sums")
+	case v.Signature != "" && len(v.Keys) == 0:
+		return usagef(cmd, "--signature needs --key, the signer's public key")
+	case v.Signature != "" && !oneFile:
+		return usagef(cmd, "--signature is for one file; for several, put a .sig file beside each")
+	case (v.Declared == "") != (v.Observed == ""):
+		return usagef(cmd, "--declared and --observed go together")
+	case v.Lines && slices.ContainsFunc(v.Paths, func(p string) bool { return archive.LayoutOf(p) == archive.Single }):
+		return usagef(cmd, "--lines does not apply to a .json file, which is one record; give it on stdin")
+	}
+	if v.hash != "" {
+		if v.Hash, err = sums.ParseHash(v.hash); err != nil {
+			return usagef(cmd, "--hash: %v", err)
+		}
+	}
+	inputs := append(v.Files(), v.Paths...)
+	return cmp.Or(oneStdin(cmd, inputs...), output.Check(v.output, inputs...), v.checkOutput())
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() && path != "-"
+}
+
+// checkOutput keeps the report from becoming a part of the archive.
+func (v *verifyFlags) checkOutput() error {
+	if output.IsStdout(v.output) {
+		v.Output, _ = os.Stdout.Stat()
+		return nil
+	}
+	v.Output, _ = os.Stat(v.output)
+	for _, path := range v.Paths {
+		if archive.Chosen(v.output) && isFolder(path) && archive.Within(path, v.output) {
+			return hinted{fmt.Errorf("cannot write %s: under that name it would be one of the inputs in %s", v.output, path), "write the report outside the archive"}
+		}
+	}
+	return nil
+}
+
+func (v *verifyFlags) run(cmd *cobra.Command) error {
+	a, err := audit.New(v.Options)
+	if err != nil {
+		return err
+	}
+	var summary *audit.Summary
+	err = output.Write(v.output, func(w io.Writer) error {
+		summary, err = v.report(cmd, a, w)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if v.format != "text" || !output.IsStdout(v.output) {
+		auditreport.Brief(os.Stderr, summary)
+	}
+	switch {
+	case summary.Shortfall() != "":
+		return hinted{errors.New(summary.Shortfall()), "in a folder, records are the .json, .jsonl and .ndjson files, their .gz, and whatever --sums or a sidecar names"}
+	case !summary.Complete():
+		return errors.New("not everything could be checked")
+	case summary.Failed > 0:
+		return errReported
+	}
+	return nil
+}
+
+func (v *verifyFlags) report(cmd *cobra.Command, a *audit.Audit, w io.Writer) (*audit.Summary, error) {
+	// On a terminal, lines that appear as they come are the progress.
+	live := output.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
+	var bar progress.Bar
+	if live {
+		w = os.Stdout
+	} else {
+		bar = progress.Start("verifying", -1)
+	}
+	defer bar.Stop()
+	report := auditreport.New(w, v.format, a, live)
+	summary, err := a.Run(cmd.Context(), func(r *audit.Result) error {
+		bar.Step()
+		return report.Add(r)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return summary, cmp.Or(report.Finish(summary), cmd.Context().Err())
+}

@@ -1,0 +1,123 @@
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/conform/conform/internal/sums"
+)
+
+// A List is a checksum file.
+type List struct {
+	Path    string
+	Dir     string // what its names are relative to
+	Sidecar bool   // it was found in the archive, and is not the auditor's own
+	Entries []sums.Entry
+}
+
+// A Listing is one line of a List.
+type Listing struct {
+	*sums.Entry
+	List *List
+}
+
+// path returns where the listed file should be. A backslash or a final space
+// is taken literally only if there is such a file.
+func (l Listing) path() string {
+	resolve := func(name string) string {
+		if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+			return name
+		}
+		return join(l.List.Dir, strings.TrimPrefix(name, "."+string(filepath.Separator)))
+	}
+	tidy := strings.ReplaceAll(strings.TrimRight(l.Name, " \t"), `\`, "/")
+	if tidy != l.Name {
+		if _, err := os.Lstat(resolve(l.Name)); err == nil {
+			return resolve(l.Name)
+		}
+	}
+	return resolve(tidy)
+}
+
+// expect notes the files that list names, for the walk to cross off.
+func (w *walker) expect(list *List) {
+	for i := range list.Entries {
+		if l := (Listing{&list.Entries[i], list}); !l.Bare() {
+			id := w.identify(l.path())
+			w.listed[id] = append(w.listed[id], l)
+		}
+	}
+}
+
+// adopt takes a sidecar that is named after no file, such as all.sha256, as a
+// list of the files below it, if that is all it holds.
+func (w *walker) adopt(f *folder, name string) bool {
+	list := &List{Path: join(f.path, name), Dir: f.path, Sidecar: true}
+	data, err := w.Opener.ReadFile(list.Path, false)
+	if err != nil {
+		return false
+	}
+	if list.Entries, err = sums.Parse(data); err != nil {
+		return false
+	}
+	for _, e := range list.Entries {
+		if e.Bare() || !filepath.IsLocal(strings.ReplaceAll(e.Name, `\`, "/")) {
+			return false
+		}
+	}
+	w.expect(list)
+	return true
+}
+
+// leftovers accounts for the listed files that the walk did not meet.
+func (w *walker) leftovers(everywhere bool) {
+	ids := slices.SortedFunc(maps.Keys(w.listed), func(a, b identity) int {
+		x, y := w.listed[a][0], w.listed[b][0]
+		return cmp.Or(strings.Compare(x.List.Path, y.List.Path), x.Line-y.Line)
+	})
+	for _, id := range ids {
+		if w.stopped {
+			return
+		}
+		first := w.listed[id][0]
+		path := first.path()
+		_, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+			w.send(File{Path: path, Role: Missing, Reason: gone(first, path), Listings: w.listed[id]})
+		case everywhere || first.List.Sidecar || w.underRoot(id):
+			f, _ := w.parent(path)
+			w.visit(f, id.name, true)
+		default:
+			w.send(File{Path: path, Role: Outside})
+		}
+	}
+}
+
+func (w *walker) underRoot(id identity) bool {
+	for dir := id.dir; !w.walked[dir]; dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+	return true
+}
+
+func gone(l Listing, path string) string {
+	reason := fmt.Sprintf("line %d of %s lists this file, but it is gone", l.Line, l.List.Path)
+	if _, err := os.Stat(path + ".gz"); err == nil {
+		return reason + "; there is a .gz of it, but a hash that names a file covers that file as stored"
+	}
+	if _, err := os.Stat(l.Name); err == nil {
+		return reason + "; paths in a sums file are relative to its folder, not to the current one"
+	}
+	return reason
+}

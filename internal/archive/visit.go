@@ -1,0 +1,73 @@
+package archive
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// take crosses a file off the lists, and returns the lines that name it.
+func (w *walker) take(id identity) []Listing {
+	listings := w.listed[id]
+	delete(w.listed, id)
+	return listings
+}
+
+// visit decides on one file. A wanted file holds records whatever its name,
+// unless that is a sidecar's or a signature's.
+func (w *walker) visit(f *folder, name string, wanted bool) {
+	id := identity{f.real, name}
+	if visited, named := w.named[id]; visited {
+		return
+	} else if named {
+		w.named[id] = true
+	}
+	file := File{Path: join(f.path, name), Listings: w.take(id)}
+	if file.Sidecars, file.Signatures = f.companions(name); !w.Sidecars {
+		file.Sidecars = nil
+	}
+	hashed := len(file.Listings)+len(file.Sidecars) > 0
+	original, appleDouble := strings.CutPrefix(name, "._")
+
+	switch {
+	case appleDouble && f.has(original) && !wanted && !hashed:
+		file.Role, file.Reason = PassedOver, "macOS's notes on "+original
+	case w.tools[id] && !wanted && !hashed:
+		return
+	case isCompanion(name):
+		if !w.tools[id] {
+			w.companion(f, name)
+		}
+		if file.Role = Attachment; !hashed {
+			return
+		}
+	case w.tools[id] && !isRecord(name) && hashed:
+		file.Role = Attachment
+	case wanted || hashed || isRecord(name):
+		if file.Role = Records; !isRecord(name) {
+			w.named[id] = true // for its signature to find
+		}
+	case strings.HasPrefix(name, ".conform-") && filepath.Ext(name) == ".tmp":
+		return // the report, as it is being written
+	default:
+		file.Role, file.Reason = PassedOver, "not a record by its name"
+	}
+	w.send(file)
+}
+
+// companion accounts for a sidecar or signature that no record will read.
+func (w *walker) companion(f *folder, name string) {
+	path, stem, owners := join(f.path, name), withoutExt(name), f.owners(name)
+	switch {
+	case isSidecar(name) && !w.Sidecars:
+		w.send(File{Path: path, Role: Ignored})
+	case isSidecar(name) && len(owners) == 0:
+		w.send(File{Path: path, Role: Missing, Reason: fmt.Sprintf("an orphan sidecar: no record %s is beside it (if this is a list of other files, give it to --sums)", stem)})
+	case isSidecar(name) || slices.ContainsFunc(owners, isRecord):
+	case len(owners) == 0 && (w.Signatures || isRecord(stem)):
+		w.send(File{Path: path, Role: Missing, Reason: fmt.Sprintf("an orphan signature: no record %s is beside it", stem)})
+	case !w.named[identity{f.real, stem}] || w.tools[identity{f.real, stem}]:
+		w.send(File{Path: path, Role: PassedOver, Reason: "not the signature of a record"})
+	}
+}

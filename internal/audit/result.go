@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"strconv"
+
+	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/verifier"
+)
+
+// The codes that an audit adds to group A's, and the two of those that it gives itself.
+const (
+	NoHash     = "no_hash"
+	Signature  = "signature"
+	Rederive   = "rederive"
+	Missing    = "missing"
+	Unreadable = "unreadable"
+	Limit      = "limit"
+
+	notJSON   = "json"
+	wrongHash = "hash"
+)
+
+// Where a hash can come from.
+const (
+	FromFlag    = "--hash"
+	FromSums    = "--sums"
+	FromSidecar = "sidecar"
+)
+
+// A Result is the verdict on one record, or on the lack of one.
+type Result struct {
+	Path string
+	Line int // in a file of JSON Lines; otherwise 0
+	verifier.Info
+	Failure
+
+	Source    Source // of the hash that failed, or else of the first
+	HashHeld  bool   // there was a hash, and every one held
+	Signer    *Key
+	Unchecked bool // it has a signature, but no key was given
+	Rederived bool
+	Findings  *Findings // of a diff record that passed
+
+	judged bool // it is about a record's bytes
+}
+
+// A Failure says why a record did not pass. The zero Failure is none.
+type Failure struct {
+	Code        string
+	Rule        string // of group A, if any
+	Message     string
+	Differences []string // from the re-derived record
+}
+
+// OK reports whether everything that was asked for held.
+func (f Failure) OK() bool { return f.Code == "" }
+
+// Undecided reports whether the check could not be made.
+func (f Failure) Undecided() bool { return f.Code == Unreadable || f.Code == Limit }
+
+// A Source is where a hash came from. The zero Source is nowhere.
+type Source struct {
+	Kind      string // FromFlag, FromSums or FromSidecar
+	File      string
+	Line      int
+	WholeFile bool // the hash covers a compressed file, or all the lines of one
+}
+
+func (s Source) String() string {
+	switch {
+	case s.File == "":
+		return s.Kind
+	case s.Line > 1 || s.Kind == FromSums:
+		return place(s.File, s.Line)
+	}
+	return s.File
+}
+
+// A Key is a public key and the file that it came from.
+type Key struct {
+	File, Algorithm, Fingerprint string
+	public                       *verifier.PublicKey
+}
+
+// Name returns the path and, for JSON Lines, the line.
+func (r *Result) Name() string { return place(r.Path, r.Line) }
+
+func place(path string, line int) string {
+	if line == 0 {
+		return input.Name(path)
+	}
+	return input.Name(path) + ":" + strconv.Itoa(line)
+}
+
+// Type returns words such as "diff v3", as far as they are known.
+func (r *Result) Type() string {
+	if r.Version == 0 {
+		return string(r.Kind)
+	}
+	return string(r.Kind) + " v" + strconv.Itoa(r.Version)
+}
