@@ -18,8 +18,9 @@ type Case struct {
 // Random returns the case of a seed: two writings of one value, each with a
 // few changes, from so few parts that elements often nearly agree.
 func Random(seed uint64) Case {
-	g := generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	write := g.value("$", 4)
+	g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), paths: []string{"$.a"}}
+	root := []func(string, int) func() string{g.array, g.array, g.object, g.value}[g.IntN(4)]
+	write := root("$", 2+g.IntN(2))
 	g.noise = 2 + g.IntN(40)
 	c := Case{Baseline: write(), Candidate: write()}
 	c.Arrays = []bodydiff.Engine{bodydiff.Unordered, bodydiff.Unordered, bodydiff.Ordered}[g.IntN(3)]
@@ -51,8 +52,7 @@ func (g *generator) value(path string, depth int) func() string {
 	if path != "$" {
 		g.paths = append(g.paths, path)
 	}
-	g.paths = append(g.paths, path+".a")
-	switch choice := g.IntN(4 + 3*depth); {
+	switch choice := g.IntN(4 + 4*depth); {
 	case depth == 0 || choice < 4:
 		row := nearScalars[g.IntN(len(nearScalars))]
 		usual := g.pick(row...)
@@ -68,8 +68,12 @@ func (g *generator) value(path string, depth int) func() string {
 	case choice%3 == 1:
 		return g.object(path, depth)
 	}
+	return g.array(path, depth)
+}
+
+func (g *generator) array(path string, depth int) func() string {
 	var elements []func() string
-	for i := range g.IntN(4) {
+	for i := range 1 + g.IntN(4) {
 		if i > 0 && g.IntN(3) == 0 {
 			elements = append(elements, elements[0])
 			g.paths = append(g.paths, fmt.Sprintf("%s[%d]", path, i))

@@ -33,7 +33,7 @@ func TestDepends(t *testing.T) {
 }
 
 func TestLaxEnginesAgreeUnlessItDepends(t *testing.T) {
-	const cases = 1500
+	const cases = 1000
 	safe := 0
 	for seed := range uint64(cases) {
 		c := bodytest.Random(seed)

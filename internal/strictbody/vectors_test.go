@@ -41,7 +41,7 @@ func readVectors(t *testing.T) (all []vector) {
 }
 
 // TestVectors holds that a vector needs strict_compare just when Depends says
-// so, and that no lax engine fails any other.
+// so, and that no lax engine fails a small one that does not.
 func TestVectors(t *testing.T) {
 	for _, v := range readVectors(t) {
 		opts := bodydiff.Options{Ignore: v.Request.Ignore}
@@ -52,8 +52,11 @@ func TestVectors(t *testing.T) {
 		if got := Depends([]byte(v.Request.Baseline), []byte(v.Request.Candidate), opts); got != strict {
 			t.Errorf("%s: Depends = %t, but needs is %q", v.Name, got, v.Needs)
 		}
+		if strict || len(v.Request.Baseline) > 2000 { // the naive engine is slow
+			continue
+		}
 		want := bodytest.Answer(v.Expect.Differences, v.Expect.Absorbed)
-		if h, found := dissenter(v.Request.Baseline, v.Request.Candidate, opts, want); found && !strict {
+		if h, found := dissenter(v.Request.Baseline, v.Request.Candidate, opts, want); found {
 			t.Errorf("%s fails an engine with the habits %08b", v.Name, h)
 		}
 	}

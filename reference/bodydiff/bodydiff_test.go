@@ -37,7 +37,7 @@ func TestDifferences(t *testing.T) {
 		{"values are given as written", `{"a": [ 1.0 ] }`, `{"a": "\u0041"}`, list{at("$.a", "[ 1.0 ]", `"\u0041"`)}},
 		{"absent is not null, and names come in order", `{"b":null}`, `{"a":""}`, list{at("$.a", "", `""`), at("$.b", "null", "")}},
 		{"an empty body is a string, not absent", ``, `a"`, list{at("$", `""`, `"a\""`)}},
-		{"a repeated key's values are an array", `a=1&a=2`, `a=1&b=`, list{at("$.a", `["1","2"]`, `"1"`, form), at("$.b", "", `""`, form)}},
+		{"a repeated key's values are an array", `a=1&a=2&a=3`, `a=1&b=`, list{at("$.a", `["1","2","3"]`, `"1"`, form), at("$.b", "", `""`, form)}},
 		{"strings of different sorts are not entered", `"[]"`, `"a=1&b=2"`, list{at("$", `"[]"`, `"a=1&b=2"`)}},
 		{"each difference has its own entries", `"[\"[1]\",\"[2]\",3]"`, `"[\"[4]\",\"[5]\",6]"`, list{
 			at("$[0][0]", "1", "4", document("$"), document("$[0]")),

@@ -2,7 +2,6 @@ package bodydiff
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 )
 
@@ -21,29 +20,30 @@ func isForm(s []byte) bool {
 }
 
 // formKeys returns a node for each key of a form, in order of the keys. Its
-// text is the key's values, undecoded and in the order they came (B5).
+// text is the key's value, or an array of them in the order they came, with
+// nothing decoded (B5).
 func formKeys(s []byte) []node {
-	values := map[string][][]byte{}
+	var keys []node
+	index := map[string]int{}
 	for segment := range bytes.SplitSeq(s, ampersand) {
 		key, value, _ := bytes.Cut(segment, equals)
-		values[string(key)] = append(values[string(key)], value)
+		if i, repeated := index[string(key)]; repeated {
+			keys[i].text = appendElement(keys[i].text, value)
+		} else {
+			index[string(key)] = len(keys)
+			keys = push(keys, node{kind: pairs, name: key, text: appendQuoted(nil, value)})
+		}
 	}
-	keys := make([]node, 0, len(values))
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		keys = append(keys, node{kind: pairs, name: []byte(key), text: quoteValues(values[key])})
-	}
+	slices.SortFunc(keys, byName)
 	return keys
 }
 
-// quoteValues writes one value as a string, and several as an array.
-func quoteValues(values [][]byte) []byte {
-	if len(values) == 1 {
-		return appendQuoted(nil, values[0])
+// appendElement adds a value to the text of a string or of an array of strings.
+func appendElement(text, value []byte) []byte {
+	if text[0] == '[' {
+		text = text[:len(text)-1]
+	} else {
+		text = append([]byte("["), text...)
 	}
-	text := []byte("[")
-	for _, value := range values {
-		text = append(appendQuoted(text, value), ',')
-	}
-	text[len(text)-1] = ']'
-	return text
+	return append(appendQuoted(append(text, ','), value), ']')
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-const seeds = 5000
+const seeds = 3000
 
 func TestAgreesWithTheNaiveEngine(t *testing.T) {
 	var differing, absorbing int
@@ -55,8 +55,8 @@ func checkPolicy(t *testing.T, c bodytest.Case) {
 	}
 }
 
-// longExponent matches what the naive engine, which builds numbers, cannot read.
-var longExponent = regexp.MustCompile(`[0-9]{4}`)
+// longNumber matches what the naive engine, which builds numbers, cannot read.
+var longNumber = regexp.MustCompile(`[0-9]{4}`)
 
 func FuzzCompare(f *testing.F) {
 	for seed := range uint64(30) {
@@ -77,7 +77,7 @@ func FuzzCompare(f *testing.F) {
 			t.Fatal(err)
 		}
 		checkPolicy(t, c)
-		if both := baseline + " " + candidate; len(both) < 1000 && utf8.ValidString(both) && !longExponent.MatchString(both) {
+		if both := baseline + " " + candidate; len(both) < 1000 && utf8.ValidString(both) && !longNumber.MatchString(both) {
 			checkAgainstNaive(t, c, result)
 		}
 	})

@@ -128,7 +128,7 @@ func (r *reader) container(dec *jsontext.Decoder, text []byte, d depth) (node, L
 			return node{}, limit
 		}
 		part.name = name
-		parts = append(parts, part)
+		parts = push(parts, part)
 	}
 	dec.ReadToken()
 	if k == object {
@@ -137,6 +137,14 @@ func (r *reader) container(dec *jsontext.Decoder, text []byte, d depth) (node, L
 	n := r.branch(k, parts)
 	n.text = text[start:dec.InputOffset()]
 	return n, 0
+}
+
+// push is append, but doubles even a long slice, which leaves less garbage.
+func push(nodes []node, n node) []node {
+	if len(nodes) == cap(nodes) {
+		nodes = slices.Grow(nodes, len(nodes))
+	}
+	return append(nodes, n)
 }
 
 func byName(a, b node) int { return bytes.Compare(a.name, b.name) }
