@@ -1,12 +1,11 @@
 // Gives each element with data-filter="PLURAL NOUN" a search box and a choice
 // of category. Its items are the descendants with data-category="NAME|NAME";
-// data-words adds words to search by. Long lists are folded, but print whole.
+// data-words adds words to search by. A list is folded after 100 items, or
+// data-fold of them, but prints whole.
 // A link to the element's id sets the filter from its own data-search and
 // data-choose, and a link to an item's id reveals the item.
 // The controls are made here, so that a page without scripts has no dead ones.
 "use strict";
-
-const foldAfter = 100;
 
 function element(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
@@ -25,6 +24,7 @@ function categoryChoice(items, noun) {
 
 function addFilter(scope) {
   const noun = scope.dataset.filter;
+  const foldAfter = Number(scope.dataset.fold ?? 100);
   const items = Array.from(scope.querySelectorAll("[data-category]"), (node) => ({
     node,
     categories: node.dataset.category.split("|").filter(Boolean),
@@ -50,7 +50,7 @@ function addFilter(scope) {
       if (node.hidden === matches) node.hidden = !matches;
       node.classList.toggle("folded", matches && found > limit);
     }
-    status.value = `${found} of ${items.length} match`;
+    status.value = `${found} of ${items.length}`;
     more.textContent = `Show the other ${found - limit}`;
     more.hidden = found <= limit;
   }

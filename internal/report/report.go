@@ -20,6 +20,9 @@ type Format struct {
 var Formats = []Format{
 	{"text", Text},
 	{"json", JSON},
+	{"junit", JUnit},
+	{"html", HTML},
+	{"markdown", Markdown},
 }
 
 // Names lists the names of the formats.

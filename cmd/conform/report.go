@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/report"
+	"github.com/conform/conform/internal/run"
+)
+
+func init() { subcommands = append(subcommands, newReport) }
+
+func newReport() *cobra.Command {
+	var (
+		format, out string
+		maxBytes    int64
+	)
+	cmd := &cobra.Command{
+		Use:   "report RUN.json...",
+		Short: "Render saved runs, alone or side by side",
+		Long: `Report renders runs that 'conform run --format json' saved. One run looks as it
+would have then. Several stand side by side, rule by rule; for two runs of one
+implementation, the older first, it also lists what broke and what was fixed.
+--format svg gives a badge.
+
+The status is 0 if the report was written, whatever the runs' verdicts.`,
+		Example: `  conform report run.json --format html --output run.html
+  conform report before.json after.json
+  conform report run.json --format svg --output badge.svg`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			switch {
+			case len(paths) == 0:
+				return usagef(cmd, "missing RUN.json")
+			case len(paths) > 1 && format == "junit":
+				return usagef(cmd, "--format junit takes one run, not %d", len(paths))
+			}
+			if err := oneStdin(cmd, paths...); err != nil {
+				return err
+			}
+			if err := output.Check(out, paths...); err != nil {
+				return err
+			}
+			runs, err := loadRuns(paths, maxBytes)
+			if err != nil {
+				return err
+			}
+			// Only text on stdout is sure to be read where the command was given.
+			textOnStdout := format == "text" && output.IsStdout(out)
+			if !textOnStdout {
+				for _, warning := range report.Warnings(runs) {
+					fmt.Fprintln(cmd.ErrOrStderr(), "conform: warning:", warning)
+				}
+			}
+			return output.Write(out, func(w io.Writer) error {
+				if textOnStdout && len(runs) == 1 {
+					return report.Terminal(w, runs[0].Report)
+				}
+				return report.WriteSaved(w, format, runs)
+			})
+		},
+	}
+	choiceFlag(cmd, &format, "format", "what to write", append(report.Names(), "svg")...)
+	outputFlag(cmd, &out)
+	maxBytesFlag(cmd, &maxBytes)
+	return cmd
+}
+
+func loadRuns(paths []string, maxBytes int64) ([]report.Saved, error) {
+	var runs []report.Saved
+	for _, path := range paths {
+		text, err := input.ReadText(path, maxBytes)
+		if err != nil {
+			return nil, err
+		}
+		r, err := run.Load(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input.Name(path), err)
+		}
+		runs = append(runs, report.Saved{Path: input.Name(path), Report: r})
+	}
+	return runs, nil
+}

@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/run"
+)
+
+var badgeColours = map[string]string{"good": "#1a7f37", "warn": "#946300", "bad": "#c4302b"}
+
+// textLength makes the words fit whichever font a viewer has.
+const badgeSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="20" role="img" aria-label="conform: %[2]s">
+<title>conform: %[2]s</title>
+<desc>%[3]s</desc>
+<clipPath id="round"><rect width="%[1]d" height="20" rx="3"/></clipPath>
+<g clip-path="url(#round)"><rect width="%[1]d" height="20" fill="%[4]s"/><rect width="58" height="20" fill="#555"/></g>
+<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11">
+<text x="6" y="14" textLength="46">conform</text>
+<text x="64" y="14" textLength="%[5]d">%[2]s</text>
+</g>
+</svg>
+`
+
+// badge writes an SVG badge with the worst verdict of the runs. None of its
+// visible words come from a target, which could call itself "conformant".
+func badge(w io.Writer, runs []Saved) error {
+	worstFirst := []run.Verdict{run.Failing, run.Incomplete, run.Partial, run.Conformant}
+	worst := slices.MinFunc(runs, func(a, b Saved) int {
+		return slices.Index(worstFirst, a.Verdict) - slices.Index(worstFirst, b.Verdict)
+	})
+	var description []string
+	alike := 0
+	for _, r := range runs {
+		if r.Verdict == worst.Verdict {
+			alike++
+		}
+		for _, f := range factsOf(r.Report) {
+			if f.Value != "" && f.Key != "transport" { // a badge is published; a command line may be private
+				description = append(description, f.Label+": "+html.EscapeString(clipped(f.Value, maxInline)))
+			}
+		}
+	}
+	message := badgeMessage(worst.Report)
+	if len(runs) > 1 {
+		message = fmt.Sprintf("%d of %d runs %s", alike, len(runs), worst.Verdict)
+	}
+	length := len(message) * 61 / 10
+	_, err := fmt.Fprintf(w, badgeSVG, length+70, message, strings.Join(description, "\n"), badgeColours[verdictLooks[worst.Verdict].Tone], length)
+	return err
+}
+
+func badgeMessage(r *run.Report) string {
+	switch s := r.Summary; {
+	case r.Verdict == run.Failing && s.Failed+s.Errored > 0:
+		return fmt.Sprintf("%d of %d failed", s.Failed+s.Errored, s.Judged())
+	case r.Verdict == run.Partial && s.KnownFailure > 0:
+		return "partial, " + display.Count(s.KnownFailure, "known failure")
+	case r.Verdict == run.Partial:
+		return fmt.Sprintf("partial, %d of %d passed", s.Passed, max(r.Suite.Cases, len(r.Results)))
+	}
+	return string(r.Verdict)
+}

@@ -1,0 +1,137 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/conform/conform/internal/run"
+)
+
+// A comparison sets runs side by side. People see them numbered from 1.
+type comparison struct {
+	runs    []Saved
+	rules   []ruleRow
+	changes []change
+}
+
+// A change is what happened between two runs of one implementation.
+type change struct {
+	From           int     `json:"from"` // an index of the runs
+	To             int     `json:"to"`
+	Broke          []shift `json:"broke"`            // passed, and now goes wrong
+	NewlyWrong     []shift `json:"newly_wrong"`      // was not judged, and goes wrong
+	NoLongerJudged []shift `json:"no_longer_judged"` // is skipped or absent now: neither broken nor fixed
+	Fixed          []shift `json:"fixed"`
+	StillWrong     []shift `json:"still_wrong"`
+	NewlyPassed    []shift `json:"newly_passed"`
+}
+
+// A shift is one case in two runs.
+type shift struct {
+	Name    string     `json:"name"`
+	Before  run.Status `json:"before"`
+	After   run.Status `json:"after"`
+	Message string     `json:"message,omitempty"` // the later run's
+}
+
+// compare takes runs, the older first. Each is also set against the last one
+// before it whose target has the same name.
+func compare(runs []Saved) *comparison {
+	c := &comparison{runs: runs, changes: []change{}}
+	var reports []*run.Report
+	last := map[string]int{}
+	for i, r := range runs {
+		reports = append(reports, r.Report)
+		if before, ok := last[r.Target.Name]; ok {
+			c.changes = append(c.changes, c.changeBetween(before, i))
+		}
+		last[r.Target.Name] = i
+	}
+	c.rules = ruleRows(reports...)
+	return c
+}
+
+func (c *comparison) changeBetween(from, to int) change {
+	ch := change{From: from, To: to}
+	later := resultsByName(c.runs[to].Report)
+	for _, row := range caseRows(c.runs[from], c.runs[to]) {
+		s := shift{Name: row.Name, Before: row.Statuses[0], After: row.Statuses[1]}
+		if res := later[s.Name]; res != nil {
+			s.Message = res.Message
+		}
+		if list := ch.listFor(s.Before, s.After); list != nil {
+			*list = append(*list, s)
+		}
+	}
+	return ch
+}
+
+func (ch *change) listFor(before, after run.Status) *[]shift {
+	switch {
+	case wentWrong(after) && before == run.Passed:
+		return &ch.Broke
+	case wentWrong(after) && wentWrong(before):
+		return &ch.StillWrong
+	case wentWrong(after):
+		return &ch.NewlyWrong
+	case after == run.Passed && wentWrong(before):
+		return &ch.Fixed
+	case after == run.Passed && before != run.Passed:
+		return &ch.NewlyPassed
+	case after != run.Passed && (before == run.Passed || wentWrong(before)):
+		return &ch.NoLongerJudged
+	}
+	return nil
+}
+
+// A group is one of a change's lists.
+type group struct {
+	look
+	Shifts []shift
+	Listed bool // else it is no news, and only counted
+}
+
+// Groups puts the worst news first.
+func (ch change) Groups() []group {
+	return []group{
+		{look{"Broke", "bad"}, ch.Broke, true},
+		{look{"Newly judged, and wrong", "bad"}, ch.NewlyWrong, true},
+		{look{"No longer judged", "warn"}, ch.NoLongerJudged, true},
+		{look{"Fixed", "good"}, ch.Fixed, true},
+		{look{"Still wrong", "plain"}, ch.StillWrong, false},
+		{look{"Newly judged, and passed", "plain"}, ch.NewlyPassed, false},
+	}
+}
+
+// Heading names the two runs.
+func (ch change) Heading() string { return fmt.Sprintf("From run %d to run %d", ch.From+1, ch.To+1) }
+
+// Move is "passed -> failed".
+func (s shift) Move() string {
+	return fmt.Sprintf("%s -> %s", statusLooks[s.Before].Word, statusLooks[s.After].Word)
+}
+
+// A caseRow is one case's status in each of some runs.
+type caseRow struct {
+	Name     string
+	Rules    []string
+	Statuses []run.Status
+}
+
+func caseRows(runs ...Saved) []caseRow {
+	byName := map[string]caseRow{}
+	for i, r := range runs {
+		for _, res := range r.Results {
+			if _, ok := byName[res.Name]; !ok {
+				byName[res.Name] = caseRow{res.Name, res.Rules, slices.Repeat([]run.Status{absent}, len(runs))}
+			}
+			byName[res.Name].Statuses[i] = res.Status
+		}
+	}
+	var rows []caseRow
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		rows = append(rows, byName[name])
+	}
+	return rows
+}

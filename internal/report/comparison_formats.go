@@ -1,0 +1,183 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/run"
+)
+
+func (c *comparison) text(w io.Writer) error {
+	var b bytes.Buffer
+	for _, warning := range Warnings(c.runs) {
+		fmt.Fprintf(&b, "Warning: %s.\n\n", warning)
+	}
+	for i, r := range c.runs {
+		r.describe(&b, i+1)
+	}
+	for _, ch := range c.changes {
+		ch.describe(&b)
+	}
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, "Rule\tAbout")
+	for i, r := range c.runs {
+		fmt.Fprintf(table, "\t%d: %s", i+1, display.Clip(titleOf(r.Report), 24))
+	}
+	for _, row := range c.rules {
+		fmt.Fprintf(table, "\n%s\t%s", display.Text(row.Rule), row.Topic())
+		for _, s := range row.Runs {
+			fmt.Fprint(table, "\t", score(s).Word)
+		}
+	}
+	fmt.Fprintln(table)
+	table.Flush()
+	_, err := b.WriteTo(w)
+	return err
+}
+
+func (r Saved) describe(b *bytes.Buffer, number int) {
+	line := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(b, "  %-18s%s\n", label, display.Text(text))
+		}
+	}
+	fmt.Fprintf(b, "Run %d: %s\n", number, display.Text(r.Path))
+	line("Verdict", string(r.Verdict)+": "+r.Conclusion)
+	line("Cases", r.Summary.String())
+	for _, problem := range r.Problems {
+		line("Problem", problem)
+	}
+	if len(r.Causes) > 0 {
+		line("Likeliest cause", r.Causes[0].Message+" ("+reachOf(r.Causes[0])+")")
+	}
+	for _, f := range factsOf(r.Report) {
+		line(f.Label, f.Value)
+	}
+	b.WriteString("\n")
+}
+
+func (ch change) describe(b *bytes.Buffer) {
+	fmt.Fprintln(b, ch.Heading())
+	for _, g := range ch.Groups() {
+		fmt.Fprintf(b, "  %s: %d\n", g.Word, len(g.Shifts))
+		for _, s := range g.Shifts {
+			if g.Listed {
+				fmt.Fprintf(b, "    %s (%s)\n", display.Text(s.Name), s.Move())
+			}
+		}
+	}
+	b.WriteString("\n")
+}
+
+// A runHead is a run without its cases.
+type runHead struct {
+	Path       string      `json:"path"`
+	Tool       string      `json:"tool"`
+	Suite      run.Suite   `json:"suite"`
+	Target     run.Target  `json:"target"`
+	Filters    []string    `json:"filters"`
+	Verdict    run.Verdict `json:"verdict"`
+	Conclusion string      `json:"conclusion"`
+	Complete   bool        `json:"complete"`
+	Problems   []string    `json:"problems"`
+	Summary    run.Summary `json:"summary"`
+}
+
+func (c *comparison) json(w io.Writer) error {
+	var heads []runHead
+	for _, r := range c.runs {
+		heads = append(heads, runHead{display.Text(r.Path), r.Tool, r.Suite, r.Target, r.Filters, r.Verdict, r.Conclusion, r.Complete, r.Problems, r.Summary})
+	}
+	text, err := json.Marshal(struct {
+		Format   int       `json:"format"`
+		Warnings []string  `json:"warnings"`
+		Runs     []runHead `json:"runs"`
+		Changes  []change  `json:"changes"`
+		Rules    []ruleRow `json:"rules"`
+	}{1, Warnings(c.runs), heads, c.changes, c.rules}, jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(append(text, '\n'))
+	return err
+}
+
+func (c *comparison) markdown(w io.Writer) error {
+	var m markdown
+	m.block("## %s side by side", display.Count(len(c.runs), "run"))
+	for _, warning := range Warnings(c.runs) {
+		m.block("> ⚠️ **Warning:** %s.", warning)
+	}
+	var columns []string
+	m.header("Run", "Target", "Verdict", "Cases")
+	for i, r := range c.runs {
+		columns = append(columns, fmt.Sprintf("%d: %s", i+1, codeSpan(titleOf(r.Report))))
+		m.row(fmt.Sprint(i+1), codeSpan(titleOf(r.Report)), marked(verdictLooks[r.Verdict])+": "+prose(r.Conclusion), r.Summary.String())
+	}
+	for i, r := range c.runs {
+		m.list(len(r.Problems), maxSummaryItems, func(j int) string { return fmt.Sprintf("❌ Run %d: %s", i+1, prose(r.Problems[j])) })
+	}
+	m.header(append([]string{""}, columns...)...)
+	for _, row := range c.factRows() {
+		cells := []string{row.Label}
+		for _, value := range row.Values {
+			cells = append(cells, codeSpan(value))
+		}
+		m.row(cells...)
+	}
+	for _, ch := range c.changes {
+		m.change(ch)
+	}
+	m.block("### Rule by rule")
+	m.rules(c.rules, columns...)
+	return m.writeTo(w)
+}
+
+func (m *markdown) change(ch change) {
+	m.block("### %s", ch.Heading())
+	for _, g := range ch.Groups() {
+		m.block("**%s: %d**", g.Word, len(g.Shifts))
+		if g.Listed {
+			m.list(len(g.Shifts), maxSummaryItems, func(i int) string { return codeSpan(g.Shifts[i].Name) + ": " + g.Shifts[i].Move() })
+		}
+	}
+}
+
+// A factRow is one fact about each run.
+type factRow struct {
+	Label  string
+	Values []string
+}
+
+func (c *comparison) factRows() []factRow {
+	var rows []factRow
+	for i, r := range c.runs {
+		for j, f := range append([]fact{{Label: "File", Value: r.Path}}, factsOf(r.Report)...) {
+			if i == 0 {
+				rows = append(rows, factRow{Label: f.Label})
+			}
+			rows[j].Values = append(rows[j].Values, f.Value)
+		}
+	}
+	return slices.DeleteFunc(rows, func(row factRow) bool { return strings.Join(row.Values, "") == "" })
+}
+
+func (c *comparison) html(w io.Writer) error {
+	var labels []string
+	for i, r := range c.runs {
+		labels = append(labels, fmt.Sprintf("%d: %s", i+1, titleOf(r.Report)))
+	}
+	wrong := slices.DeleteFunc(caseRows(c.runs...), func(row caseRow) bool { return !slices.ContainsFunc(row.Statuses, wentWrong) })
+	return comparisonPage.Write(w, display.Count(len(c.runs), "run")+" side by side", map[string]any{
+		"Runs": c.runs, "Labels": labels, "Warnings": Warnings(c.runs), "Changes": c.changes,
+		"Facts": c.factRows(), "Rules": c.rules, "Cases": wrong,
+	})
+}

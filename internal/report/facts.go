@@ -1,0 +1,97 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/run"
+)
+
+// A fact is one of the things that every report states about its run.
+type fact struct{ Key, Label, Value string }
+
+// factsOf returns the same facts in the same order for every run. A Value may be empty.
+func factsOf(r *run.Report) []fact {
+	t, suite := r.Target, fmt.Sprintf("version %s, %s", r.Suite.Version, display.Count(r.Suite.Cases, "case"))
+	if !r.Suite.Embedded {
+		suite += ", not the embedded suite"
+	}
+	var versions []string
+	for _, v := range t.SchemaVersions {
+		versions = append(versions, fmt.Sprint(v))
+	}
+	return []fact{
+		{"target", "Target", titleOf(r)},
+		{"transport", "Reached by", strings.TrimSuffix(t.Transport+": "+t.Address, ": ")},
+		{"ops", "Claimed ops", listOrNone(t.Ops)},
+		{"schema_versions", "Claimed versions", listOrNone(versions)},
+		{"features", "Claimed features", listOrNone(t.Features)},
+		{"unclaimed", "Not claimed", strings.Join(t.Unclaimed, ", ")},
+		{"filters", "Filters", strings.Join(r.Filters, " ")},
+		{"suite", "Suite", suite},
+		{"suite_digest", "Suite digest", r.Suite.Digest},
+		{"tool", "Run by", "conform " + r.Tool},
+	}
+}
+
+func listOrNone(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
+
+// titleOf is the target's name and version, short enough for a heading.
+func titleOf(r *run.Report) string {
+	name := cmp.Or(strings.TrimSpace(r.Target.Name), "unnamed target")
+	return strings.TrimSpace(clipped(name, 80) + " " + clipped(r.Target.Version, 40))
+}
+
+// clipped makes s safe to show, in about n bytes at most.
+func clipped(s string, n int) string { return display.Clip(display.Text(display.Clip(s, n)), n) }
+
+// A look is how a verdict or a status is shown. The word always goes with the tone.
+type look struct{ Word, Tone string }
+
+var verdictLooks = map[run.Verdict]look{
+	run.Conformant: {"Conformant", "good"},
+	run.Partial:    {"Partial", "warn"},
+	run.Failing:    {"Failed", "bad"},
+	run.Incomplete: {"Incomplete", "bad"},
+}
+
+var statusLooks = map[run.Status]look{
+	run.Passed:       {"passed", "good"},
+	run.Failed:       {"failed", "bad"},
+	run.Errored:      {"errored", "bad"},
+	run.KnownFailure: {"known failure", "warn"},
+	run.Skipped:      {"skipped", "plain"},
+	absent:           {"not in the run", "plain"},
+}
+
+// absent is the status of a case that a run does not hold.
+const absent run.Status = "absent"
+
+// wentWrong counts known failures too: they are excused, not right.
+func wentWrong(s run.Status) bool { return s.Bad() || s == run.KnownFailure }
+
+// score sums up some cases in a few words.
+func score(s run.Summary) look {
+	switch bad := s.Failed + s.Errored; {
+	case bad > 0:
+		return look{fmt.Sprintf("%d of %d wrong", bad+s.KnownFailure, s.Judged()), "bad"}
+	case s.KnownFailure > 0:
+		return look{fmt.Sprintf("%d of %d wrong, known", s.KnownFailure, s.Judged()), "warn"}
+	case s.Passed == 0:
+		return look{"not judged", "plain"}
+	case s.Skipped > 0:
+		return look{fmt.Sprintf("%d passed, %d skipped", s.Passed, s.Skipped), "good"}
+	}
+	return look{fmt.Sprintf("%d passed", s.Passed), "good"}
+}
+
+// resultsByName finds a run's cases.
+func resultsByName(r *run.Report) map[string]*run.Result {
+	results := make(map[string]*run.Result, len(r.Results))
+	for i := range r.Results {
+		results[r.Results[i].Name] = &r.Results[i]
+	}
+	return results
+}
