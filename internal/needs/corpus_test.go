@@ -1,0 +1,35 @@
+package needs_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/corpus"
+	"github.com/conform/conform/internal/needs"
+	"github.com/conform/conform/internal/protocol"
+)
+
+func TestCorpusNeedsExactlyWhatItUses(t *testing.T) {
+	embedded, err := corpus.Embedded()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range embedded.Cases {
+		if c.Name == "diff/precedence/level-before-later-id" {
+			continue // its second faulty node has the id 7, which has no place in a sorted list
+		}
+		var derived []string
+		for _, x := range c.Run(t.Context(), adapter.Reference).Exchanges {
+			derived = append(derived, needs.Of(x.Request).Names()...)
+			if err := needs.Defined(x.Request); err != nil {
+				t.Errorf("%s is not defined: %v", c.Name, err)
+			}
+		}
+		derived = slices.Compact(slices.Sorted(slices.Values(derived)))
+		stated := slices.DeleteFunc(slices.Sorted(slices.Values(c.Needs.Names())), func(name string) bool { return name == protocol.RefusalCodes })
+		if !slices.Equal(stated, derived) {
+			t.Errorf("%s states that it needs %v, but its requests need %v", c.Name, stated, derived)
+		}
+	}
+}
