@@ -14,7 +14,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/conform/conform/features"
 	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/scenario"
 	"github.com/conform/conform/internal/source"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/vectors"
@@ -32,7 +34,7 @@ type Corpus struct {
 // Embedded returns the suite that is built in.
 var Embedded = sync.OnceValues(func() (*Corpus, error) {
 	var files []*source.File
-	for _, fsys := range []fs.FS{vectors.FS} {
+	for _, fsys := range []fs.FS{vectors.FS, features.FS} {
 		entries, _ := fs.ReadDir(fsys, ".")
 		for _, entry := range entries {
 			if holdsCases(entry.Name()) {
@@ -111,7 +113,9 @@ func load(files []*source.File) ([]suite.Case, error) {
 }
 
 func casesOf(f *source.File) ([]suite.Case, error) {
-	//SCENARIO
+	if isFeature(f.Name) {
+		return scenario.Load(f.Name, f.Text)
+	}
 	vectors, err := suite.ReadVectors(f)
 	cases := make([]suite.Case, len(vectors))
 	for i, v := range vectors {

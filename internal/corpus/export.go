@@ -10,7 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/conform/conform/features"
 	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/schemas"
 	"github.com/conform/conform/vectors"
 )
 
@@ -28,7 +30,7 @@ func Export(dir string) error {
 		return fmt.Errorf("%s is neither empty nor an earlier export; choose a new folder", dir)
 	}
 	files := map[string][]byte{".gitattributes": []byte(exportedAttributes)}
-	for folder, fsys := range map[string]fs.FS{"vectors": vectors.FS} {
+	for folder, fsys := range map[string]fs.FS{"vectors": vectors.FS, "features": features.FS, "schemas": schemas.FS} {
 		entries, _ := fs.ReadDir(fsys, ".")
 		for _, entry := range entries {
 			files[path.Join(folder, entry.Name())], _ = fs.ReadFile(fsys, entry.Name())

@@ -102,6 +102,9 @@ func (c *Client) handshake(ctx context.Context) (claims protocol.Claims, err err
 		}
 		return claims, failure
 	}
+	if c.target.narrowed != nil {
+		claims.Abilities = *c.target.narrowed
+	}
 	return claims, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+
+	"github.com/conform/conform/internal/protocol"
 )
 
 // A Target is a way to reach an implementation.
@@ -18,6 +20,13 @@ type Target struct {
 	// longLived is set where a fault may leave a process out of step, so that it must be replaced.
 	longLived bool
 	secrets   secrets
+	narrowed  *protocol.Abilities
+}
+
+// Claiming returns the same target, taken to claim only these abilities.
+func (t Target) Claiming(abilities protocol.Abilities) *Target {
+	t.narrowed = &abilities
+	return &t
 }
 
 // A conn carries one message at a time.

@@ -1,0 +1,140 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/reference/canonical"
+)
+
+// An ordering is a way in which strings might have been sorted.
+type ordering struct {
+	guess
+	compare func(a, b string) int
+}
+
+// orderings lists the usual ones. Given is the request, for those that depend on it.
+func orderings(given any) []ordering {
+	position, spelling := map[string]int{}, map[string]string{}
+	see := func(s string) {
+		if normal := nfc.String(s); position[normal] == 0 {
+			position[normal], spelling[normal] = len(position)+1, s
+		}
+	}
+	jsontree.Walk(given, func(v any) {
+		if s, ok := v.(string); ok {
+			see(s)
+		}
+		o, _ := v.(jsontree.Object)
+		for _, m := range o {
+			see(m.Name)
+		}
+	})
+	by := func(key func(string) string) func(a, b string) int {
+		return func(a, b string) int { return canonical.Compare(key(a), key(b)) }
+	}
+	return []ordering{
+		{guess{"they are sorted by code point or by UTF-8 bytes", "utf16"}, strings.Compare},
+		{guess{"they are sorted by UTF-16 code units", "utf8"}, canonical.Compare},
+		{guess{says: "they are sorted before NFC"}, by(func(s string) string { return cmp.Or(spelling[s], s) })},
+		{guess{says: "they are sorted in their escaped, quoted form"}, by(func(s string) string { return string(jsontree.Compact(s)) })},
+		{guess{"those that look like integers come first, as in a JavaScript object", "integer keys"}, integersFirst},
+		{guess{"they are sorted by a locale, or without regard to case", "locale"}, by(folded)},
+		{guess{"they are sorted without regard to case", "locale"}, by(strings.ToLower)},
+		{guess{says: "shorter ones come first"}, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }},
+		{guess{"they stay in the order of the input", "utf16"}, func(a, b string) int { return position[a] - position[b] }},
+		{guess{says: "they descend"}, func(a, b string) int { return canonical.Compare(b, a) }},
+	}
+}
+
+func integersFirst(a, b string) int {
+	index := func(s string) uint64 {
+		if n, err := strconv.ParseUint(s, 10, 32); err == nil && strconv.FormatUint(n, 10) == s {
+			return n
+		}
+		return 1 << 32
+	}
+	return cmp.Or(cmp.Compare(index(a), index(b)), canonical.Compare(a, b))
+}
+
+// folded keeps what a locale's collation looks at first: letters and digits, without case or accents.
+func folded(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(s))
+}
+
+func keyOrderClue(want, got []string, given any) clue {
+	k := clue{topic: "key order", rule: "V4", layer: layerValue, says: "members are in the wrong order", example: misplaced(want, got, quoted),
+		advice: "Sort the NFC keys, unescaped, by their UTF-16 code units", fix: "utf16"}
+	for _, o := range orderings(given) {
+		if slices.IsSortedFunc(got, o.compare) {
+			k.guesses = append(k.guesses, o.guess)
+		}
+	}
+	return k
+}
+
+// misplaced names the first pair that is the wrong way round.
+func misplaced[T comparable](want, got []T, show func(T) string) string {
+	for i := range min(len(want), len(got)) {
+		if want[i] != got[i] {
+			return fmt.Sprintf("%s comes before %s", show(got[i]), show(want[i]))
+		}
+	}
+	return "one is repeated"
+}
+
+// A label identifies an entry, an edge or, by its first field alone, a node.
+type label [4]string // from, to, kind, provenance
+
+func (l label) String() string {
+	if l[2] == "" {
+		return quoted(l[0])
+	}
+	return strings.TrimSpace(fmt.Sprintf("(%s to %s, %s %s", quoted(l[0]), quoted(l[1]), l[2], l[3])) + ")"
+}
+
+// labelGuesses returns the ways of sorting that would give this order.
+func labelGuesses(got []label, given any) []guess {
+	var guesses []guess
+	fits := func(g guess, compare func(a, b label) int) {
+		if slices.IsSortedFunc(got, compare) && !slices.Contains(guesses, g) {
+			guesses = append(guesses, g)
+		}
+	}
+	for _, o := range orderings(given) {
+		fits(o.guess, func(a, b label) int { return slices.CompareFunc(a[:], b[:], o.compare) })
+	}
+	for _, compare := range []func(a, b string) int{canonical.Compare, strings.Compare} {
+		for _, separator := range []string{"", "\x00", " ", ",", "|", "/", ":", "->", "\t", "\x1f"} {
+			fits(guess{says: "the fields are joined into one string and sorted as that"}, func(a, b label) int {
+				return compare(strings.Join(a[:], separator), strings.Join(b[:], separator))
+			})
+		}
+		for _, by := range []struct {
+			says   string
+			fields []int
+		}{{"kind is compared before to", []int{0, 2, 1}}, {"to is compared before from", []int{1, 0}}, {"kind is compared first", []int{2, 0, 1}},
+			{"kind or provenance is left out, or not sorted as text", []int{0, 1}}} {
+			fits(guess{says: by.says}, func(a, b label) (order int) {
+				for _, field := range by.fields {
+					order = cmp.Or(order, compare(a[field], b[field]))
+				}
+				return order
+			})
+		}
+	}
+	return guesses
+}

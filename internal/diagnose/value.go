@@ -1,0 +1,159 @@
+package diagnose
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/mismatch"
+)
+
+// A site is where a caller's own value stands in the bytes.
+type site struct {
+	name  string // "the window", "labels" or "the value"
+	given any    // the part of the request that holds it
+}
+
+// examineValue compares two values that group V alone governs.
+func (f *failure) examineValue(want, got any, at site) {
+	wantObject, isObject := want.(jsontree.Object)
+	wantArray, isArray := want.([]any)
+	wantText, isText := want.(string)
+	_, isNumber := want.(json.Number)
+	gotObject, gotIsObject := got.(jsontree.Object)
+	gotArray, gotIsArray := got.([]any)
+	gotText, gotIsText := got.(string)
+	example := spelled(want) + " became " + spelled(got)
+	switch {
+	case isObject && gotIsObject:
+		f.examineMembers(wantObject, gotObject, at)
+	case isArray && gotIsArray:
+		f.examineElements(wantArray, gotArray, at)
+	case same(want, got):
+	case isText && gotIsText:
+		f.note(textClue(wantText, gotText, "strings"))
+	case isNumber:
+		f.note(numberClue(want, got))
+	case isObject && len(wantObject) == 0 || isArray && len(wantArray) == 0:
+		f.note(clue{topic: "empty", rule: "V7", layer: layerValue, says: "an empty container is written as something else", example: example, advice: "Write [] and {}", fix: "empty"})
+	case isText && wantText != "" && !slices.Contains(f.rules, "V1"):
+		f.note(clue{topic: "opaque", rule: "V8", layer: layerText, says: "strings are read for what they carry", example: example, advice: "Write a string as a string, whatever it looks like"})
+	default:
+		f.note(clue{topic: "type", rule: "V1", layer: layerValue, says: "values change their type", example: example})
+	}
+}
+
+func same(a, b any) bool { return string(jsontree.Compact(a)) == string(jsontree.Compact(b)) }
+
+func numberClue(want, got any) clue {
+	k := clue{topic: "number", rule: "V6", layer: layerText, says: "integers are not written exactly, in plain decimal",
+		example: spelled(want) + " became " + spelled(got), fix: "integers"}
+	written, isNumber := got.(json.Number)
+	x, _ := want.(json.Number).Float64()
+	y, _ := written.Float64()
+	switch {
+	case !isNumber:
+	case written == "-0":
+		k.guesses = []guess{{says: "the sign of zero is kept"}}
+	case x == y || strings.ContainsAny(string(written), ".eE"):
+		k.guesses = []guess{{says: "they pass through a float"}}
+	default:
+		k.guesses = []guess{{says: "they overflow an integer type of fixed width"}}
+	}
+	return k
+}
+
+func (f *failure) examineElements(want, got []any, at site) {
+	texts := func(array []any) []string {
+		list := make([]string, len(array))
+		for i, element := range array {
+			list[i] = string(jsontree.Compact(element))
+		}
+		slices.Sort(list)
+		return list
+	}
+	example := spelled(want) + " became " + spelled(got)
+	switch {
+	case len(want) != len(got):
+		f.note(clue{topic: "array", rule: "V7", layer: layerValue, says: "arrays lose or gain elements", example: example, advice: "Keep every element, in its order"})
+	case !same(want, got) && slices.Equal(texts(want), texts(got)):
+		f.note(clue{topic: "array", rule: "V7", layer: layerValue, says: "arrays are reordered", example: example, advice: "Keep every element, in its order"})
+	default:
+		for i := range want {
+			f.examineValue(want[i], got[i], at)
+		}
+	}
+}
+
+func (f *failure) examineMembers(want, got jsontree.Object, at site) {
+	missing, extra := without(want.Names(), got.Names()), without(got.Names(), want.Names())
+	switch {
+	case len(missing) > 0 && len(missing) == len(extra):
+		partner := nearest(missing[0], extra)
+		f.note(textClue(missing[0], partner, "keys"))
+	case len(missing) > 0:
+		f.note(droppedClue(missing[0], want.Get(missing[0]), at))
+	case len(extra) > 0:
+		f.note(clue{topic: "added", rule: siteRule(at), layer: layerContent, says: "members are added to " + at.name, example: quoted(extra[0]), advice: "Write what the caller gave, and no more"})
+	case !slices.Equal(want.Names(), got.Names()):
+		f.note(keyOrderClue(want.Names(), got.Names(), at.given))
+	}
+	values := make(map[string]any, len(got))
+	for _, m := range got {
+		values[m.Name] = m.Value
+	}
+	for _, m := range want {
+		if value, ok := values[m.Name]; ok {
+			f.examineValue(m.Value, value, at)
+		}
+	}
+}
+
+func siteRule(at site) string {
+	switch at.name {
+	case "the window":
+		return "D5"
+	case "labels":
+		return "G3"
+	}
+	return "V1"
+}
+
+func droppedClue(name string, value any, at site) clue {
+	k := clue{topic: "dropped", rule: "V1", layer: layerValue, says: "members are dropped", example: fmt.Sprintf("%s: %s", quoted(name), spelled(value)), advice: "Write every member"}
+	switch text := spelled(value); {
+	case text == "[]" || text == "{}":
+		k.rule, k.follows, k.layer = "V7", []string{"dropped"}, layerContent
+	case text == "null" || text == "false" || text == "0" || text == `""`:
+		k.guesses = []guess{{"null, false, zero or empty values are left out", "nulls"}}
+	case name == "__proto__":
+		k.rule, k.guesses = "V4", []guess{{"assigning to __proto__ sets no member", "proto"}}
+	default:
+		k.rule, k.layer, k.says, k.follows = siteRule(at), layerContent, "members of "+at.name+" are dropped", []string{"nfc"}
+	}
+	return k
+}
+
+// without returns what is in a but not in b.
+func without(a, b []string) []string {
+	set := make(map[string]bool, len(b))
+	for _, s := range b {
+		set[s] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(s string) bool { return set[s] })
+}
+
+// nearest returns the candidate that s most likely turned into.
+func nearest(s string, candidates []string) string {
+	likeness := func(c string) int {
+		if norm.NFKC.String(c) == norm.NFKC.String(s) {
+			return len(s) + 1
+		}
+		return mismatch.Offset(s, c)
+	}
+	return slices.MaxFunc(candidates, func(a, b string) int { return likeness(a) - likeness(b) })
+}
