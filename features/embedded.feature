@@ -84,6 +84,21 @@ Feature: Embedded documents
         | row        | what                       | baseline  | candidate | verdict                 |
         | dotted-key | a key with a dot is quoted | {"a.b":1} | {"a.b":2} | differ at $.echo["a.b"] |
 
+    @scenario/embedded/whole-body @B1 @B10
+    Scenario Outline: To both engines, <what>
+      Given the baseline is <baseline>
+      And the candidate is <candidate>
+      When the ordered engine compares the bodies
+      Then they <verdict>
+      When the unordered engine compares the bodies
+      Then they <verdict>
+
+      Examples:
+        | row      | what                                     | baseline             | candidate             | verdict        |
+        | escapes  | an escape is the character it stands for | {"to":"a/b"}         | {"to":"\u0061\/b"}    | agree          |
+        | no-nfc   | two spellings of a name are a difference | {"to":"caf<U+00E9>"} | {"to":"cafe<U+0301>"} | differ at $.to |
+        | not-json | a body that is not JSON is one string    | Bad Gateway          | Not Found             | differ at $    |
+
     @scenario/embedded/echo-of-an-echo @B4 @B2
     Scenario: Entering a string adds no step to the path, however often, and either body may be the baseline
       Given the baseline is {"amount":100,"note":"rent"}

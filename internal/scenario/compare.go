@@ -7,7 +7,6 @@ import (
 
 var compareSteps = []*definition{
 	define(arranges, `the (baseline|candidate) is (.+)`, setBody),
-	define(arranges, `the (baseline|candidate) is:`, setBody).with(docString),
 	define(arranges, `each body is echoed as a string in the member STRING of a new body`, echoBodies),
 	define(arranges, `the comparison ignores PATHS`, ignorePaths),
 	define(arranges, `the bodies change places`, swapBodies),
@@ -16,11 +15,7 @@ var compareSteps = []*definition{
 }
 
 func setBody(w *world, s step) error {
-	if s.takes == docString {
-		w.bodies[s.args[0]] = unspell(s.doc)
-	} else {
-		w.bodies[s.args[0]] = s.arg(1)
-	}
+	w.bodies[s.args[0]] = s.arg(1)
 	return nil
 }
 

@@ -4,12 +4,18 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cucumber/godog"
 
 	"github.com/conform/conform/features"
 	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/strictbody"
 	"github.com/conform/conform/internal/suite"
 )
 
@@ -77,6 +83,64 @@ func TestFeaturesAreASCII(t *testing.T) {
 	}
 }
 
+func TestNamesFollowTheirFile(t *testing.T) {
+	for name, text := range featureFiles(t) {
+		for _, s := range scenariosOf(t, text) {
+			if prefix := namePrefix + strings.TrimSuffix(name, ".feature") + "/"; !strings.HasPrefix(s.name, prefix) {
+				t.Errorf("%s is in %s", s.name, name)
+			}
+		}
+	}
+}
+
+func TestEveryStepIsUsed(t *testing.T) {
+	used := map[*definition]bool{}
+	for _, text := range featureFiles(t) {
+		for _, s := range scenariosOf(t, text) {
+			for _, step := range s.steps {
+				used[step.definition] = true
+			}
+		}
+	}
+	for _, d := range vocabulary {
+		if !used[d] {
+			t.Errorf("no scenario uses %s", d.pattern)
+		}
+	}
+}
+
+var (
+	documentedStep    = regexp.MustCompile("(?m)^\\| `(?:Given|When|Then) ([^`]+)`")
+	documentedFeature = regexp.MustCompile("(?s)```gherkin\n(.*?)```")
+)
+
+func TestDocs(t *testing.T) {
+	page, err := os.ReadFile("../../docs/scenarios.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	undocumented := slices.Clone(vocabulary)
+	for _, m := range documentedStep.FindAllSubmatch(page, -1) {
+		matches := func(d *definition) bool { return d.pattern.Match(m[1]) }
+		if !slices.ContainsFunc(vocabulary, matches) {
+			t.Errorf("there is no step %s", m[1])
+		}
+		undocumented = slices.DeleteFunc(undocumented, matches)
+	}
+	for _, d := range undocumented {
+		t.Errorf("the page lacks %s", d.pattern)
+	}
+	cases, err := Load("the example", documentedFeature.FindSubmatch(page)[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		if v := c.Run(t.Context(), adapter.Reference); !v.Passed() {
+			t.Errorf("%s: %s", c.Name, v.Failure)
+		}
+	}
+}
+
 func BenchmarkLoadAll(b *testing.B) {
 	for b.Loop() {
 		allCases(b)
@@ -88,5 +152,24 @@ func BenchmarkCase(b *testing.B) {
 	cases := allCases(b)
 	for i := 0; b.Loop(); i++ {
 		cases[i%len(cases)].Run(b.Context(), adapter.Reference)
+	}
+}
+
+// A lax engine must not be failed for a strict rule, nor skipped without cause.
+func TestStrictCompareIsNeededExactly(t *testing.T) {
+	for _, c := range allCases(t) {
+		depends := false
+		for _, e := range c.Run(t.Context(), adapter.Reference).Exchanges {
+			if e.Request.Text("op") == protocol.Compare {
+				baseline, candidate, options, err := adapter.CompareArguments(e.Request)
+				if err != nil {
+					t.Fatal(err)
+				}
+				depends = depends || strictbody.Depends(baseline, candidate, options)
+			}
+		}
+		if needs := c.Needs.Has(protocol.StrictCompare); needs != depends {
+			t.Errorf("%s needs strict_compare: %t, depends on it: %t", c.Name, needs, depends)
+		}
 	}
 }

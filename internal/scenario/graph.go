@@ -11,7 +11,7 @@ import (
 )
 
 var graphSteps = []*definition{
-	define(arranges, `STRING is (declared|observed|declared and observed) to (invoke|read|message|supervise) STRING(?: with the sign STRING)?`, addEdge),
+	define(arranges, `STRING is (declared|observed|declared and observed) to (invoke|read|message|supervise) STRING( with the sign STRING)?`, addEdge),
 	define(arranges, `GRAPH has the (server|tool|resource|resource_template|prompt|process|module)(?:e?s)? STRINGS`, eachGraph(addNodes)),
 	define(arranges, `GRAPH lacks the node STRING`, eachGraph(removeNode)),
 	define(arranges, `GRAPH lists the node STRING twice`, eachGraph(repeatNode)),
@@ -98,8 +98,8 @@ func eachGraph(change func(*graph, step) error) func(*world, step) error {
 func addEdge(w *world, s step) error {
 	from, kind, to := s.arg(0), s.arg(2), s.arg(3)
 	var sign any = abstains{}
-	if !strings.HasSuffix(s.text, kind+` "`+s.args[3]+`"`) {
-		sign = protocol.Text(s.arg(4))
+	if s.args[4] != "" {
+		sign = protocol.Text(s.arg(5))
 	}
 	for _, side := range w.sides(s.args[1]) {
 		side.ensure(from)

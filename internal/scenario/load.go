@@ -65,7 +65,7 @@ func (f *file) newCase(s *scenario, pickle *messages.Pickle) (suite.Case, error)
 	return suite.Case{
 		Name: s.name, Why: s.title, Rules: s.rules, Needs: needs, Part: part,
 		Text:    s.text,
-		Content: func() []byte { return []byte(strings.Join(needs.Names(), " ") + "\n" + s.stepsText()) },
+		Content: func() []byte { return s.content(needs, requests) },
 		Run:     s.run,
 	}, nil
 }

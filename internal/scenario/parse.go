@@ -92,13 +92,19 @@ func (f *file) syntaxError(err error) error {
 
 // index notes where things are, and refuses what Gherkin would drop without a word.
 func (f *file) index(feature *messages.Feature) error {
+	if err := f.checkProse(feature.Location, feature.Description); err != nil {
+		return err
+	}
 	var children []*messages.RuleChild
 	for _, child := range feature.Children {
-		if child.Rule != nil {
-			children = append(children, child.Rule.Children...)
-		} else {
+		if child.Rule == nil {
 			children = append(children, &messages.RuleChild{Background: child.Background, Scenario: child.Scenario})
+			continue
 		}
+		if err := f.checkProse(child.Rule.Location, child.Rule.Description); err != nil {
+			return err
+		}
+		children = append(children, child.Rule.Children...)
 	}
 	for _, child := range children {
 		var err error
@@ -109,6 +115,19 @@ func (f *file) index(feature *messages.Feature) error {
 		}
 		if err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkProse refuses a step in a description, where a misspelt heading leaves it.
+func (f *file) checkProse(at *messages.Location, description string) error {
+	for line := range strings.Lines(description) {
+		line = strings.TrimSpace(line)
+		keyword, text, _ := strings.Cut(line, " ")
+		isStep := func(d *definition) bool { return d.pattern.MatchString(text) }
+		if slices.Contains([]string{"Given", "When", "Then"}, keyword) && slices.ContainsFunc(vocabulary, isStep) {
+			return f.errorAt(at, fmt.Sprintf("the step %.80q under this line is in no scenario", line), "check the spelling of Background: or Scenario: above it")
 		}
 	}
 	return nil

@@ -23,9 +23,8 @@ var recordSteps = []*definition{
 	define(checks, `the envelope lists the edges:`, edgesAre).with(table),
 }
 
-// mirrored gives, for each name of a record, what it becomes when the graphs change places.
+// mirrored gives the names of a record that change when the graphs change places.
 var mirrored = map[string]string{
-	"changed_sign": "changed_sign", "declared_and_observed": "declared_and_observed", "nodes_in_both": "nodes_in_both",
 	"declared_never_observed": "observed_but_undeclared", "observed_but_undeclared": "declared_never_observed",
 	"declared_sign": "observed_sign", "observed_sign": "declared_sign",
 	"declared_edges": "observed_edges", "observed_edges": "declared_edges",
@@ -34,7 +33,13 @@ var mirrored = map[string]string{
 	"declared_endpoint_covered": "observed_endpoint_declared", "observed_endpoint_declared": "declared_endpoint_covered",
 }
 
-var classNames = []string{"changed_sign", "declared_and_observed", "declared_never_observed", "observed_but_undeclared"}
+var (
+	classNames = []string{"changed_sign", "declared_and_observed", "declared_never_observed", "observed_but_undeclared"}
+	countNames = []string{
+		"declared_edges", "observed_edges", "declared_and_observed", "declared_nodes", "observed_nodes", "nodes_in_both",
+		"declared_endpoint_covered", "observed_endpoint_declared", "declared_sign_only", "observed_sign_only",
+	}
+)
 
 func checkClassName(name string) error {
 	if !slices.Contains(classNames, name) {
@@ -133,7 +138,7 @@ func onlyEdge(w *world, s step) error {
 
 func countsAre(w *world, s step) error {
 	for _, row := range s.rows {
-		if len(row) != 2 || mirrored[row[0]] == "" {
+		if len(row) != 2 || !slices.Contains(countNames, row[0]) {
 			return mistakef("each row must be the name of a count (D4), and a number")
 		}
 		if n, err := strconv.Atoi(row[1]); err != nil || n < 0 || strconv.Itoa(n) != row[1] {
@@ -178,8 +183,9 @@ func mirrors(w *world, _ step) error {
 	}
 	want := map[string][]any{}
 	for name, entries := range classes {
+		name = cmp.Or(mirrored[name], name)
 		for _, entry := range entries {
-			want[mirrored[name]] = append(want[mirrored[name]], mirror(entry))
+			want[name] = append(want[name], mirror(entry))
 		}
 	}
 	if err := w.expectClasses(want); err != nil {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/protocol"
 )
 
 // text returns the scenario as a feature file of its own. It is what godog runs.
@@ -13,11 +16,8 @@ func (s *scenario) text() string {
 		tags = append(tags, needsPrefix+feature)
 	}
 	topic := strings.Split(s.name, "/")[1]
-	return fmt.Sprintf("Feature: %s\n\n  @%s\n  Scenario: %s\n%s", topic, strings.Join(tags, " @"), s.title, s.stepsText())
-}
-
-func (s *scenario) stepsText() string {
 	var b strings.Builder
+	fmt.Fprintf(&b, "Feature: %s\n\n  @%s\n  Scenario: %s\n", topic, strings.Join(tags, " @"), s.title)
 	for i, step := range s.steps {
 		keyword := step.keyword
 		if i > 0 && s.steps[i-1].keyword == keyword {
@@ -32,6 +32,25 @@ func (s *scenario) stepsText() string {
 		}
 	}
 	return b.String()
+}
+
+// content returns all that can change the verdict: the needs, the requests of
+// the rehearsal, which show what the steps leave unsaid, and the steps.
+func (s *scenario) content(needs protocol.Abilities, requests []protocol.Request) []byte {
+	lines := []any{jsontree.Strings(needs.Names())}
+	for _, request := range requests {
+		lines = append(lines, request)
+	}
+	for _, step := range s.steps {
+		lines = append(lines, step.text)
+		for _, row := range step.rows {
+			lines = append(lines, jsontree.Strings(row))
+		}
+		if step.takes == docString {
+			lines = append(lines, protocol.Text(step.block()))
+		}
+	}
+	return jsontree.ASCII(lines)
 }
 
 const attachmentIndent = "      "
