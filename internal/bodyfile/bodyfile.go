@@ -102,10 +102,16 @@ func looksLikeJSON(text []byte) bool {
 	return slices.ContainsFunc([]string{"{", "[", "//", "/*", "```"}, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) })
 }
 
+// decoderDepth is where jsontext gives up, whether or not the text is JSON.
+const decoderDepth = 10_000
+
 func (b Body) fault() string {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](b.notJSON)
 	if !ok || errors.Is(b.notJSON, io.ErrUnexpectedEOF) {
 		return "it ends too soon"
+	}
+	if strings.Count(string(syntax.JSONPointer), "/") >= decoderDepth {
+		return "the fault lies too deep to name"
 	}
 	line, column := input.Position(b.Text, int(syntax.ByteOffset))
 	return fmt.Sprintf("line %d, column %d: %v", line, column, syntax.Err)

@@ -44,6 +44,7 @@ func TestNotes(t *testing.T) {
 		{"a repeated name", "[1]", "{\"a\":1,\n\"a\":2}", notJSON + "line 2, column 1: duplicate"},
 		{"a second value", "[1]", "[1]\n[2]\n", notJSON + "line 2, column 1: more text"},
 		{"Latin-1", "[1]", "[\"\xe9\"]", notJSON + "line 1, column 3: invalid UTF-8"},
+		{"depth alone is no fault", "[1]", strings.Repeat("[", 20_000), notJSON + "the fault lies too deep"},
 		{"a comment first", "[1]", "// c\n[1]", notJSON + "line 1, column 1"},
 	} {
 		got := strings.Join(Notes(saved(t, "b", c.baseline), saved(t, "c", c.candidate)), "\n")

@@ -57,7 +57,7 @@ func (g *generator) value(path string, depth int) func() string {
 		row := nearScalars[g.IntN(len(nearScalars))]
 		usual := g.pick(row...)
 		return func() string {
-			if g.rarely() || g.rarely() {
+			if g.IntN(g.noise) < 2 {
 				return g.pick(row...)
 			}
 			return usual
