@@ -1,14 +1,11 @@
 package archive
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -51,8 +48,7 @@ func (l Listing) path() string {
 func (w *walker) expect(list *List) {
 	for i := range list.Entries {
 		if l := (Listing{&list.Entries[i], list}); !l.Bare() {
-			id := w.identify(l.path())
-			w.listed[id] = append(w.listed[id], l)
+			w.listed.add(w.identify(l.path()), l)
 		}
 	}
 }
@@ -79,20 +75,16 @@ func (w *walker) adopt(f *folder, name string) bool {
 
 // leftovers accounts for the listed files that the walk did not meet.
 func (w *walker) leftovers(everywhere bool) {
-	ids := slices.SortedFunc(maps.Keys(w.listed), func(a, b identity) int {
-		x, y := w.listed[a][0], w.listed[b][0]
-		return cmp.Or(strings.Compare(x.List.Path, y.List.Path), x.Line-y.Line)
-	})
-	for _, id := range ids {
+	for _, id := range w.listed.inOrder() {
 		if w.stopped {
 			return
 		}
-		first := w.listed[id][0]
+		first := w.listed.first(id)
 		path := first.path()
 		_, err := os.Stat(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
-			w.send(File{Path: path, Role: Missing, Reason: gone(first, path), Listings: w.listed[id]})
+			w.send(File{Path: path, Role: Missing, Reason: gone(first, path), Listings: w.listed.take(id)})
 		case everywhere || first.List.Sidecar || w.underRoot(id):
 			f, _ := w.parent(path)
 			w.visit(f, id.name, true)

@@ -112,8 +112,13 @@ func (o Opener) ReadFile(path string, stream bool) ([]byte, error) {
 		return nil, err
 	}
 	defer s.Close()
+	return s.Bytes()
+}
+
+// Bytes returns the stored bytes.
+func (s *Stored) Bytes() ([]byte, error) {
 	data := make([]byte, s.Size())
-	_, err = io.ReadFull(s.bytes, data)
+	_, err := io.ReadFull(s.Raw(), data)
 	return data, err
 }
 

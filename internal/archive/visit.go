@@ -7,13 +7,6 @@ import (
 	"strings"
 )
 
-// take crosses a file off the lists, and returns the lines that name it.
-func (w *walker) take(id identity) []Listing {
-	listings := w.listed[id]
-	delete(w.listed, id)
-	return listings
-}
-
 // visit decides on one file. A wanted file holds records whatever its name,
 // unless that is a sidecar's or a signature's.
 func (w *walker) visit(f *folder, name string, wanted bool) {
@@ -23,7 +16,7 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 	} else if named {
 		w.named[id] = true
 	}
-	file := File{Path: join(f.path, name), Listings: w.take(id)}
+	file := File{Path: join(f.path, name), Listings: w.listed.take(id)}
 	if file.Sidecars, file.Signatures = f.companions(name); !w.Sidecars {
 		file.Sidecars = nil
 	}
@@ -31,7 +24,9 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 	original, appleDouble := strings.CutPrefix(name, "._")
 
 	switch {
-	case appleDouble && f.has(original) && !wanted && !hashed:
+	case appleDouble && f.has(original) && !wanted && len(file.Listings) > 0:
+		file.Role, file.Sidecars = Attachment, nil
+	case appleDouble && f.has(original) && !wanted:
 		file.Role, file.Reason = PassedOver, "macOS's notes on "+original
 	case w.tools[id] && !wanted && !hashed:
 		return
@@ -45,6 +40,7 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 	case w.tools[id] && !isRecord(name) && hashed:
 		file.Role = Attachment
 	case wanted || hashed || isRecord(name):
+		w.bearFruit(f.real)
 		if file.Role = Records; !isRecord(name) {
 			w.named[id] = true // for its signature to find
 		}

@@ -7,8 +7,10 @@ package archive
 import (
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Role says what is to be done with a file.
@@ -54,12 +56,17 @@ type walker struct {
 	stopped bool
 	found   int // records, or failures in their place
 
-	reals   map[string]string
-	parents map[string]*folder // of the files that were named
-	walked  map[string]bool
-	listed  map[identity][]Listing
-	named   map[identity]bool // true once it was visited
-	tools   map[identity]bool
+	// The sums file is indexed while the first folder is listed. Until that is
+	// done, reals and listed are not to be touched.
+	indexing sync.WaitGroup
+
+	reals    map[string]string
+	parents  map[string]*folder // of the files that were named
+	walked   map[string]bool
+	fruitful map[string]bool
+	listed   index
+	named    map[identity]bool // true once it was visited
+	tools    map[identity]bool
 }
 
 // Walk yields the files under paths: paths in their order, a folder's names in
@@ -69,8 +76,8 @@ func Walk(paths []string, o Options) iter.Seq[File] {
 	return func(yield func(File) bool) {
 		w := &walker{
 			Options: o, yield: yield,
-			reals: map[string]string{}, parents: map[string]*folder{}, walked: map[string]bool{},
-			listed: map[identity][]Listing{}, named: map[identity]bool{}, tools: map[identity]bool{},
+			reals: map[string]string{}, parents: map[string]*folder{}, walked: map[string]bool{}, fruitful: map[string]bool{},
+			listed: index{}, named: map[identity]bool{}, tools: map[identity]bool{},
 		}
 		for _, path := range o.Tools {
 			w.tools[w.identify(path)] = true
@@ -79,12 +86,15 @@ func Walk(paths []string, o Options) iter.Seq[File] {
 			w.named[w.identify(path)] = false
 		}
 		if o.Sums != nil {
-			w.expect(o.Sums)
-			delete(w.listed, w.identify(o.Sums.Path)) // no file can hold its own hash
+			w.indexing.Go(func() {
+				w.expect(o.Sums)
+				w.listed.take(w.identify(o.Sums.Path)) // no file can hold its own hash
+			})
 		}
 		for _, path := range paths {
 			w.root(path)
 		}
+		w.indexing.Wait()
 		w.leftovers(len(paths) == 0)
 	}
 }
@@ -127,38 +137,32 @@ func (w *walker) root(path string) {
 		return
 	}
 	info, err := os.Stat(path)
-	id := w.identify(path)
-	switch {
-	case os.IsNotExist(err) && w.listed[id] != nil: // one of the leftovers
-	case err != nil:
-		w.send(File{Path: path, Role: Unreadable, Reason: Cause(err)})
-	case info.IsDir():
-		before, overlaps := w.found, w.overlaps(path)
-		if w.walk(path); w.found == before && !overlaps {
+	if err == nil && info.IsDir() {
+		before := w.found
+		if w.walk(path); w.found > before {
+			w.bearFruit(w.real(path))
+		} else if !w.fruitful[w.real(path)] { // an earlier path may have covered it
 			w.send(File{Path: path, Role: Barren})
 		}
+		return
+	}
+	w.indexing.Wait()
+	switch id := w.identify(path); {
+	case os.IsNotExist(err) && w.listed.has(id): // one of the leftovers
+	case err != nil:
+		w.send(File{Path: path, Role: Unreadable, Reason: Cause(err)})
 	case !info.Mode().IsRegular():
-		w.send(File{Path: path, Stream: true, Listings: w.take(id)})
+		w.send(File{Path: path, Stream: true, Listings: w.listed.take(id)})
 	default:
 		w.file(path, id.name)
 	}
 }
 
-// overlaps reports whether an earlier path led into the folder dir.
-func (w *walker) overlaps(dir string) bool {
-	prefix := join(w.real(dir), "")
-	inside := func(other string) bool { return strings.HasPrefix(join(other, ""), prefix) }
-	for other := range w.walked {
-		if inside(other) {
-			return true
-		}
+// bearFruit notes that a record was found in dir, and so in the folders above it.
+func (w *walker) bearFruit(dir string) {
+	for ; !w.fruitful[dir]; dir = filepath.Dir(dir) {
+		w.fruitful[dir] = true
 	}
-	for id, visited := range w.named {
-		if visited && inside(id.dir) {
-			return true
-		}
-	}
-	return false
 }
 
 // file visits a file that the user named. A sidecar or a signature stands for
@@ -193,6 +197,7 @@ func (w *walker) walk(path string) {
 	if err := f.list(); err != nil {
 		w.send(File{Path: path, Role: Unreadable, Reason: "cannot list the folder: " + Cause(err)})
 	}
+	w.indexing.Wait()
 	lists := w.adoptLists(f)
 	for _, e := range f.entries {
 		if w.stopped {
@@ -221,7 +226,7 @@ func (w *walker) adoptLists(f *folder) map[string]bool {
 	for _, e := range f.entries {
 		if w.Sidecars && isSidecar(e.name) && !isRecord(withoutExt(e.name)) && len(f.owners(e.name)) == 0 && w.adopt(f, e.name) {
 			lists[e.name] = true
-			delete(w.listed, identity{f.real, e.name})
+			w.listed.take(identity{f.real, e.name})
 		}
 	}
 	return lists

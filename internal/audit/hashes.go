@@ -131,7 +131,13 @@ func (r *run) hashesOf(f *archive.File) (h hashes) {
 }
 
 func (r *run) readSidecar(h *hashes, path, sidecar string) Failure {
-	data, err := r.opener.ReadFile(sidecar, false)
+	s, err := r.opener.Open(sidecar, false)
+	if err != nil {
+		return r.cannotRead(sidecar, "sidecar", err)
+	}
+	defer s.Close()
+	defer r.queue.reserve(s.Size())()
+	data, err := s.Bytes()
 	if err != nil {
 		return r.cannotRead(sidecar, "sidecar", err)
 	}
@@ -142,6 +148,11 @@ func (r *run) readSidecar(h *hashes, path, sidecar string) Failure {
 	if list := newHashList(FromSidecar, sidecar, entries); list != nil {
 		h.bare = append(h.bare, list)
 	}
+	return h.addNamed(path, sidecar, entries)
+}
+
+// addNamed takes the lines of a sidecar that name the file at path.
+func (h *hashes) addNamed(path, sidecar string, entries []sums.Entry) Failure {
 	dir, own := filepath.Split(path)
 	for _, e := range entries {
 		// The folders are wherever sha256sum happened to be run from.

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -138,8 +137,8 @@ func fileNearMiss(s *archive.Stored, c claim) string {
 	}
 	wholeFile.Lock()
 	defer wholeFile.Unlock()
-	data := make([]byte, s.Size())
-	if _, err := io.ReadFull(s.Raw(), data); err != nil {
+	data, err := s.Bytes()
+	if err != nil {
 		return ""
 	}
 	return nearMiss(data, "hash", c.Covers)

@@ -12,6 +12,9 @@ const (
 	// --jobs says. A larger record is checked alone.
 	budget = 32 << 20
 
+	// trifle is a size that is not worth a lock: maxJobs of them add little.
+	trifle = 4 << 10
+
 	maxJobs    = 64
 	batchBytes = 256 << 10
 	batchLines = 256
@@ -105,11 +108,12 @@ func (q *queue) flush() {
 
 // reserve waits until size bytes fit the budget.
 func (q *queue) reserve(size int64) (release func()) {
-	share := min(size, budget)
-	if share > 0 {
-		// Without a context this cannot fail, and every holder soon releases.
-		q.memory.Acquire(context.Background(), share)
+	if size < trifle {
+		return func() {}
 	}
+	share := min(size, budget)
+	// Without a context this cannot fail, and every holder soon releases.
+	q.memory.Acquire(context.Background(), share)
 	return func() {
 		if size > budget/4 {
 			runtime.GC() // or the next large record would be read in beside this one's garbage

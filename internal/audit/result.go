@@ -82,6 +82,9 @@ type Key struct {
 	public                       *verifier.PublicKey
 }
 
+// Unproven reports whether r passed with neither a hash nor a signature.
+func (r *Result) Unproven() bool { return r.OK() && !r.HashHeld && r.Signer == nil }
+
 // Name returns the path and, for JSON Lines, the line.
 func (r *Result) Name() string { return place(r.Path, r.Line) }
 

@@ -19,7 +19,6 @@ type Summary struct {
 	Codes   map[string]int
 	Signers map[*Key]int
 
-	Hashed    int // of those that passed, by a hash
 	Unproven  int // of those that passed, with neither hash nor signature
 	Rederived int
 	Drifted   int
@@ -77,9 +76,7 @@ func (s *Summary) add(r *Result) {
 
 func (s *Summary) addPass(r *Result) {
 	s.Passed++
-	if r.HashHeld {
-		s.Hashed++
-	} else if r.Signer == nil {
+	if r.Unproven() {
 		s.Unproven++
 	}
 	if r.Rederived {

@@ -33,7 +33,7 @@ type jsonLine struct {
 	Signer     string `json:"signer,omitzero"`
 	SignerKey  string `json:"signer_fingerprint,omitzero"`
 	Unchecked  bool   `json:"signature_unchecked,omitzero"`
-	Integrity  bool   `json:"integrity_checked"`
+	Unproven   bool   `json:"integrity_unchecked,omitzero"`
 	Rederived  bool   `json:"rederived,omitzero"`
 
 	Classes *audit.Findings `json:"classes,omitzero"`
@@ -59,7 +59,7 @@ func (j *jsonReport) Add(r *audit.Result) error {
 		OK: r.OK(), Code: r.Code, Rule: r.Rule, Message: r.Message, Differences: r.Differences,
 		Kind: r.Kind, Version: r.Version, Algorithm: r.Algorithm, Hash: r.Hash,
 		HashSource: cmp.Or(r.Source.Kind, "none"), HashFile: r.Source.File,
-		Unchecked: r.Unchecked, Integrity: r.HashHeld || r.Signer != nil, Rederived: r.Rederived, Classes: r.Findings,
+		Unchecked: r.Unchecked, Unproven: r.Unproven(), Rederived: r.Rederived, Classes: r.Findings,
 	}
 	if r.Signer != nil {
 		line.Signer, line.SignerKey = r.Signer.File, r.Signer.Fingerprint

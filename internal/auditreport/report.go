@@ -81,7 +81,7 @@ func checks(r *audit.Result) string {
 		parts = append(parts, "file's hash from "+source.String())
 	case r.HashHeld:
 		parts = append(parts, "hash from "+source.String())
-	case r.Signer == nil:
+	case r.Unproven():
 		parts = append(parts, "integrity not checked")
 	}
 	if r.Signer != nil {
