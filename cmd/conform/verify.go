@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -136,10 +137,15 @@ func (v *verifyFlags) checkOutput() error {
 	return nil
 }
 
+const longList = 50_000
+
 func (v *verifyFlags) run(cmd *cobra.Command) error {
 	a, err := audit.New(v.Options)
 	if err != nil {
 		return err
+	}
+	if a.Listed > longList {
+		debug.SetGCPercent(50) // the list is most of the heap, which would otherwise double
 	}
 	var summary *audit.Summary
 	err = output.Write(v.output, func(w io.Writer) error {

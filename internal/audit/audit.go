@@ -47,6 +47,7 @@ type Audit struct {
 	Options
 	Signers  []*Key
 	SumsHash sums.Hash // of the file of --sums, so that a report can say which it was
+	Listed   int       // how many hashes it has
 
 	opener    archive.Opener
 	list      *archive.List
@@ -84,7 +85,7 @@ func (a *Audit) loadSums() error {
 	if info, err := os.Stat(a.Sums); err == nil && info.Mode().IsRegular() { // a pipe has no folder
 		a.list.Dir, _ = filepath.Split(a.Sums)
 	}
-	a.SumsHash = sums.Of("sha256", data)
+	a.SumsHash, a.Listed = sums.Of("sha256", data), len(a.list.Entries)
 	a.own = newHashList(FromSums, a.list.Path, a.list.Entries)
 	if a.own != nil && len(a.Paths) == 0 {
 		return fmt.Errorf("%s has hashes that name no file: give the path of their records", a.list.Path)
