@@ -37,11 +37,6 @@ type class struct {
 	labels []label
 }
 
-func (r *record) readClasses() {
-	r.labels = make([]label, 0, (len(r.data)-r.pos)/smallestEntry)
-	r.object(classesShape, r.readClass)
-}
-
 func (r *record) readClass(which int, name string) {
 	start, first := r.pos, len(r.labels)
 	r.list(name, func(offset int) {
@@ -53,6 +48,9 @@ func (r *record) readClass(which int, name string) {
 			if order := r.compareLabels(r.labels[last], l, compareUTF16); order >= 0 { // D7
 				r.note(ruleOrder, offset, unsorted(name, order, r.showLabel(r.labels[last]), r.showLabel(l)))
 			}
+		}
+		if r.labels == nil {
+			r.labels = make([]label, 0, (len(r.data)-r.pos)/smallestEntry+1)
 		}
 		r.labels = append(r.labels, l)
 		r.ids.sides[l.from] |= classSides[which]
@@ -87,7 +85,7 @@ func (r *record) readEntry(class int) (l label) {
 func (r *record) readLabelField(name string, l *label) {
 	switch name {
 	case "from":
-		l.from = r.readID(`an edge's "from"`)
+		l.from = r.readFrom()
 	case "to":
 		l.to = r.readID(`an edge's "to"`)
 	case "kind":
@@ -131,41 +129,8 @@ func (r *record) finishDiff(row versions.Row) {
 			r.note(ruleMembership, sign.offset, fmt.Sprintf("an edge is listed as having changed sign, but %q means that no sign was supplied", row.Abstain))
 		}
 	}
-	for later := range r.classes {
-		for earlier := range later {
-			r.requireDisjoint(earlier, later)
-		}
-	}
+	r.requireDisjoint()
 	if !r.failed(ruleMembership) {
 		r.requireCounts(row)
 	}
-}
-
-// requireDisjoint looks for a label in two classes (A9) by merging them.
-func (r *record) requireDisjoint(earlier, later int) {
-	if r.failed(ruleMembership) {
-		return
-	}
-	a, b := r.classes[earlier].labels, r.classes[later].labels
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		switch order := r.compareLabels(a[i], b[j], compareUTF16); {
-		case order < 0:
-			i++
-		case order > 0:
-			j++
-		default:
-			r.note(ruleMembership, r.elementOffset(r.classes[later].offset, j),
-				fmt.Sprintf("%s is listed in both %s and %s, but an edge has one class", r.showLabel(b[j]), classNames[earlier], classNames[later]))
-			return
-		}
-	}
-}
-
-// elementOffset finds an element of the array at offset again.
-func (r *record) elementOffset(offset, index int) int {
-	s := scanner{data: r.data, pos: offset}
-	for array := s.open(']'); s.more(&array) && index > 0; index-- {
-		s.value()
-	}
-	return s.pos
 }

@@ -57,3 +57,13 @@ func decodeBinary(file []byte, what string) ([]byte, error) {
 	}
 	return nil, fmt.Errorf("not a %s: it is text, but neither hexadecimal nor base64", what)
 }
+
+// lineEndHint explains raw bytes that have one of the sizes but for a line end.
+func lineEndHint(raw []byte, sizes ...int) string {
+	for _, size := range sizes {
+		if len(raw) > size && len(bytes.Trim(raw[size:], "\r\n")) == 0 {
+			return "; a line end seems to have been added"
+		}
+	}
+	return ""
+}

@@ -3,6 +3,7 @@ package verifier
 import (
 	"bytes"
 	"hash/maphash"
+	"math/bits"
 )
 
 // An id is the number that an idTable gives a node's id.
@@ -76,10 +77,24 @@ func (r *record) readID(what string) id {
 	return *slot - 1
 }
 
+// readFrom is readID for a from, which sorting makes the same as the last one
+// more often than not.
+func (r *record) readFrom() id {
+	if int(r.lastFrom) < len(r.ids.spans) && !r.failed(ruleOrder) {
+		last := r.ids.spans[r.lastFrom]
+		if quoted := r.data[last.start-1 : last.end+1]; bytes.HasPrefix(r.data[r.pos:], quoted) {
+			r.pos += len(quoted)
+			return r.lastFrom
+		}
+	}
+	r.lastFrom = r.readID(`an edge's "from"`)
+	return r.lastFrom
+}
+
 // slotOf returns the slot that holds an id, or the free one where it belongs.
 func (r *record) slotOf(spelling text) *id {
 	slots := r.ids.slots
-	i := maphash.Bytes(seed, spelling) % uint64(len(slots))
+	i, _ := bits.Mul64(maphash.Bytes(seed, spelling), uint64(len(slots))) // scaled to len(slots)
 	for slots[i] != 0 && !bytes.Equal(r.idText(slots[i]-1), spelling) {
 		if i++; i == uint64(len(slots)) {
 			i = 0

@@ -40,15 +40,15 @@ func (k *PublicKey) Verify(record, signature []byte) bool {
 
 // A scheme is a signature algorithm.
 type scheme struct {
-	name                   string
-	oid                    asn1.ObjectIdentifier
-	keySize, signatureSize int
-	load                   func(key []byte) (verify func(record, signature []byte) bool, err error)
+	name    string
+	oid     asn1.ObjectIdentifier
+	keySize int
+	load    func(key []byte) (verify func(record, signature []byte) bool, err error)
 }
 
 var schemes = []scheme{
-	{"Ed25519", asn1.ObjectIdentifier{1, 3, 101, 112}, ed25519.PublicKeySize, ed25519.SignatureSize, loadEd25519},
-	{"ML-DSA-87", asn1.ObjectIdentifier{2, 16, 840, 1, 101, 3, 4, 3, 19}, mldsa87.PublicKeySize, mldsa87.SignatureSize, loadMLDSA87},
+	{"Ed25519", asn1.ObjectIdentifier{1, 3, 101, 112}, ed25519.PublicKeySize, loadEd25519},
+	{"ML-DSA-87", asn1.ObjectIdentifier{2, 16, 840, 1, 101, 3, 4, 3, 19}, mldsa87.PublicKeySize, loadMLDSA87},
 }
 
 var errPrivateKey = errors.New("this is a private key, which verifying does not need: keep it secret and ask the signer for the public key")
@@ -75,8 +75,8 @@ func ParsePublicKey(file []byte) (*PublicKey, error) {
 	}
 	var info keyInfo
 	if rest, err := asn1.Unmarshal(key, &info); err != nil || len(rest) > 0 {
-		return nil, fmt.Errorf("not a public key: it holds %d bytes, which are neither DER nor a bare key (%d bytes for Ed25519, %d for ML-DSA-87)",
-			len(key), ed25519.PublicKeySize, mldsa87.PublicKeySize)
+		return nil, fmt.Errorf("not a public key: it holds %d bytes, which are neither DER nor a bare key (%d bytes for Ed25519, %d for ML-DSA-87)%s",
+			len(key), ed25519.PublicKeySize, mldsa87.PublicKeySize, lineEndHint(key, ed25519.PublicKeySize, mldsa87.PublicKeySize))
 	}
 	for _, s := range schemes {
 		if !s.oid.Equal(info.Algorithm.OID) {
@@ -157,15 +157,9 @@ func ParseSignature(file []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	hint := ""
-	for _, s := range schemes {
-		if len(signature) == s.signatureSize {
-			return bytes.Clone(signature), nil
-		}
-		if len(signature) > s.signatureSize && len(bytes.Trim(signature[s.signatureSize:], "\r\n")) == 0 {
-			hint = "; a line end seems to have been added"
-		}
+	if len(signature) != ed25519.SignatureSize && len(signature) != mldsa87.SignatureSize {
+		return nil, fmt.Errorf("not a signature: it holds %d bytes, where Ed25519 has %d and ML-DSA-87 has %d%s",
+			len(signature), ed25519.SignatureSize, mldsa87.SignatureSize, lineEndHint(signature, ed25519.SignatureSize, mldsa87.SignatureSize))
 	}
-	return nil, fmt.Errorf("not a signature: it holds %d bytes, where Ed25519 has %d and ML-DSA-87 has %d%s",
-		len(signature), ed25519.SignatureSize, mldsa87.SignatureSize, hint)
+	return bytes.Clone(signature), nil
 }

@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 )
@@ -52,13 +53,18 @@ func closingQuote(data []byte, start int) int {
 }
 
 func spellPointer(path []step) string {
+	const maxIndexStep = len("/9223372036854775807")
+	size := 0 // a name may be most of the record, so room is made once
+	for _, s := range path {
+		size += maxIndexStep + len(s.name) + bytes.Count(s.name, []byte("/")) + bytes.Count(s.name, []byte("~"))
+	}
 	var pointer strings.Builder
+	pointer.Grow(size)
 	for _, s := range path {
 		switch {
 		case !s.inObject:
 			pointer.WriteString("/" + strconv.Itoa(s.index))
 		case s.name != nil:
-			pointer.Grow(1 + len(s.name))
 			pointer.WriteByte('/')
 			for r, rest := s.name.cut(); r >= 0; r, rest = rest.cut() {
 				switch r {

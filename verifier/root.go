@@ -23,6 +23,7 @@ type record struct {
 	envelopeOrder fault      // the first member out of G3's order
 
 	ids              idTable
+	lastFrom         id
 	signs, nodeKinds sightings
 	labels           []label // of all classes, one after another
 	classes          [len(classNames)]class
@@ -90,7 +91,7 @@ func (r *record) readRootMember(which int, name text, offset int) {
 	case which == rootEdges:
 		r.readEdges()
 	case which == rootClasses:
-		r.readClasses()
+		r.object(classesShape, r.readClass)
 	case which == rootCoverage:
 		r.readCoverage()
 	case which == rootWindow:
@@ -148,15 +149,15 @@ func (r *record) version(kind Kind) (int, versions.Row) {
 			return newest, row
 		}
 	}
-	known := fmt.Sprintf("this verifier reads %ss of versions 1 to %d", kind.noun(), newest)
+	known := fmt.Sprintf("%ss of versions 1 to %d", kind.noun(), newest)
 	var message string
 	switch value := member.value; {
 	case !member.present():
 		message = `there is no "schema_version" member, which every diff record and graph envelope has`
 	case len(bytes.TrimLeft(value, "0123456789")) == 0 && value[0] != '0':
-		message = fmt.Sprintf("version %s is newer than this tool: %s", excerpt(value), known)
+		message = fmt.Sprintf("version %s is newer than this tool, which reads %s; a later release may read it", excerpt(value), known)
 	default:
-		message = fmt.Sprintf("schema_version is %s, which is no version: %s, written as plain integers", describe(value), known)
+		message = fmt.Sprintf("schema_version is %s, but must be a plain integer above 0: this tool reads %s", describe(value), known)
 	}
 	r.note(ruleVersion, member.valueOffset, message)
 	return 0, versions.Row{}
