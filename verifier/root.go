@@ -170,7 +170,7 @@ func (r *record) algorithm(info Info, row versions.Row) string {
 	case !row.NamesAlgorithm && !member.present():
 		return versions.DefaultAlgorithm
 	case !row.NamesAlgorithm:
-		r.note(ruleAlgorithm, member.offset, fmt.Sprintf(`a version %d %s has no "algorithm" member: it is always hashed with %s`,
+		r.note(ruleAlgorithm, member.offset, fmt.Sprintf(`a version %d %s must not have an "algorithm" member: it is always hashed with %s`,
 			info.Version, info.Kind.noun(), versions.DefaultAlgorithm))
 		return ""
 	case !member.present():

@@ -167,7 +167,7 @@ func (s *scanner) members(object container, previous text) {
 // misplaced words the fault of a member that may not follow previous.
 func misplaced(previous, name text) string {
 	if bytes.Equal(previous, name) {
-		return fmt.Sprintf("the member %s appears twice in one object", name.quote())
+		return fmt.Sprintf("the member %s appears twice", name.quote())
 	}
 	return fmt.Sprintf("members are out of canonical order: %s comes after %s", name.quote(), previous.quote())
 }
