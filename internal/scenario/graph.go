@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -24,6 +23,7 @@ var graphSteps = []*definition{
 // A graph is what the steps have said of one side. Its objects are replaced,
 // never changed, since recorded requests share them.
 type graph struct {
+	ids          []string // what the steps call each node
 	nodes, edges []jsontree.Object
 	members      jsontree.Object // these override the graph's own
 }
@@ -51,21 +51,32 @@ func (g *graph) tree(version int) jsontree.Object {
 	return tree
 }
 
-func (g *graph) index(id any) int {
-	return slices.IndexFunc(g.nodes, func(node jsontree.Object) bool { return reflect.DeepEqual(node.Get("id"), id) })
+func (g *graph) add(id string, node jsontree.Object) {
+	g.ids, g.nodes = append(g.ids, id), append(g.nodes, node)
+}
+
+// union returns a graph of all that g has, and what only other has.
+func (g *graph) union(other *graph) *graph {
+	u := &graph{slices.Clone(g.ids), slices.Clone(g.nodes), slices.Concat(g.edges, other.edges), slices.Concat(g.members, other.members)}
+	for i, id := range other.ids {
+		if !slices.Contains(g.ids, id) {
+			u.add(id, other.nodes[i])
+		}
+	}
+	return u
 }
 
 // ensure returns the index of a node, which it adds as a tool if it is new.
 func (g *graph) ensure(id string) int {
-	if i := g.index(protocol.Text(id)); i >= 0 {
+	if i := slices.Index(g.ids, id); i >= 0 {
 		return i
 	}
-	g.nodes = append(g.nodes, jsontree.Obj("id", protocol.Text(id), "kind", "tool", "level", "server", "labels", jsontree.Object{}))
+	g.add(id, jsontree.Obj("id", protocol.Text(id), "kind", "tool", "level", "server", "labels", jsontree.Object{}))
 	return len(g.nodes) - 1
 }
 
 func (g *graph) find(id string) (int, error) {
-	if i := g.index(protocol.Text(id)); i >= 0 {
+	if i := slices.Index(g.ids, id); i >= 0 {
 		return i, nil
 	}
 	return 0, mistakef(`no earlier step gave this graph the node "%s"`, show(id))
@@ -120,14 +131,14 @@ func addNodes(g *graph, s step) error {
 func removeNode(g *graph, s step) error {
 	i, err := g.find(s.arg(1))
 	if err == nil {
-		g.nodes = slices.Delete(g.nodes, i, i+1)
+		g.ids, g.nodes = slices.Delete(g.ids, i, i+1), slices.Delete(g.nodes, i, i+1)
 	}
 	return err
 }
 
 func repeatNode(g *graph, s step) error {
 	i := g.ensure(s.arg(1))
-	g.nodes = append(g.nodes, g.nodes[i])
+	g.add(g.ids[i], g.nodes[i])
 	return nil
 }
 

@@ -87,7 +87,7 @@ func (f *file) read(pickle *messages.Pickle) (*scenario, error) {
 		return nil, f.errorAt(pickle.Location, "the scenario does not end with a Then step", "say what must hold")
 	}
 	for i, pickleStep := range pickle.Steps {
-		found, err := readStep(pickleStep)
+		found, err := f.readStep(pickleStep)
 		if err != nil {
 			return nil, f.stepError(pickle, i, err)
 		}
@@ -97,6 +97,17 @@ func (f *file) read(pickle *messages.Pickle) (*scenario, error) {
 		return nil, f.errorAt(pickle.Location, errLongLine.Error(), "large inputs belong in vectors")
 	}
 	return s, nil
+}
+
+func (f *file) readStep(s *messages.PickleStep) (_ step, err error) {
+	d := f.sentences[s.Text]
+	if d == nil {
+		if d, err = lookUp(s.Text); err != nil {
+			return step{}, err
+		}
+		f.sentences[s.Text] = d
+	}
+	return d.bind(s)
 }
 
 func (s *scenario) readTags(tags []*messages.PickleTag) error {

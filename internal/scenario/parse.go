@@ -24,10 +24,11 @@ var errLongLine = fmt.Errorf("a line is longer than the limit of %d KiB", maxLin
 
 // A file is a parsed .feature file.
 type file struct {
-	name     string
-	pickles  []*messages.Pickle            // Gherkin's word for a scenario with its row and background filled in
-	places   map[string]*messages.Location // of scenarios and steps, by id
-	rowNames map[string]string             // by id
+	name      string
+	pickles   []*messages.Pickle            // Gherkin's word for a scenario with its row and background filled in
+	places    map[string]*messages.Location // of scenarios and steps, by id
+	rowNames  map[string]string             // by id
+	sentences map[string]*definition        // looked up so far, since most recur
 }
 
 func (f *file) errorAt(at *messages.Location, message, advice string) error {
@@ -35,7 +36,7 @@ func (f *file) errorAt(at *messages.Location, message, advice string) error {
 }
 
 func parse(name string, data []byte) (*file, error) {
-	f := &file{name: name, places: map[string]*messages.Location{}, rowNames: map[string]string{}}
+	f := &file{name: name, places: map[string]*messages.Location{}, rowNames: map[string]string{}, sentences: map[string]*definition{}}
 	text, _, err := input.Text(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", display.Text(name), err)

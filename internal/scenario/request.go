@@ -69,13 +69,9 @@ func diff(w *world, s step) error {
 }
 
 func encodeGraph(w *world, s step) error {
-	sides := w.sides(s.args[0])
-	g := *sides[0].graph
-	for _, other := range sides[1:] {
-		shared := func(node jsontree.Object) bool { return g.index(node.Get("id")) >= 0 }
-		g.nodes = slices.Concat(g.nodes, slices.DeleteFunc(slices.Clone(other.nodes), shared))
-		g.edges = slices.Concat(g.edges, other.edges)
-		g.members = slices.Concat(g.members, other.members)
+	g := &graph{}
+	for _, side := range w.sides(s.args[0]) {
+		g = g.union(side.graph)
 	}
 	tree := g.tree(w.version)
 	if s.args[1] != "" {

@@ -75,22 +75,22 @@ var keywords = map[messages.PickleStepType]string{
 
 var keywordsOf = map[role][]string{arranges: {"Given", "When"}, asks: {"When"}, checks: {"Then"}}
 
-// readStep finds a step in the vocabulary.
-func readStep(s *messages.PickleStep) (step, error) {
+// lookUp finds a sentence in the vocabulary.
+func lookUp(text string) (*definition, error) {
 	var found *definition
 	for _, d := range vocabulary {
-		if !d.pattern.MatchString(s.Text) {
+		if !d.pattern.MatchString(text) {
 			continue
 		}
 		if found != nil {
-			return step{}, fmt.Errorf("the step %.200q can be read in two ways", s.Text)
+			return nil, fmt.Errorf("the step %.200q can be read in two ways", text)
 		}
 		found = d
 	}
 	if found == nil {
-		return step{}, fmt.Errorf("there is no step %.200q", s.Text)
+		return nil, fmt.Errorf("there is no step %.200q", text)
 	}
-	return found.bind(s)
+	return found, nil
 }
 
 // bind takes apart a step that matches d's pattern.
