@@ -53,6 +53,12 @@ Feature: The record's bytes
       | markup    | slashes and markup are left alone   | a/b<c&d>                  | a/b<c&d>                  |
       | non-ascii | all that is not ASCII is left alone | <U+00E9><U+2028><U+1F600> | <U+00E9><U+2028><U+1F600> |
 
+  @scenario/bytes/empty-name @G2
+  Scenario: The empty string is a name like any other
+    Given "search" is observed to invoke ""
+    When the graphs are diffed
+    Then the bytes contain '{"from":"search","kind":"invoke","to":""}'
+
   Rule: Entries ascend by their start, then their target, then their kind
 
     @scenario/bytes/order/fields @D7
@@ -96,7 +102,7 @@ Feature: The record's bytes
       Examples:
         | row      | what                                      | first     | second   |
         | capitals | capitals come before small letters        | Zip       | fetch    |
-        | prefix   | a name comes before those that extend it  | mail      | mail-out |
+        | prefix   | a name comes before those that extend it  | mail      | mail out |
         | emoji    | an emoji comes before a full-width letter | <U+1F600> | <U+FF21> |
 
     @scenario/bytes/order/after-composing @D7 @V3

@@ -127,6 +127,16 @@ Feature: Embedded documents
       When the unordered engine compares the bodies
       Then they agree, with order set aside at $.echo.tags
 
+    @scenario/embedded/longer-array @B6 @B2
+    Scenario: An element that only one body has is a difference, whichever body that is
+      Given the baseline is {"tags":["new"]}
+      And the candidate is {"tags":["new","paid"]}
+      When the ordered engine compares the bodies
+      Then they differ at $.tags[1]
+      When the bodies change places
+      And the ordered engine compares the bodies
+      Then they differ at $.tags[1]
+
     @scenario/embedded/order-hides-nothing @B7
     Scenario: A reordered array does not hide the difference beside it
       Given the baseline is {"tags":["new","paid"],"amount":100}
@@ -152,14 +162,14 @@ Feature: Embedded documents
 
     @scenario/embedded/ignore @B8
     Scenario Outline: The <engine> engine passes over an ignored path, and not over one that starts like it
-      Given the baseline is nonce=17&nonce_age=1&amount=100
-      And the candidate is amount=100&nonce=42&nonce_age=2
+      Given the baseline is {"nonce":17,"nonce_age":1,"body":"sig=ab&signer=x"}
+      And the candidate is {"nonce":42,"nonce_age":2,"body":"signer=y&sig=cd"}
       And each body is echoed as a string in the member "echo" of a new body
       When the <engine> engine compares the bodies
-      Then they differ at $.echo.nonce and $.echo.nonce_age
-      When the comparison ignores $.echo.nonce
+      Then they differ at $.echo.nonce, $.echo.nonce_age, $.echo.body.sig and $.echo.body.signer
+      When the comparison ignores $.echo.nonce and $.echo.body.sig
       And the <engine> engine compares the bodies
-      Then they differ at $.echo.nonce_age
+      Then they differ at $.echo.nonce_age and $.echo.body.signer
 
       Examples:
         | row     | engine  |

@@ -79,8 +79,9 @@ Feature: Refusals and their order
         | no-sign      | its sign left out  | no sign          | sign   |
 
     @scenario/refusals/provenance @D6
-    Scenario Outline: The <side> graph may not hold an edge that was <other>
-      Given in the <side> graph, the last edge has the provenance "<other>"
+    Scenario Outline: The <side> graph may not hold even one edge that was <other>
+      Given "search" is <side> to invoke "mail"
+      And in the <side> graph, the last edge has the provenance "<other>"
       When the graphs are diffed
       Then it is refused as "<side>.invalid.provenance"
 

@@ -142,13 +142,15 @@ Feature: Verification
 
       @A8 @needs:strict_verify
       Examples:
-        | row      | what                     | old    | new     | code  |
-        | unsorted | entries are out of order | "mail" | "queue" | order |
+        | row         | what                     | old     | new     | code  |
+        | entry-twice | an entry stands twice    | "print" | "mail"  | order |
+        | unsorted    | entries are out of order | "mail"  | "queue" | order |
 
       @A9 @needs:strict_verify
       Examples:
         | row            | what                          | old     | new     | code       |
         | two-classes    | an edge is in two classes     | "shell" | "mail"  | membership |
+        | sign-abstains  | a changed sign abstains       | "deny"  | "unset" | membership |
         | sign-unchanged | a changed sign did not change | "deny"  | "allow" | membership |
 
       @A10 @needs:strict_verify

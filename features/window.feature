@@ -45,9 +45,11 @@ Feature: The window
 
     @V4
     Examples:
-      | row         | what                              | given                 | written               |
-      | sorted-deep | members are sorted at every depth | {"z":[{"b":1,"a":2}]} | {"z":[{"a":2,"b":1}]} |
-      | digits      | keys of digits sort as text       | {"9":0,"10":0}        | {"10":0,"9":0}        |
+      | row         | what                                      | given                        | written                      |
+      | sorted-deep | members are sorted at every depth         | {"z":[{"b":1,"a":2}]}        | {"z":[{"a":2,"b":1}]}        |
+      | capitals    | capitals sort before small letters        | {"a":0,"B":0}                | {"B":0,"a":0}                |
+      | emoji       | an emoji sorts before a full-width letter | {"<U+FF21>":0,"<U+1F600>":0} | {"<U+1F600>":0,"<U+FF21>":0} |
+      | digits      | keys of digits sort as text               | {"9":0,"10":0}               | {"10":0,"9":0}               |
 
     @V7
     Examples:
@@ -56,8 +58,9 @@ Feature: The window
 
     @V3
     Examples:
-      | row      | what                          | given                     | written                 |
-      | composed | keys and strings are composed | {"e<U+0301>":"A<U+030A>"} | {"<U+00E9>":"<U+00C5>"} |
+      | row            | what                                     | given                     | written                 |
+      | composed-first | keys are composed before they are sorted | {"e<U+0301>":0,"f":0}     | {"f":0,"<U+00E9>":0}    |
+      | composed       | keys and strings are composed            | {"e<U+0301>":"A<U+030A>"} | {"<U+00E9>":"<U+00C5>"} |
 
     @V6
     Examples:

@@ -144,10 +144,7 @@ func sameBytes(w *world, _ step) error {
 	if err != nil {
 		return err
 	}
-	if err := unequal(first.Got.Bytes, second.Got.Bytes); err != nil {
-		return err
-	}
-	return second.hashIs(first.Got.Hash)
+	return byFirst(cmp.Or(unequal(first.Got.Bytes, second.Got.Bytes), second.hashIs(first.Got.Hash)))
 }
 
 func differOnly(w *world, s step) error {
@@ -162,7 +159,7 @@ func differOnly(w *world, s step) error {
 	if !strings.Contains(first.Got.Bytes, before) {
 		return fmt.Errorf("expected %s in the first answer, got %s", show(before), show(nearest(first.Got.Bytes, before)))
 	}
-	return unequal(strings.ReplaceAll(first.Got.Bytes, before, after), second.Got.Bytes)
+	return byFirst(unequal(strings.ReplaceAll(first.Got.Bytes, before, after), second.Got.Bytes))
 }
 
 func windowIsValue(w *world, _ step) error {
@@ -171,7 +168,16 @@ func windowIsValue(w *world, _ step) error {
 	if err := firstError(valueErr, recordErr); err != nil {
 		return err
 	}
-	return record.memberIs("window", value.Got.Bytes)
+	return byFirst(record.memberIs("window", value.Got.Bytes))
+}
+
+// byFirst says that an expectation came from the target's own earlier answer,
+// which may be the wrong one of the two.
+func byFirst(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("going by the first answer, %w", err)
 }
 
 // unequal shows two texts from a little before the first byte in which they differ.

@@ -188,14 +188,11 @@ func mirrors(w *world, _ step) error {
 			want[name] = append(want[name], mirror(entry))
 		}
 	}
-	if err := w.expectClasses(want); err != nil {
-		return err
-	}
 	counts := first.object.Object("coverage")
 	if len(counts) == 0 {
 		return fmt.Errorf("in the first answer, expected counts, got %s", showValue(first.object.Get("coverage")))
 	}
-	return sameJSON(mirror(counts), second.object.Get("coverage"))
+	return byFirst(cmp.Or(w.expectClasses(want), sameJSON(mirror(counts), second.object.Get("coverage"))))
 }
 
 // mirror returns an entry or the coverage with the two sides' names exchanged.

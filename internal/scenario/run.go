@@ -54,7 +54,7 @@ func (w *world) register(sc *godog.ScenarioContext, definitions []*definition) {
 		case status == godog.StepPassed:
 			w.stepsPassed++
 		case err != nil && w.verdict.Passed():
-			w.verdict.Failure = fmt.Sprintf("%s %s: %v", keywords[s.Type], show(strings.TrimSuffix(s.Text, ":")), err)
+			w.verdict.Failure = fmt.Sprintf("%s %s (step %d): %v", keywords[s.Type], show(strings.TrimSuffix(s.Text, ":")), w.stepsPassed+1, err)
 		}
 		return ctx, nil
 	})

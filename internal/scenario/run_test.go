@@ -111,10 +111,11 @@ func TestEveryCheckCanFail(t *testing.T) {
 			t.Errorf("the reference fails: %s\n%s", right.Failure, c.Text())
 			continue
 		}
-		check := lastStep(t, heading+test.steps)
+		steps := scenariosOf(t, []byte(heading+test.steps))[0].steps
+		check := steps[len(steps)-1]
 		failed[check.definition] = true
 		v := c.Run(t.Context(), &faulty{at: len(right.Exchanges) - 1, spoil: test.spoil})
-		if !strings.HasPrefix(v.Failure, "Then "+strings.TrimSuffix(check.text, ":")+": ") || !strings.Contains(v.Failure, test.failure) || v.Err != nil {
+		if !strings.HasPrefix(v.Failure, fmt.Sprintf("Then %s (step %d): ", strings.TrimSuffix(check.text, ":"), len(steps))) || !strings.Contains(v.Failure, test.failure) || v.Err != nil {
 			t.Errorf("got %q and %v, want the step and %q, from:\n%s", v.Failure, v.Err, test.failure, c.Text())
 		}
 	}
@@ -138,11 +139,6 @@ func scenariosOf(t *testing.T, text []byte) []*scenario {
 		}
 	}
 	return scenarios
-}
-
-func lastStep(t *testing.T, text string) step {
-	steps := scenariosOf(t, []byte(text))[0].steps
-	return steps[len(steps)-1]
 }
 
 // TestNoScenarioPassesVacuously gives each of the suite's scenarios a senseless
