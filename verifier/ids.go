@@ -21,14 +21,17 @@ const (
 )
 
 // An idTable numbers the distinct ids of a record. It is a hash table with
-// linear probing that points into the record: a map would copy each id, and
-// take several times the size of a record whose ids are all distinct.
+// linear probing that points into the record: a map would take
+// several times the size of a record whose ids are all distinct.
 type idTable struct {
 	spans []span // by id
 	sides []side // by id
 	slots []id   // an id plus one, or 0 if free
+	near  []byte // copies of the first ids; see keep
 }
 
+// A span locates an id, with its quotes, in the record. Offsets past the
+// record's end go on into near.
 type span struct{ start, end int }
 
 // seed is random so that no record can be built to fill one chain of slots.
@@ -38,10 +41,33 @@ var seed = maphash.MakeSeed()
 // smallestEntry is the least room that two more ids take in a record.
 const smallestEntry = len(`{"from":"","kind":"read","to":""},`)
 
+// nearShare keeps the copies of ids to this fraction of the record's size.
+const nearShare = 32
+
 // idText returns an id as the record spells it.
 func (r *record) idText(n id) text {
-	s := r.ids.spans[n]
+	quoted := r.quotedID(n)
+	return quoted[1 : len(quoted)-1]
+}
+
+func (r *record) quotedID(n id) []byte {
+	s, size := r.ids.spans[n], len(r.data)
+	if s.start >= size {
+		return r.ids.near[s.start-size : s.end-size]
+	}
 	return r.data[s.start:s.end]
+}
+
+// keep returns a span for the id at start, which has just been read. While
+// there is room the id is copied: side by side, ids stay in the processor's
+// cache, which they do not when scattered over a large record.
+func (r *record) keep(start int) span {
+	quoted, near := r.data[start:r.pos], r.ids.near
+	if len(quoted) > cap(near)-len(near) {
+		return span{start, r.pos}
+	}
+	r.ids.near = append(near, quoted...)
+	return span{len(r.data) + len(near), len(r.data) + len(r.ids.near)}
 }
 
 // readID reads a node's id. The result has no meaning once A8 or an earlier
@@ -66,11 +92,14 @@ func (r *record) readID(what string) id {
 		return *slot - 1
 	}
 	spelling := r.string()
+	if spelling == nil {
+		return 0
+	}
 	if len(spelling) != size { // that quote was an escaped one
 		slot = r.slotOf(spelling)
 	}
 	if *slot == 0 {
-		r.ids.spans = append(r.ids.spans, span{start, start + len(spelling)})
+		r.ids.spans = append(r.ids.spans, r.keep(start-1))
 		r.ids.sides = append(r.ids.sides, 0)
 		*slot = id(len(r.ids.spans))
 	}
@@ -81,8 +110,7 @@ func (r *record) readID(what string) id {
 // more often than not.
 func (r *record) readFrom() id {
 	if int(r.lastFrom) < len(r.ids.spans) && !r.failed(ruleOrder) {
-		last := r.ids.spans[r.lastFrom]
-		if quoted := r.data[last.start-1 : last.end+1]; bytes.HasPrefix(r.data[r.pos:], quoted) {
+		if quoted := r.quotedID(r.lastFrom); bytes.HasPrefix(r.data[r.pos:], quoted) {
 			r.pos += len(quoted)
 			return r.lastFrom
 		}
@@ -112,10 +140,11 @@ func (r *record) growIDs() {
 	for room/step > max(2*have, least) {
 		room /= step
 	}
-	r.ids = idTable{
-		spans: append(make([]span, 0, room), r.ids.spans...),
-		sides: append(make([]side, 0, room), r.ids.sides...),
-		slots: make([]id, room+room/3+1),
+	r.ids.spans = append(make([]span, 0, room), r.ids.spans...)
+	r.ids.sides = append(make([]side, 0, room), r.ids.sides...)
+	r.ids.slots = make([]id, room+room/3+1)
+	if r.ids.near == nil {
+		r.ids.near = make([]byte, 0, len(r.data)/nearShare)
 	}
 	for n := range id(have) {
 		*r.slotOf(r.idText(n)) = n + 1
