@@ -11,9 +11,9 @@ import (
 	"github.com/conform/conform/internal/testenv"
 )
 
-// TestMain puts a real "conform" program on PATH, for scripts and other tests.
+// TestMain puts the real programs "conform" and "unruly" on PATH, for scripts and other tests.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"conform": main})
+	testscript.Main(m, map[string]func(){"conform": main, "unruly": unruly})
 }
 
 func TestScripts(t *testing.T) {

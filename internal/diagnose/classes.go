@@ -102,6 +102,11 @@ func (f *failure) examineClasses(wanted, written jsontree.Object) bool {
 				guesses: labelGuesses(g, f.exchange.Request), advice: "Sort by from, then to, then kind, each by UTF-16 code units after NFC", fix: "utf16"})
 		}
 	}
+	for _, class := range wanted.Names() {
+		for _, l := range want[class].labels {
+			f.examineShape(want[class].entries[l], got[class].entries[l], "an entry", "D7")
+		}
+	}
 	for _, l := range want["changed_sign"].labels {
 		w, g := want["changed_sign"].entries[l], got["changed_sign"].entries[l]
 		if signs(w) != signs(g) && g.Get("declared_sign") != nil && g.Get("observed_sign") != nil {

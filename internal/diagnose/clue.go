@@ -35,6 +35,8 @@ type clue struct {
 	advice  string  // what is right
 	fix     string  // a key of fixes
 
+	symptom string // for weighing: clues with the same symptom look like one bug's
+
 	hinges  []string // rules whose breach elsewhere would explain this clue
 	follows []string // topics that always bring this one with them
 }
@@ -44,17 +46,17 @@ type guess struct{ says, fix string }
 
 // A failure is a case that went wrong, and its clues, of which there is at least one.
 type failure struct {
-	name, why string
-	rules     []string
-	size      int
-	exchange  suite.Exchange
-	fault     suite.Fault
-	ordering  bool // the case has two faults, and tests which is named
-	clues     []clue
+	name     string
+	rules    []string
+	size     int
+	exchange suite.Exchange
+	fault    suite.Fault
+	ordering bool // the case has two faults, and tests which is named
+	clues    []clue
 }
 
 func examine(j Judged, claims protocol.Abilities) *failure {
-	f := &failure{name: j.Case.Name, why: j.Case.Why, rules: j.Case.Rules, ordering: j.Case.Needs.Has(protocol.RefusalCodes)}
+	f := &failure{name: j.Case.Name, rules: j.Case.Rules, ordering: j.Case.Needs.Has(protocol.RefusalCodes)}
 	for _, x := range j.Verdict.Exchanges {
 		f.exchange, f.size = x, f.size+len(jsontree.ASCII(x.Request))
 	}

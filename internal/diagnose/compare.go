@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/conform/conform/internal/adapter"
 	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/reference/bodydiff"
 )
 
 // examineCompare says how the paths are wrong. Which rule is to blame is left to weighing.
@@ -17,16 +20,23 @@ func (f *failure) examineCompare() {
 		return
 	}
 	k := clue{topic: "paths", says: "bodies are compared wrongly"}
+	if slices.Contains(f.rules, "B14") {
+		k.hinges = []string{"V5"}
+	}
 	missed, invented := without(x.Want.Differences, x.Got.Differences), without(x.Got.Differences, x.Want.Differences)
 	switch {
 	case len(missed) > 0 && len(invented) > 0:
 		k.example = fmt.Sprintf("%s is reported instead of %s", quoted(invented[0]), quoted(missed[0]))
+		k.symptom = "misplaced"
 	case len(missed) > 0:
 		k.example = "the difference at " + quoted(missed[0]) + " is missed"
+		k.symptom = "missed " + sorts(x.Request, missed[0])
 	case len(invented) > 0:
 		k.example = "a difference is reported at " + quoted(invented[0]) + ", where there is none"
+		k.symptom = "invented " + x.Request.Text("arrays")
 	default:
 		k.example = fmt.Sprintf("absorbed is %s instead of %s", spelled(strings.Join(x.Got.Absorbed, " ")), spelled(strings.Join(x.Want.Absorbed, " ")))
+		k.symptom = "absorbed"
 	}
 	gives := func(request protocol.Request) bool {
 		answer, err := adapter.Solve(request)
@@ -46,6 +56,23 @@ func (f *failure) examineCompare() {
 		return slices.ContainsFunc(invented, func(outer string) bool { return strings.HasPrefix(inner, outer) })
 	}) {
 		k.guesses = append(k.guesses, guess{says: "the comparison stops above the place that differs"})
+		k.symptom = "shallow"
 	}
 	f.note(k)
+}
+
+// sorts names the types of the two values that differ at a path.
+func sorts(request protocol.Request, path string) string {
+	baseline, candidate, options, _ := adapter.CompareArguments(request)
+	result, _ := bodydiff.Compare(baseline, candidate, options)
+	for _, d := range result.Differences {
+		switch {
+		case d.Path != path:
+		case d.Baseline == "" || d.Candidate == "":
+			return fmt.Sprint("one side ", strings.HasSuffix(path, "]"))
+		default:
+			return fmt.Sprint(jsontext.Value(d.Baseline).Kind(), jsontext.Value(d.Candidate).Kind(), len(d.Entered))
+		}
+	}
+	return ""
 }

@@ -36,7 +36,7 @@ func Causes(judged []Judged, claims protocol.Abilities) []run.Cause {
 	slices.SortStableFunc(failures, func(a, b *failure) int { return a.size - b.size })
 
 	causes := fold(gather(failures))
-	causes = append(causes, weigh(unexplained(failures, causes), passed)...)
+	causes = join(causes, weigh(unexplained(failures, causes), passed))
 	slices.SortStableFunc(causes, func(a, b *cause) int {
 		return cmp.Or(cmp.Compare(a.doubt, b.doubt), len(b.failures)-len(a.failures))
 	})
@@ -162,7 +162,7 @@ func (c *cause) report() run.Cause {
 }
 
 func (c *cause) examples() string {
-	const most = 3
+	const most = 2
 	var all []string
 	for _, k := range c.clues {
 		if k.example != "" && !slices.Contains(all, k.example) {

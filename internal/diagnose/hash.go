@@ -43,12 +43,12 @@ func (f *failure) examineHash() {
 	}
 	for _, other := range versions.Algorithms {
 		if whole := digest(other, got.Bytes); other != algorithm && len(got.Hash) >= 64 && strings.HasPrefix(whole, got.Hash) {
-			k = clue{topic: "digest", rule: "H2", layer: layerHash, follows: []string{"algorithm"}, says: "the hash is of the wrong algorithm", example: other + " for " + algorithm,
-				advice: "Use the digest that the request asks for"}
+			k = clue{topic: "digest", rule: "H3", layer: layerHash, follows: []string{"algorithm"}, says: "the hash is of the wrong algorithm", example: other + " for " + algorithm,
+				advice: "Use the digest that the bytes name (H2)"}
 		}
 	}
-	if k.guesses == nil && k.rule == "H3" && algorithm != versions.DefaultAlgorithm {
-		k.topic, k.rule, k.says, k.follows = "digest", "H2", "the "+algorithm+" hash is wrong", []string{"hash", "encoding", "algorithm"}
+	if k.guesses == nil && k.topic == "hash" && algorithm != versions.DefaultAlgorithm {
+		k.topic, k.says, k.follows = "digest", "the "+algorithm+" hash is wrong", []string{"hash", "encoding", "algorithm"}
 	}
 	f.note(k)
 }

@@ -31,10 +31,10 @@ func (f *failure) examineRefusal() {
 	switch f.fault {
 	case suite.Accepted:
 		_, base := split(want.Code)
-		k = clue{topic: "accepted", says: "input is accepted that must be refused", example: base + ", because " + reason(f.exchange.Request)}
+		k = clue{topic: "accepted", says: "input is accepted that must be refused", example: base + ", because " + reason(f.exchange.Request), symptom: base}
 	case suite.Refused:
 		_, base := split(got.Code)
-		k = clue{topic: "refused", says: "valid input is refused", example: "as " + quoted(base)}
+		k = clue{topic: "refused", says: "valid input is refused", example: "as " + quoted(base), symptom: base}
 	case suite.WrongSubject:
 		_, base := split(want.Code)
 		k = clue{topic: "subject", says: "the refusal is right, but its subject is not",
@@ -71,6 +71,12 @@ func (f *failure) codeClue(want, got string) clue {
 		k.topic, k.says, k.example = "prefix", "the refusal code has the wrong prefix", fmt.Sprintf("%q instead of %q", gotPrefix, wantPrefix)
 	}
 	return k
+}
+
+// ownRules holds the codes that only one rule gives.
+var ownRules = map[string]string{
+	"missing.window": "D5", "invalid.opts": "D6", "invalid.algorithm": "H2", "invalid.weight": "G1", "invalid.level": "G1",
+	"duplicate_node": "G2", "duplicate_edge": "G2", "dangling_edge": "G2", "uncanonical.duplicate_id_after_nfc": "G2",
 }
 
 // codeRule returns the rule that says which code a refusal has.

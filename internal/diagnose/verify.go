@@ -24,11 +24,11 @@ var checks = []struct {
 	{"algorithm", []string{"H2"}},
 	{"hash", []string{"H2", "H3"}},
 	{"uncanonical", []string{"V1", "V2", "V3", "V4", "V5", "V6", "V7", "V8", "G3"}},
-	{"shape", []string{"H1"}},
+	{"shape", []string{"H1", "D4"}},
 	{"vocabulary", []string{"G1", "H1"}},
 	{"order", []string{"D7", "G4", "V4"}},
 	{"membership", []string{"D3", "D1"}},
-	{"counts", nil},
+	{"counts", []string{"D4"}},
 }
 
 // checkOf returns the index of the check that refused, or len(checks) for none, or -1 for an unknown code.

@@ -42,6 +42,28 @@ func weigh(failures []*failure, passed []Judged) []*cause {
 	return causes
 }
 
+// join adds the weighed causes to the others. One is merged into a larger cause
+// if it has the same rule, or if all its cases are about that cause's rule too.
+func join(causes, weighed []*cause) []*cause {
+	slices.SortStableFunc(weighed, func(a, b *cause) int { return cmp.Or(a.doubt-b.doubt, len(b.failures)-len(a.failures)) })
+	for _, w := range weighed {
+		at := slices.IndexFunc(causes, func(c *cause) bool {
+			return c.rule != "" && len(c.failures) >= len(w.failures) && !slices.ContainsFunc(w.failures, func(f *failure) bool {
+				return !slices.Contains(f.rules, c.rule) || w.rule != c.rule && slices.Contains(broadRules, c.rule)
+			})
+		})
+		if at < 0 {
+			causes = append(causes, w)
+		} else {
+			causes[at].add(w.failures...)
+		}
+	}
+	return causes
+}
+
+// broadRules are cited by so many cases that sharing one says nothing.
+var broadRules = []string{"G2", "G5", "D6", "V9", "B2"}
+
 // setAside removes the failures that follow from another's missing check: with a
 // fault overlooked, a case that has a second one gets that one's code.
 func setAside(failures []*failure) (rest []*failure, sequels map[*failure][]*failure) {
@@ -88,6 +110,9 @@ func (f *failure) suspects() []string {
 		return []string{f.checkBlamed()}
 	case topic == "code" || topic == "prefix" || topic == "subject":
 		return []string{f.codeRule()}
+	case topic == "refused" && ownRules[f.clues[0].symptom] != "", topic == "accepted" && ownRules[f.clues[0].symptom] == "G2":
+		// The case's own rules say what it is for, not why this code was given or withheld.
+		return []string{ownRules[f.clues[0].symptom]}
 	}
 	return f.rules
 }
@@ -124,17 +149,27 @@ func byRule(failures []*failure, passed []Judged) []*cause {
 			return cites
 		})
 		c.clue = c.clues[0]
-		if len(causes) == 0 && len(c.failures)*3 < total {
+		if len(causes) == 0 && len(c.failures)*4 < total {
 			return []*cause{scattered(append(c.failures, failures...), rules)}
 		}
 		if len(rules) > 0 {
 			c.rule = rules[0]
 		}
-		c.advice = strings.TrimPrefix(c.advice+". The smallest case says: "+c.failures[0].why, ". ")
+		c.advice = cmp.Or(c.advice, gists[c.rule])
 		if len(causes) > 0 {
 			c.doubt = slight
 		}
 		causes = append(causes, c)
+
+		// What is left may be the same bug, met by cases that are about other things.
+		failures = slices.DeleteFunc(failures, func(f *failure) bool {
+			alike := f.clues[0].symptom != "" && f.clues[0].symptom != "uncanonical.label_value" &&
+				slices.ContainsFunc(c.clues, func(k clue) bool { return k.symptom == f.clues[0].symptom })
+			if alike {
+				c.add(f)
+			}
+			return alike
+		})
 	}
 	return causes
 }

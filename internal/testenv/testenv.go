@@ -3,10 +3,13 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // Program returns the path of the first of the programs that is on PATH.
@@ -50,4 +53,14 @@ func Root(t testing.TB) string {
 	}
 	t.Fatal("no go.mod above the working directory")
 	return ""
+}
+
+// Check is rapid.Check with a fixed seed, unless -rapid.seed gives another.
+func Check(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		flag.Set("rapid.seed", "1")
+	}
+	flag.Set("rapid.nofailfile", "true")
+	rapid.Check(t, property)
 }
