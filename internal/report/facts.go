@@ -23,8 +23,8 @@ func factsOf(r *run.Report) []fact {
 		versions = append(versions, fmt.Sprint(v))
 	}
 	return []fact{
-		{"target", "Target", titleOf(r)},
-		{"transport", "Reached by", strings.TrimSuffix(t.Transport+": "+t.Address, ": ")},
+		{"target", "Target", strings.TrimSpace(t.Name + " " + t.Version)},
+		{"transport", "Reached by", strings.TrimSpace(t.Address + " (" + t.Transport + ")")},
 		{"ops", "Claimed ops", listOrNone(t.Ops)},
 		{"schema_versions", "Claimed versions", listOrNone(versions)},
 		{"features", "Claimed features", listOrNone(t.Features)},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -92,7 +93,7 @@ func TestEditedRunsStayText(t *testing.T) {
 		"junit": rendered(t, "junit", r), "svg": rendered(t, "svg", r), "html": rendered(t, "html", r), "markdown": rendered(t, "markdown", r),
 		"text of two": rendered(t, "text", r, r), "html of two": rendered(t, "html", r, r), "markdown of two": rendered(t, "markdown", r, r),
 	} {
-		if strings.ContainsAny(text, "\x00\x1b\r\u202e\xff\uffff") {
+		if strings.ContainsAny(text, "\x00\x1b\r\u202e\uffff") || !utf8.ValidString(text) {
 			t.Errorf("%s holds a raw control character", format)
 		}
 		if format == "junit" || format == "svg" {

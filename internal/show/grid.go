@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -77,7 +78,7 @@ func (g *grid) cell(e connectome.Entry) *cell {
 
 // newAxis takes the number of edges at each node.
 func newAxis(edges map[string]int) axis {
-	ids := slices.Sorted(maps.Keys(edges))
+	ids := inReadingOrder(slices.Collect(maps.Keys(edges)))
 	a := axis{bandOf: map[string]int{}}
 	for i, b := range group(ids) {
 		a.Bands = append(a.Bands, band{b.label, len(b.ids)})
@@ -94,6 +95,19 @@ func newAxis(edges map[string]int) axis {
 		}
 	}
 	return a
+}
+
+var digits = regexp.MustCompile(`[0-9]+`)
+
+// inReadingOrder sorts ids with t9 before t10, so that a range of them means
+// what it seems to. Ids that agree up to a slash stay together.
+func inReadingOrder(ids []string) []string {
+	keys := make(map[string]string, len(ids))
+	for _, id := range ids {
+		keys[id] = digits.ReplaceAllStringFunc(id, func(number string) string { return fmt.Sprintf("%010d%s", len(number), number) })
+	}
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
+	return ids
 }
 
 // A family is a run of sorted ids with a label.

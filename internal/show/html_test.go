@@ -107,11 +107,21 @@ func TestPageSaysWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestRangesReadAsNumbers(t *testing.T) {
+	edges := map[string]int{}
+	for i := range 200 {
+		edges[fmt.Sprint("s/tool/t", i)] = 1
+	}
+	if got, want := newAxis(edges).Bands[1], (band{"s/tool/t10 – t19", 10}); got != want {
+		t.Errorf("the second band is %v, want %v", got, want)
+	}
+}
+
 func TestGroupsAreFewAndHoldEveryID(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 500 {
 		var ids []string
-		alphabet := []string{"/", "/", "a", "b", "-", "é", "x/"}[:2+random.IntN(6)]
+		alphabet := []string{"/", "/", "a", "1", "0", "é", "x/"}[:2+random.IntN(6)]
 		for range 1 + random.IntN(200) {
 			id := ""
 			for range random.IntN(14) {
@@ -119,8 +129,7 @@ func TestGroupsAreFewAndHoldEveryID(t *testing.T) {
 			}
 			ids = append(ids, id)
 		}
-		slices.Sort(ids)
-		ids = slices.Compact(ids)
+		ids = slices.Compact(inReadingOrder(ids))
 		var held []string
 		bands := group(ids)
 		for _, b := range bands {
