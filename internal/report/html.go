@@ -28,6 +28,7 @@ var (
 		"score":   score,
 		"facts":   factsOf,
 		"title":   titleOf,
+		"topic":   func(rule string) string { return ruleTopics[rule] },
 		"reach":   reachOf,
 		"join":    strings.Join,
 		"sides":   sidesOf,

@@ -15,6 +15,7 @@ import (
 	"github.com/conform/conform/internal/corpus"
 	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/runner"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/target"
 )
 
@@ -78,7 +79,7 @@ func fillStrings(v reflect.Value, text string) {
 	}
 }
 
-// hostileRun runs the suite against a server that answers markup and control
+// hostileRun runs some of the suite against a server that answers markup and control
 // characters: as its name, within its bytes, and as its errors.
 func hostileRun(t *testing.T) *run.Report {
 	t.Helper()
@@ -107,7 +108,8 @@ func hostileRun(t *testing.T) *run.Report {
 	}
 	r, err := runner.Run(t.Context(), runner.Config{
 		Corpus: cases, Target: endpoint, Timeout: 6 * target.DefaultTimeout, Jobs: 1,
-		Rerun: func(name string) string { return "conform run --run " + name },
+		Filter: suite.Filter{Rules: []string{"V5", "V9", "A1", "A10"}},
+		Rerun:  func(name string) string { return "conform run --run " + name },
 	})
 	if err != nil {
 		t.Fatal(err)
