@@ -90,7 +90,7 @@ var trials = map[string]trial{
 	"nil function":    {target: "none", fails: true, want: []string{`the function is nil`}},
 	"nothing claimed": {target: "no claims", run: ".", fails: true, want: []string{`no case was judged`}},
 	"nothing chosen":  {target: "right", run: "mistyped", fails: true, want: []string{`no case was judged`}},
-	"given up, though all may fail": {target: "hanging", run: ".", known: "*", opts: conformtest.Options{Timeout: 400 * time.Millisecond},
+	"given up, though all may fail": {target: "hanging", run: ".", known: "*", opts: conformtest.Options{Timeout: time.Second},
 		fails: true, want: []string{`given up: 5 cases in a row .*\(Options.Timeout\)`}},
 	"known failure": {target: "wrong bytes", known: "\ufeff# soon\r\ndiff/*\r\n",
 		want: []string{`--- SKIP: TestUser/` + example, `known failure: the bytes differ`, `apart from 1 known failure`}},

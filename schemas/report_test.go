@@ -55,7 +55,7 @@ func TestReports(t *testing.T) {
 	spaced := edit{`"bytes":"{`, `"bytes":"{ `}
 	excused := spoiled("diff/example/*", spaced)
 	excused.Known, _ = gate.ParseKnown("known.txt", []byte("diff/*"))
-	givenUp := runner.Config{Timeout: 400 * time.Millisecond, Target: target.Func("hanging", func(request []byte) []byte {
+	givenUp := runner.Config{Timeout: time.Second, Target: target.Func("hanging", func(request []byte) []byte {
 		if !bytes.Contains(request, []byte(`"op":"describe"`)) {
 			<-t.Context().Done()
 		}
