@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/conform/conform/internal/sums"
 )
@@ -26,22 +29,26 @@ type Listing struct {
 	List *List
 }
 
-// path returns where the listed file should be. A backslash or a final space
-// is taken literally only if there is such a file.
+// path returns where the listed file should be. The name as written wins if
+// there is such a file. Otherwise a backslash is Windows', a final space an
+// editor's, and an accent may be composed in another way, as macOS does.
 func (l Listing) path() string {
-	resolve := func(name string) string {
-		if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-			return name
-		}
-		return join(l.List.Dir, strings.TrimPrefix(name, "."+string(filepath.Separator)))
-	}
 	tidy := strings.ReplaceAll(strings.TrimRight(l.Name, " \t"), `\`, "/")
-	if tidy != l.Name {
-		if _, err := os.Lstat(resolve(l.Name)); err == nil {
-			return resolve(l.Name)
+	if composed, decomposed := norm.NFC.String(tidy), norm.NFD.String(tidy); tidy != l.Name || composed != decomposed {
+		for _, name := range []string{l.Name, tidy, composed, decomposed} {
+			if _, err := os.Lstat(l.List.resolve(name)); err == nil {
+				return l.List.resolve(name)
+			}
 		}
 	}
-	return resolve(tidy)
+	return l.List.resolve(tidy)
+}
+
+func (l *List) resolve(name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return name
+	}
+	return join(l.Dir, strings.TrimPrefix(name, "."+string(filepath.Separator)))
 }
 
 // expect notes the files that list names, for the walk to cross off.
@@ -86,6 +93,7 @@ func (w *walker) leftovers(everywhere bool) {
 		case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 			w.send(File{Path: path, Role: Missing, Reason: gone(first, path), Listings: w.listed.take(id)})
 		case everywhere || first.List.Sidecar || w.underRoot(id):
+			delete(w.named, id) // if it was met before its list, it has a hash yet to answer to
 			f, _ := w.parent(path)
 			w.visit(f, id.name, true)
 		default:
@@ -105,6 +113,9 @@ func (w *walker) underRoot(id identity) bool {
 
 func gone(l Listing, path string) string {
 	reason := fmt.Sprintf("line %d of %s lists this file, but it is gone", l.Line, l.List.Path)
+	if !utf8.ValidString(l.Name) {
+		return reason + "; the name is not UTF-8, so the list may have been saved in another encoding"
+	}
 	if _, err := os.Stat(path + ".gz"); err == nil {
 		return reason + "; there is a .gz of it, but a hash that names a file covers that file as stored"
 	}

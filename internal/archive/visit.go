@@ -28,6 +28,8 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 		file.Role, file.Sidecars = Attachment, nil
 	case appleDouble && f.has(original) && !wanted:
 		file.Role, file.Reason = PassedOver, "macOS's notes on "+original
+	case w.tools[id] && !wanted && !hashed && isRecord(name):
+		file.Role, file.Reason = PassedOver, "the file of a flag, and so not taken for a record"
 	case w.tools[id] && !wanted && !hashed:
 		return
 	case isCompanion(name):

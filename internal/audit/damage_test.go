@@ -89,6 +89,8 @@ func TestNothingDropsOut(t *testing.T) {
 		{"not listed", files{"a.json": r1, "b.json": r2, "c.json": r3, "S": listed}, Options{Sums: "S"}, are("a.json ok", "b.json ok", "c.json no_hash")},
 		{"listed in a folder that is not walked", files{".git/a.json": r2, "S": sum(r1) + "  .git/a.json"}, Options{Sums: "S"}, are(".git/a.json hash")},
 		{"a listed signature changed", files{"a.json": r1, "a.sig": "", "S": lines(sum(r1)+"  a.json", sum(sig(r1))+"  a.sig")}, Options{Sums: "S"}, are("a.json ok", "a.sig hash")},
+		{"met before the list that names it", files{"a.json": r1, "a.sha256": sum(r1), "all.sha256": sum(r2) + "  a.json"},
+			Options{Paths: are("a.json", ".")}, are("a.json ok", "a.json hash: conflict")},
 		{"surplus hash", files{"a.json": r1, "S": lines(sum(r1)+"  a.json", sum(r2))}, Options{Sums: "S"}, are("a.json ok", "S:2 missing")},
 		{"surplus signature", files{"key": public, "l.jsonl": lines(r1), "l.sig": lines(sig(r1), sig(r2))}, keyed, are("l.jsonl:1 ok", "l.sig:2 missing")},
 		{"orphan signature", files{"r.json.sig": sig(r1)}, Options{}, are("r.json.sig missing")},

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/conform/conform/internal/archive"
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/sums"
@@ -84,9 +86,12 @@ func (l *hashList) owner() string {
 
 // surplus yields a failure for each hash that no record took.
 func (l *hashList) surplus(yield func(*Result) bool) {
+	if l.left() == 0 {
+		return
+	}
+	message := fmt.Sprintf("a surplus hash: the list has %d, for only %s, so a record was lost", len(l.entries), display.Count(l.next, "record"))
 	for l.left() > 0 {
 		c := l.peek()
-		message := fmt.Sprintf("a surplus hash: there is no record for hash %d of %d (%s), so a record was lost", l.next+1, len(l.entries), c.Hash)
 		if l.skip(1); !yield(&Result{Path: l.owner(), Line: c.Line, Source: c.Source, Failure: Failure{Code: Missing, Message: message}}) {
 			return
 		}
@@ -160,9 +165,9 @@ func (h *hashes) addNamed(path, sidecar string, entries []sums.Entry) Failure {
 		c := claim{Hash: e.Hash, Source: Source{Kind: FromSidecar, File: sidecar, Line: e.Line}}
 		switch {
 		case e.Bare():
-		case strings.EqualFold(name, own) || e.Name == own || strings.HasSuffix(e.Name, "/"+own):
+		case sameName(name, own) || e.Name == own || strings.HasSuffix(e.Name, "/"+own):
 			h.named = append(h.named, c)
-		case strings.EqualFold(name, archive.WithoutGzip(own)):
+		case sameName(name, archive.WithoutGzip(own)):
 			c.unzipped = true
 			h.named = append(h.named, c)
 		case !archive.Owns(name, filepath.Base(sidecar)) || !exists(dir+name):
@@ -172,6 +177,9 @@ func (h *hashes) addNamed(path, sidecar string, entries []sums.Entry) Failure {
 	}
 	return Failure{}
 }
+
+// sameName compares as the file systems of Windows and macOS do.
+func sameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
 
 func exists(path string) bool {
 	info, err := os.Stat(path)

@@ -43,6 +43,7 @@ func TestHonestArchivesPass(t *testing.T) {
 		{"sums that list everything, themselves too", files{"r.json": r1, "r.json.sig": sig(r1), "key": public,
 			"S": lines(sum("")+"  ./S", sum(public)+"  ./key", sum(r1)+"  ./r.json", sum(sig(r1))+"  ./r.json.sig"),
 		}, Options{Sums: "S", Keys: are("key")}, are("r.json ok")},
+		{"accents composed in another way", files{"\u00e9.json": r1, "S": sum(r1) + "  e\u0301.json"}, Options{Sums: "S"}, are("\u00e9.json ok")},
 		{"sums alone", files{"b.json": r2, "a.json": r1, "c.json": "", "S": lines(sum(r2)+"  b.json", sum(r1)+"  a.json")},
 			Options{Paths: []string{}, Sums: "S"}, are("b.json ok", "a.json ok")},
 		{"one record out of many that are listed", files{"a.json": r1, "b.json": r2, "S": lines(sum(r1)+"  a.json", sum(r2)+"  b.json")},

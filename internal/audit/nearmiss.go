@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/conform/conform/internal/input"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/reference/canonical"
+	"github.com/conform/conform/verifier"
 )
 
 // Undoing a change may take many times the memory of the bytes, so it is done
@@ -75,11 +77,12 @@ var lineEndChanges = []struct {
 	}},
 }
 
-// unformat returns the canonical form of text, or nil. Of a large text it only
-// takes out the whitespace.
+// unformat returns the canonical form of text, if it has one. Of a large text it
+// only takes out the whitespace.
 func unformat(text []byte) []byte {
-	if len(text) > maxParsed {
-		return withoutWhitespace(text)
+	text = withoutWhitespace(text)
+	if len(text) > maxParsed || !uncanonical(text) {
+		return text
 	}
 	tree, err := jsontree.Parse(text)
 	object, isObject := tree.(jsontree.Object)
@@ -105,7 +108,13 @@ func unformat(text []byte) []byte {
 	return append(encoded, '}')
 }
 
-// withoutWhitespace returns nil if there is none between the tokens of text.
+func uncanonical(text []byte) bool {
+	_, err := verifier.Check(text)
+	refusal, ok := errors.AsType[*verifier.Error](err)
+	return ok && refusal.Rule == "A5"
+}
+
+// withoutWhitespace copies text only if there is some between its tokens.
 func withoutWhitespace(text []byte) (compact []byte) {
 	inString := false
 	start := 0
@@ -123,7 +132,7 @@ func withoutWhitespace(text []byte) (compact []byte) {
 		}
 	}
 	if compact == nil {
-		return nil
+		return text
 	}
 	return append(compact, text[start:]...)
 }

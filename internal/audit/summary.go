@@ -26,8 +26,8 @@ type Summary struct {
 	PassedOver []PassedOver
 	Barren     []string // folders that were named, and hold no record
 
-	unchecked, ignored, outside int
-	options                     *Options
+	listed, unchecked, ignored, outside int
+	options                             *Options
 }
 
 // A Type is a kind, a version and a digest, each zero if unknown.
@@ -76,6 +76,9 @@ func (s *Summary) add(r *Result) {
 
 func (s *Summary) addPass(r *Result) {
 	s.Passed++
+	if r.Source.Kind == FromSums {
+		s.listed++
+	}
 	if r.Unproven() {
 		s.Unproven++
 	}
@@ -110,6 +113,8 @@ func (s *Summary) Shortfall() string {
 		return "no record found in " + s.Barren[0]
 	case s.Records == 0 && s.Undecided == 0:
 		return "no record found"
+	case s.options.Sums != "" && s.listed+s.Failed+s.Undecided == 0:
+		return "--sums has the hash of none of these records (its paths are relative to its own folder)"
 	case s.options.Declared != "" && s.Rederived+s.Failed+s.Undecided == 0:
 		return "no diff record found to re-derive"
 	}

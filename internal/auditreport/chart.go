@@ -91,7 +91,7 @@ func (c *chart) Bars() (bars []bar) {
 			stack("bad", f.ObservedButUndeclared)
 		}
 		if f.ChangedSign > 0 {
-			stack("info", f.ChangedSign)
+			stack("warn", f.ChangedSign)
 		}
 		if f.Drift() == 0 {
 			stack("plain", 0)

@@ -95,10 +95,13 @@ func checks(r *audit.Result) string {
 
 // reason is a failure's message, with the source of the hash if it names none.
 func reason(r *audit.Result) string {
-	if source := cmp.Or(r.Source.File, r.Source.Kind); r.Code != audit.Missing && !strings.Contains(r.Message, source) {
-		return r.Message + " [hash from " + r.Source.String() + "]"
+	switch {
+	case r.Code == audit.Missing || strings.Contains(r.Message, cmp.Or(r.Source.File, r.Source.Kind)):
+		return r.Message
+	case r.HashHeld:
+		return r.Message + " [the hash from " + r.Source.String() + " holds]"
 	}
-	return r.Message
+	return r.Message + " [hash from " + r.Source.String() + "]"
 }
 
 // verdict returns the outcome in a word, and the counts behind it.
