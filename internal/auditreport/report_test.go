@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/conform/conform/internal/audit"
 	"github.com/conform/conform/internal/browsertest"
@@ -87,7 +88,7 @@ func TestHostileTextIsEscapedInEveryFormat(t *testing.T) {
 	o := damagedExample(t)
 	for _, format := range Formats {
 		out := string(render(t, format, o, makeHostile))
-		if strings.ContainsAny(out, "\x00\x1b\r\x7f\u009b\u202e\U000E0041\xff") || !strings.Contains(out, "alert(1)") {
+		if strings.ContainsAny(out, "\x00\x1b\r\x7f\u009b\u202e\U000E0041") || !utf8.ValidString(out) || !strings.Contains(out, "alert(1)") {
 			t.Errorf("%s has a raw control character, or lost the text:\n%q", format, out)
 		}
 	}
