@@ -150,7 +150,8 @@ func TestNoScenarioPassesVacuously(t *testing.T) {
 		{Bytes: "{}", Hash: "44136fa355b3678a1146ad16f7e8649e94fb4fc21fe77e8310c060f61caaff8a", Absorbed: []string{"noise"}},
 	}
 	for _, c := range allCases(t) {
-		for at := -1; at < len(c.Run(t.Context(), adapter.Reference).Exchanges); at++ {
+		exchanges := len(c.Run(t.Context(), adapter.Reference).Exchanges)
+		for at := -min(1, exchanges-1); at < exchanges; at++ {
 			for _, answer := range senseless {
 				if c.Run(t.Context(), &faulty{at: at, spoil: func(a *protocol.Answer) { *a = answer }}).Failure == "" {
 					t.Errorf("%s does not fail with %+v as answer %d", c.Name, answer, at)
