@@ -18,7 +18,10 @@ import (
 // longestAtom is the most characters that Erlang allows in one.
 const longestAtom = 255
 
-var plainDecimal = regexp.MustCompile(`^-?(0|[1-9][0-9]*)$`)
+var (
+	plainInteger = regexp.MustCompile(`^-?(0|[1-9][0-9]*)$`)
+	plainNumber  = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)
+)
 
 // definedTags checks that every adapter can build the tagged values, and that
 // the answer is the same whatever it builds.
@@ -59,7 +62,9 @@ func definedTag(v any) error {
 			}
 		}
 	case "$int":
-		ok = plainDecimal.MatchString(text)
+		ok = plainInteger.MatchString(text)
+	case "$float":
+		ok = plainNumber.MatchString(text)
 	case "$bytes":
 		b, _ := protocol.ReadBytes(v)
 		ok = !utf8.ValidString(b)

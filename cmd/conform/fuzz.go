@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/conform/conform/internal/fuzz"
+	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/target"
+)
+
+func init() { subcommands = append(subcommands, newFuzz) }
+
+type fuzzFlags struct {
+	targetFlags
+	seed        uint64
+	cases, jobs int
+	save        string
+}
+
+func newFuzz() *cobra.Command {
+	f := fuzzFlags{seed: rand.Uint64N(1e9)}
+	cmd := &cobra.Command{
+		Use:   "fuzz [flags] [-- COMMAND ARG...]",
+		Short: "Look for bugs that no vector has, against the reference",
+		Long: `Fuzz generates requests near the edges of the rules, for every op, version and
+feature that an adapter claims, and compares its answers with the reference's.
+Each distinct disagreement is shrunk to a small request and diagnosed. The same
+seed and the same claims give the same cases.`,
+		Example: `  conform fuzz -- python3 adapter.py
+  conform fuzz --seed 7 --cases 50000 --save found -- ./adapter
+  conform run --vectors found -- ./adapter`,
+		RunE: f.run,
+	}
+	f.targetFlags.add(cmd)
+	cmd.Flags().Var(&checked{"N", "", func(s string) (err error) {
+		if f.seed, err = strconv.ParseUint(s, 10, 64); err != nil {
+			return errors.New("use a whole number from 0 to 2^64-1")
+		}
+		return nil
+	}}, "seed", "generate the cases of seed `N` (default: a new one, which is printed)")
+	countFlag(cmd, &f.cases, "cases", fuzz.DefaultCases, "ask `N` cases")
+	countFlag(cmd, &f.jobs, "jobs", 1, "use `N` processes or connections at once")
+	textFlag(cmd, &f.save, "save", "write each disagreement as a vector file into `DIR`")
+	cmd.MarkFlagDirname("save")
+	return cmd
+}
+
+func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
+	t, err := f.target(cmd, args)
+	if err != nil {
+		return err
+	}
+	if f.save != "" {
+		if err := os.MkdirAll(f.save, 0o777); err != nil {
+			return fmt.Errorf("--save needs a folder: %w", err)
+		}
+	}
+	// The seed comes first, so that a run that is interrupted can be repeated.
+	if err := output.Bytes("", fmt.Appendf(nil, "seed    %d\nrepeat  %s\n", f.seed, f.repeat(t))); err != nil {
+		return err
+	}
+	r, err := fuzz.Run(cmd.Context(), fuzz.Config{Target: t, Timeout: f.timeout, Seed: f.seed, Cases: f.cases, Jobs: f.jobs})
+	if errors.Is(err, fuzz.ErrNothingClaimed) {
+		return hinted{err, "it must claim an op: encode_graph and diff with a version, compare with ordered or unordered"}
+	}
+	if r == nil {
+		return withStderr(err)
+	}
+	err = errors.Join(err, f.saveAll(r, t))
+	switch err = errors.Join(err, output.Bytes("", []byte(r.Text()))); {
+	case err != nil:
+		return err
+	case r.GivenUp != "":
+		return errors.New("the run was given up: " + r.GivenUp)
+	case r.Disagreed > 0 && f.save == "":
+		return hinted{errReported, "with --save DIR, each is kept whole as a vector for 'conform run --vectors DIR'"}
+	case r.Disagreed > 0:
+		return errReported
+	}
+	return nil
+}
+
+func (f *fuzzFlags) saveAll(r *fuzz.Report, t *target.Target) error {
+	if f.save == "" {
+		return nil
+	}
+	for _, finding := range r.Findings {
+		if err := finding.Save(f.save); err != nil {
+			return err
+		}
+		finding.Result.Rerun = f.rerun(t, f.save)(finding.Vector.Name)
+	}
+	return nil
+}
+
+// repeat spells the command that asks the same cases again.
+func (f *fuzzFlags) repeat(t *target.Target) string {
+	words := []string{program(), "fuzz", "--seed", fmt.Sprint(f.seed), "--cases", fmt.Sprint(f.cases)}
+	if f.timeout != target.DefaultTimeout {
+		words = append(words, "--timeout", f.timeout.String())
+	}
+	return strings.Join(append(words, t.Args...), " ")
+}

@@ -1,0 +1,259 @@
+package fuzz
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/protocol"
+)
+
+// A body is a JSON value with these in place of the strings that carry something (B3).
+type (
+	document struct{ value any }
+	form     []string // its segments
+)
+
+var (
+	// equalNumbers has a row for each value that B9 lets be spelled in several ways.
+	equalNumbers = [][]json.Number{
+		{"1.0", "1.00", "1e0", "10e-1", "0.1E1", "1E+0"}, {"100.0", "1e2", "1.0e+02"}, {"0.5", "5e-1", "0.50"}, {"-2.5", "-25e-1"},
+		{"0", "-0"}, {"0.0", "-0.0", "0e5"}, {"0.1", "0.10"}, {"1e400", "10e399"}, {"1e-400", "0.1e-399"}, {"1e9999", "10.0e9998"},
+		{"9007199254740993.0", "9.007199254740993e15"},
+	}
+	// nearMisses almost carry a document or a form, or are JSON only to a lax parser.
+	nearMisses = []string{
+		"a=1", "a=1&", "&a=1&b=2", "a=1&&b=2", "a=1&b", "=1&b=2", "a=1;b=2", "a=&b=", "a==1&b=2=3", "1.0", "1.00", "null", `"a"`, `"{}"`,
+		"{", "[1,]", `{"a":1,}`, "{'a':1}", "[01]", "[1.]", "[+1]", "[NaN]", "[1]x", "[1][2]", "\f[1]", "\u00a0[1]", "[\"\t\"]",
+		`{"a":1,"a":2}`, `{"a":1,"\u0061":1}`, `["\ud800"]`, `{"\udc00":1}`, `["a=1&b=2"]`, `{"a":"x=1&y=2","a":2}`,
+	}
+)
+
+func compareRequest(baseline, candidate, engine string) protocol.Request {
+	return jsontree.Obj("op", protocol.Compare, "baseline", baseline, "candidate", candidate, "arrays", engine, "ignore", []any{})
+}
+
+func (g *generator) compare() protocol.Request {
+	baseline := g.body(1+g.below(4), true)
+	switch g.below(25) {
+	case 0:
+		baseline = g.nest(g.body(1, true), g.below(deepest))
+	case 1:
+		for baseline = g.body(0, true); !g.oneIn(5) && embedding(baseline) < 8; {
+			baseline = pick[any](g, []any{document{g.nest(baseline, 1)}}, jsontree.Obj("a", document{g.nest(baseline, 1)}))
+		}
+	}
+	candidate, engine := baseline, pick(g, engines(g.claims)...)
+	// B15 leaves a lax unordered engine no ignore, and little to say of leftovers.
+	lax := engine == protocol.Unordered && !g.claims.Has(protocol.StrictCompare)
+	changes := pick(g, 0, 1, 1, 2, 3)
+	if lax {
+		changes = g.below(2)
+	}
+	for range changes {
+		candidate = g.alter(candidate)
+	}
+	if !g.oneIn(4) {
+		candidate = g.rearrange(candidate, g.below(3))
+	}
+	texts := shuffled(g, []string{g.bodyText(baseline), g.bodyText(candidate)})
+	request := compareRequest(texts[0], texts[1], engine)
+	if !lax && g.oneIn(3) {
+		return request.With("ignore", g.ignore(request))
+	}
+	return request
+}
+
+// embedding counts the documents that stand in one another.
+func embedding(v any) (n int) {
+	for _, child := range children(v) {
+		n = max(n, embedding(child))
+	}
+	if _, isDocument := v.(document); isDocument {
+		n++
+	}
+	return n
+}
+
+// bodyText spells a body, which need not be JSON (B1).
+func (g *generator) bodyText(v any) string {
+	if segments, isForm := v.(form); isForm && !g.oneIn(4) {
+		return strings.Join(segments, "&")
+	}
+	if s, isString := v.(string); isString && !g.oneIn(4) {
+		return s
+	}
+	text := g.spell(v, g.oneIn(2))
+	if g.oneIn(40) {
+		return strings.ToValidUTF8(g.damage(text), "?")
+	}
+	return text
+}
+
+func (g *generator) body(depth int, top bool) any {
+	if depth == 0 || !top && g.oneIn(3) || g.oneIn(20) {
+		return g.leaf()
+	}
+	n := g.size(5, 256)
+	if n > 8 {
+		depth = min(depth, 2)
+	}
+	var v any
+	if g.oneIn(2) {
+		array := several(n, func() any { return g.body(depth-1, false) })
+		for i := 1; i < len(array); i++ { // elements that are alike compete to cancel (B7)
+			if other := array[g.below(i)]; g.oneIn(3) {
+				array[i] = pick(g, other, g.rearrange(other, 2), g.alter(other))
+			}
+		}
+		v = array
+	} else {
+		object := jsontree.Obj()
+		for _, name := range g.names(n) {
+			object = object.With(g.key(name), g.body(depth-1, false))
+		}
+		v = object
+	}
+	if g.oneIn(5) {
+		return document{v}
+	}
+	return v
+}
+
+// key leaves B14 out for a target that does not claim it.
+func (g *generator) key(name string) string {
+	if g.claims.Has(protocol.StrictCompare) {
+		return name
+	}
+	return "k" + strings.NewReplacer(".", "", "[", "", "]", "", `"`, "").Replace(name)
+}
+
+func (g *generator) leaf() any {
+	switch g.below(10) {
+	case 0:
+		return pick[any](g, nil, true, false, []any{}, jsontree.Obj())
+	case 1, 2:
+		return jsontree.Int(g.below(3))
+	case 3:
+		if !g.claims.Has(protocol.StrictCompare) {
+			return pick(g, equalNumbers[g.below(4)]...)
+		}
+		return pick(g, json.Number(g.digits(true)+pick(g, "", "", ".0", ".5", "e-20")), pick(g, pick(g, equalNumbers...)...))
+	case 4, 5:
+		keys := several(1+g.size(4, 64), func() string { return pick(g, "a", "b", "c", "a[]", "%61", "a+b", g.key(g.shortText())) })
+		return form(several(1+len(keys), func() string { return pick(g, keys...) + "=" + g.formValue() }))
+	case 6:
+		return pick(g, nearMisses...)
+	}
+	return g.text(8192)
+}
+
+func (g *generator) formValue() string {
+	return pick(g, "", "1", "2", "1.0", "x=1", "x=2", "%20", "+", "%2f", "%2F", "[1,2]", "[2,1]", "[1, 2]", strings.ReplaceAll(g.shortText(), "&", ""))
+}
+
+// rearrange changes what never matters and, the more often the higher its zeal, the order of arrays.
+func (g *generator) rearrange(v any, zeal int) any {
+	switch v := v.(type) {
+	case document:
+		return document{g.rearrange(v.value, zeal)}
+	case form:
+		keys := shuffled(g, v)
+		rank := func(segment string) int {
+			key, _, _ := strings.Cut(segment, "=")
+			return slices.IndexFunc(keys, func(other string) bool { return strings.HasPrefix(other, key+"=") })
+		}
+		return form(slices.SortedStableFunc(slices.Values(v), func(a, b string) int { return rank(a) - rank(b) }))
+	case jsontree.Object:
+		v = shuffled(g, v)
+		for i := range v {
+			v[i].Value = g.rearrange(v[i].Value, zeal)
+		}
+		return v
+	case []any:
+		v = slices.Clone(v)
+		for i := range v {
+			v[i] = g.rearrange(v[i], zeal)
+		}
+		if g.below(2) < zeal {
+			return shuffled(g, v)
+		}
+		return v
+	case json.Number:
+		if i := slices.IndexFunc(equalNumbers, func(row []json.Number) bool { return slices.Contains(row, v) }); i >= 0 {
+			return pick(g, equalNumbers[i]...)
+		}
+	}
+	return v
+}
+
+// alter makes one small change that is likely to be a difference.
+func (g *generator) alter(body any) any {
+	return changeAt(body, pick(g, places(body, func(any) bool { return true })...), func(v any) any {
+		if g.oneIn(8) {
+			return pick(g, g.leaf(), g.anyType(), any(document{v}), any([]any{v}))
+		}
+		switch v := v.(type) {
+		case document:
+			return pick(g, v.value, any(g.spell(v.value, false)+pick(g, ",", " ", "\x00")))
+		case form:
+			i := g.below(len(v))
+			key, _, _ := strings.Cut(v[i], "=")
+			return pick(g, shuffled(g, v), replaced(v, i, key+"="+g.formValue()), replaced(v, i, v[i]+"x"), inserted(g, v, pick(g, v[i], "z=", "z", "=1")))
+		case jsontree.Object:
+			if len(v) == 0 || g.oneIn(2) {
+				return v.With(g.key(g.shortText()), pick(g, nil, g.leaf()))
+			}
+			i := g.below(len(v))
+			return pick(g, without(v, i), without(v, i).With(g.key(pick(g, decomposed(v[i].Name), g.relative(v[i].Name))), v[i].Value))
+		case []any:
+			if len(v) == 0 || g.oneIn(4) {
+				return append(slices.Clone(v), pick(g, nil, g.leaf()))
+			}
+			i := g.index(len(v))
+			return pick(g, without(v, i), inserted(g, v, v[i]), replaced(v, i, pick(g, v...)))
+		case json.Number:
+			return g.nearNumber(string(v))
+		case string:
+			return pick(g, decomposed(v), g.relative(v), g.relative(v), " "+v, strings.Replace(v, "1", " 1", 1), strings.Join(shuffled(g, strings.Split(v, "&")), "&"))
+		}
+		return g.anyType()
+	})
+}
+
+// nearNumber returns a value that a loose comparison might take for the number (B9, B12).
+func (g *generator) nearNumber(number string) any {
+	mantissa, exponent := number, ""
+	if i := strings.IndexAny(number, "eE"); i >= 0 {
+		mantissa, exponent = number[:i], number[i:]
+	}
+	fraction := mantissa
+	if !strings.Contains(fraction, ".") {
+		fraction += ".0"
+	}
+	lastDigit := mantissa[:len(mantissa)-1] + strconv.Itoa(1+g.below(9))
+	return pick[any](g, number, number != "0", json.Number(fraction+exponent), json.Number(mantissa+"e0"),
+		json.Number(lastDigit+exponent), json.Number(lastDigit+exponent), json.Number(fraction+"00000000000000000001"+exponent))
+}
+
+// ignore returns paths at, above, below and beside those that the comparison reports (B8).
+func (g *generator) ignore(request protocol.Request) []any {
+	answer, _ := adapter.Solve(request)
+	ordered, _ := adapter.Solve(request.With("arrays", protocol.Ordered))
+	paths := slices.Concat(answer.Differences, answer.Absorbed, ordered.Differences)
+	if len(paths) == 0 {
+		paths = []string{"$.a"}
+	}
+	if g.oneIn(8) {
+		return jsontree.Strings(ordered.Differences)
+	}
+	return several(1+g.below(3), func() any {
+		p := pick(g, paths...)
+		_, size := utf8.DecodeLastRuneInString(p)
+		return pick(g, p, p, p, p[:max(strings.LastIndexAny(p, ".["), 1)], p[:len(p)-size], p+pick(g, "a", ".a", "[0]"), strings.Map(swapCase, p))
+	})
+}
