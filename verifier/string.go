@@ -54,7 +54,7 @@ func (s *scanner) literalRun() {
 		end += size
 	}
 	s.pos = end
-	if !ascii && !s.failed(ruleCanonical) && !nfc.IsNormalInPlace(data[start:end]) {
+	if !ascii && !s.failed(ruleCanonical) && !nfc.IsNormal(data[start:end]) {
 		s.note(ruleCanonical, start, fmt.Sprintf("the text %s is not in Unicode normalization form C (NFC), as canonical JSON requires",
 			strconv.QuoteToASCII(excerpt(data[start:end]))))
 	}

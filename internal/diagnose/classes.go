@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/protocol"
 )
 
 // A list is a class, or an envelope's nodes or edges.
@@ -67,8 +69,8 @@ func (f *failure) examineIDs(want, got []label) bool {
 	if len(lost) == 0 || utf8.ValidString(strange[0]) && slices.Contains(wantIDs, nfc.String(strange[0])) {
 		lost = wantIDs
 	}
-	k := textClue(nearest(strange[0], lost), strange[0], "ids")
-	if k.rule == "V3" && k.guesses != nil && k.guesses[0].says == "ids are not normalized" && f.op() == "diff" {
+	k := f.textClue(nearest(strange[0], lost), strange[0], "ids")
+	if slices.Contains(k.guesses, leftAsGiven("ids")) && f.op() == protocol.Diff {
 		// If other strings are normalized, then it is labels that are read wrongly.
 		k.topic, k.rule, k.layer, k.follows = "raw ids", "D1", layerContent, []string{"nfc"}
 		k.says, k.advice, k.guesses = "ids are not put in NFC (V3)", "Normalize both ends of each edge before comparing, sorting and writing", nil
@@ -158,8 +160,13 @@ func (f *failure) examinePlaces(want, got map[string]list) bool {
 		k.example = fmt.Sprintf("declared %s and observed %s gives %s", declared, observed, k.example)
 		k.hinges = []string{"D1"}
 		if declared != observed && (special(declared) || special(observed)) {
-			k.topic, k.rule, k.layer, k.follows = "abstaining", "D3", layerContent, []string{"class", "identity"}
+			k.topic, k.rule, k.layer, k.follows = "abstaining", "D3", layerContent, []string{"class", "identity", "abstainer"}
 			k.says, k.advice = "which signs abstain is misjudged", "Only unset abstains (unknown at version 1), and then nothing has changed; ungoverned is a supplied sign"
+			if written == "changed_sign" && f.countsAbstainers() {
+				// The counts show that it knows which sign abstains, so it is the table that is misread.
+				k.topic, k.rule, k.layer, k.follows = "abstainer", "D2", layerValue, []string{"class"}
+				k.says, k.advice = "an abstaining sign is taken for a change", "changed_sign needs two supplied signs that differ"
+			}
 		}
 	case shared(right) && written == "declared_never_observed and observed_but_undeclared",
 		(gotIn[l] == nil || wantIn[l] == nil || shared(written) && !shared(right)) && slices.ContainsFunc(all, l.resembles):
@@ -168,6 +175,14 @@ func (f *failure) examinePlaces(want, got map[string]list) bool {
 	}
 	f.note(k)
 	return false
+}
+
+var signCount = regexp.MustCompile(`_sign_only":[1-9][0-9]*`)
+
+// countsAbstainers reports whether the written record has the right sign counts, and one is not zero.
+func (f *failure) countsAbstainers() bool {
+	want := signCount.FindAllString(f.exchange.Want.Bytes, -1)
+	return want != nil && slices.Equal(want, signCount.FindAllString(f.exchange.Got.Bytes, -1))
 }
 
 // resembles reports whether a careless key could take another label for l.

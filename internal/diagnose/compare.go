@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/reference/bodydiff"
@@ -58,7 +59,26 @@ func (f *failure) examineCompare() {
 		k.guesses = append(k.guesses, guess{says: "the comparison stops above the place that differs"})
 		k.symptom = "shallow"
 	}
+	if len(missed) > 0 && suite.SameSet(unspelled(missed), unspelled(invented)) {
+		k = clue{topic: "path spelling", rule: "B14", layer: layerRecord, says: "the right places are reported, but their paths are spelled otherwise",
+			example: fmt.Sprintf("`%s` instead of `%s`", display.Clip(invented[0], 40), display.Clip(missed[0], 40)),
+			advice:  `A path is $, then .key or [index] for each step; only a key that is empty or holds . [ ] or " is written ["key"]`}
+		if !strings.Contains(missed[0]+invented[0], `["`) {
+			k.rule, k.layer = "B2", layerContent
+		} else {
+			k.follows = []string{"path spelling"}
+		}
+	}
 	f.note(k)
+}
+
+// unspelled returns the paths without the punctuation between their steps.
+func unspelled(paths []string) []string {
+	bare := make([]string, len(paths))
+	for i, path := range paths {
+		bare[i] = strings.Join(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`$.[]"'/\`, r) }), " ")
+	}
+	return bare
 }
 
 // sorts names the types of the two values that differ at a path.

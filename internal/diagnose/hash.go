@@ -7,13 +7,14 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/versions"
 )
 
 // examineHash looks at a hash that is neither of the right bytes nor of those that were written.
 func (f *failure) examineHash() {
 	want, got := f.exchange.Want, f.exchange.Got
-	algorithm := cmp.Or(f.exchange.Request.Text("algorithm"), versions.DefaultAlgorithm)
+	algorithm := algorithmOf(f.exchange.Request)
 	right := digest(algorithm, got.Bytes)
 	if want.Hash == "" || got.Hash == want.Hash || got.Hash == right || right == "" {
 		return
@@ -51,6 +52,10 @@ func (f *failure) examineHash() {
 		k.topic, k.says, k.follows = "digest", "the "+algorithm+" hash is wrong", []string{"hash", "encoding", "algorithm"}
 	}
 	f.note(k)
+}
+
+func algorithmOf(r protocol.Request) string {
+	return cmp.Or(r.Text("algorithm"), versions.DefaultAlgorithm)
 }
 
 func digest(algorithm, data string) string {

@@ -111,6 +111,7 @@ var varying = regexp.MustCompile(`[0-9]+|".*|'.*`)
 func errorClue(err error) clue {
 	// Messages that differ only in numbers and quoted text have one cause.
 	k := clue{topic: "error: " + display.Clip(varying.ReplaceAllString(err.Error(), ""), 60), says: display.Clip(err.Error(), 200)}
+	k.symptom = k.topic
 	if failure, ok := errors.AsType[*target.Error](err); ok {
 		k.advice = failure.Advice
 		if lines := strings.Split(failure.Stderr, "\n"); failure.Stderr != "" {

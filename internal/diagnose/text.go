@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"unicode"
@@ -16,7 +17,7 @@ import (
 )
 
 // textClue explains a string that came out as another. What names the strings, in the plural.
-func textClue(want, got, what string) clue {
+func (f *failure) textClue(want, got, what string) clue {
 	example := around(want, got)
 	k := clue{topic: "nfc", rule: "V3", layer: layerText, says: "text is not put in exact NFC", example: example, fix: "nfc"}
 	offset := mismatch.Offset(want, got)
@@ -30,7 +31,9 @@ func textClue(want, got, what string) clue {
 		k.guesses = []guess{{"U+034F is inserted or stripped, as for stream-safe text", "stream-safe"}}
 		return k
 	case nfc.String(got) == want:
-		k.guesses = []guess{{says: what + " are not normalized"}, {says: "normalization is left out"}, {says: "the output is equivalent but not composed"}}
+		if bytes.Contains(jsontree.Compact(f.exchange.Request), jsontree.Compact(got)) {
+			k.guesses = []guess{leftAsGiven(what), leftAsGiven("some texts")}
+		}
 		if got == norm.NFD.String(want) {
 			k.guesses = append(k.guesses, guess{says: "it is NFD"})
 		}
@@ -52,10 +55,14 @@ func textClue(want, got, what string) clue {
 			advice: `Escape each of ", \ and the characters below U+0020 exactly once, and drop none`}
 	case lost > unicode.MaxASCII || changed(got) > unicode.MaxASCII:
 		return k
+	case bytes.Contains(jsontree.Compact(f.exchange.Request), jsontree.Compact(jsontree.Obj("$atom", want))):
+		return clue{topic: "symbol", rule: "V1", layer: layerText, says: "symbols are not written as their names", example: example}
 	}
 	return clue{topic: "opaque", rule: "V8", layer: layerText, says: what + " are altered", example: example, advice: "Change nothing in a string but its normal form",
 		hinges: []string{"V5"}}
 }
+
+func leftAsGiven(what string) guess { return guess{says: what + " are left as they were given"} }
 
 // mojibake returns s as it looks when its UTF-8 is taken for Latin-1.
 func mojibake(s string) string {

@@ -35,7 +35,7 @@ func (f *failure) examineValue(want, got any, at site) {
 		f.examineElements(wantArray, gotArray, at)
 	case same(want, got):
 	case isText && gotIsText:
-		f.note(textClue(wantText, gotText, "strings"))
+		f.note(f.textClue(wantText, gotText, "strings"))
 	case isNumber:
 		f.note(numberClue(want, got))
 	case isObject && len(wantObject) == 0 || isArray && len(wantArray) == 0:
@@ -94,7 +94,7 @@ func (f *failure) examineMembers(want, got jsontree.Object, at site) {
 	switch {
 	case len(missing) > 0 && len(missing) == len(extra):
 		partner := nearest(missing[0], extra)
-		f.note(textClue(missing[0], partner, "keys"))
+		f.note(f.textClue(missing[0], partner, "keys"))
 	case len(missing) > 0:
 		f.note(droppedClue(missing[0], want.Get(missing[0]), at))
 	case len(extra) > 0:

@@ -113,6 +113,8 @@ func (f *failure) suspects() []string {
 	case topic == "refused" && ownRules[f.clues[0].symptom] != "", topic == "accepted" && ownRules[f.clues[0].symptom] == "G2":
 		// The case's own rules say what it is for, not why this code was given or withheld.
 		return []string{ownRules[f.clues[0].symptom]}
+	case f.clues[0].symptom == "absorbed" && f.exchange.Request.Text("arrays") == protocol.Unordered:
+		return append([]string{"B7"}, slices.DeleteFunc(slices.Clone(f.rules), func(rule string) bool { return rule == "B7" })...)
 	}
 	return f.rules
 }
@@ -135,6 +137,10 @@ func byRule(failures []*failure, passed []Judged) []*cause {
 				guilty[rule] += weight(i)
 			}
 		}
+		// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
+		if guilty["B15"] > 0 && guilty["B6"] > 0 {
+			guilty["B15"] /= 2
+		}
 		// How many of the failures a rule covers counts for more than how rarely it passes.
 		score := func(rule string) float64 { return guilty[rule] * math.Sqrt(guilty[rule]/(guilty[rule]+innocent[rule])) }
 		rules := slices.Sorted(maps.Keys(guilty))
@@ -149,7 +155,9 @@ func byRule(failures []*failure, passed []Judged) []*cause {
 			return cites
 		})
 		c.clue = c.clues[0]
-		if len(causes) == 0 && len(c.failures)*4 < total {
+		// A crash says nothing of rules by itself, so it needs a rule that seldom passes.
+		chance := len(rules) > 0 && c.failures[0].fault == suite.NoFault && guilty[rules[0]]*10 < innocent[rules[0]]
+		if len(causes) == 0 && (len(c.failures)*4 < total || chance) {
 			return []*cause{scattered(append(c.failures, failures...), rules)}
 		}
 		if len(rules) > 0 {
@@ -199,6 +207,6 @@ func scattered(failures []*failure, rules []string) *cause {
 	for _, f := range failures {
 		c.clues = append(c.clues, f.clues[0])
 	}
-	c.advice = strings.TrimPrefix(fmt.Sprintf("%s. No one rule explains these cases; those they share most are %s", c.advice, strings.Join(rules[:min(len(rules), 3)], ", ")), ". ")
+	c.advice = strings.TrimPrefix(fmt.Sprintf("%s. No one rule explains this; the failing cases cite %s most", c.advice, strings.Join(rules[:min(len(rules), 3)], ", ")), ". ")
 	return c
 }

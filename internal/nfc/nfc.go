@@ -42,11 +42,6 @@ func String(s string) string {
 	return string(out)
 }
 
-// IsNormal reports whether b is in NFC.
-func IsNormal(b []byte) bool {
-	return norm.NFC.QuickSpan(b) == len(b) || String(string(b)) == string(b)
-}
-
 // A char is a code point with what composition needs to know of it.
 type char struct {
 	r      rune

@@ -8,10 +8,10 @@ import (
 	"golang.org/x/text/unicode/rangetable"
 )
 
-func TestIsNormalInPlaceAgreesWithString(t *testing.T) {
+func TestIsNormalAgreesWithString(t *testing.T) {
 	check := func(s string) {
-		if got, want := IsNormalInPlace([]byte(s)), String(s) == s; got != want {
-			t.Fatalf("IsNormalInPlace(%+q) = %v, want %v", s, got, want)
+		if got, want := IsNormal([]byte(s)), String(s) == s; got != want {
+			t.Fatalf("IsNormal(%+q) = %v, want %v", s, got, want)
 		}
 	}
 	// U+09BE fails the quick check, so that the rest is really looked at.

@@ -6,10 +6,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// IsNormalInPlace reports whether b is in NFC, in one pass that allocates
+// IsNormal reports whether b is in NFC, in one pass that allocates
 // nothing. It never builds the normal form: b is that unless it holds a
 // character that NFC replaces, marks out of order, or a pair that composes.
-func IsNormalInPlace(b []byte) bool {
+func IsNormal(b []byte) bool {
 	if norm.NFC.QuickSpan(b) == len(b) {
 		return true
 	}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"bufio"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/conform/conform/internal/testenv"
+)
+
+func examplePath(t *testing.T, name string) string {
+	return filepath.Join(testenv.Root(t), "examples", filepath.FromSlash(name))
+}
+
+func TestExamplesAreConformant(t *testing.T) {
+	for interpreter, adapter := range map[string]string{"python3": "python/adapter.py", "node": "javascript/adapter.mjs"} {
+		t.Run(interpreter, func(t *testing.T) {
+			t.Parallel()
+			command := []string{"--timeout", "1m", "--", testenv.Program(t, interpreter), examplePath(t, adapter)}
+			call(t, append([]string{"run", "--require", "all"}, command...)...).expect(t, 0, "\nconformant: ")
+			call(t, append([]string{"run", "--oneshot", "--run", "diff/example/*"}, command...)...).expect(t, 0)
+		})
+	}
+}
+
+func TestExampleOverHTTP(t *testing.T) {
+	t.Parallel()
+	server := exec.Command(testenv.Program(t, "python3"), examplePath(t, "python/http_adapter.py"), "0")
+	stdout, _ := server.StdoutPipe()
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer server.Wait()
+	defer server.Process.Kill()
+	url, _ := bufio.NewReader(stdout).ReadString('\n')
+	call(t, "run", "--require", "all", "--timeout", "1m", "--url", strings.TrimSpace(url)).expect(t, 0, "\nconformant: ")
+}
