@@ -35,6 +35,7 @@ type clue struct {
 	advice  string  // what is right
 	fix     string  // a key of fixes
 
+	code    string // the refusal that was wrongly given or withheld, without its prefix
 	symptom string // for weighing: clues with the same symptom look like one bug's
 
 	hinges  []string // rules whose breach elsewhere would explain this clue
@@ -57,14 +58,16 @@ type failure struct {
 
 func examine(j Judged, claims protocol.Abilities) *failure {
 	f := &failure{name: j.Case.Name, rules: j.Case.Rules, ordering: j.Case.Needs.Has(protocol.RefusalCodes)}
+	f.exchange = j.last()
 	for _, x := range j.Verdict.Exchanges {
-		f.exchange, f.size = x, f.size+len(jsontree.ASCII(x.Request))
+		f.size += len(jsontree.ASCII(x.Request))
 	}
 	if j.Verdict.Err == nil {
 		if x, fault := FirstWrong(j.Verdict, claims); fault != suite.NoFault {
 			f.exchange, f.fault = x, fault
 		}
 	}
+	f.exchange.Want = Wanted(f.exchange)
 	if len(f.rules) == 0 {
 		f.rules = likelyRules(f.exchange)
 	}

@@ -38,7 +38,7 @@ func Causes(judged []Judged, claims protocol.Abilities) []run.Cause {
 	causes := fold(gather(failures))
 	causes = join(causes, weigh(unexplained(failures, causes), passed))
 	slices.SortStableFunc(causes, func(a, b *cause) int {
-		return cmp.Or(cmp.Compare(a.doubt, b.doubt), len(b.failures)-len(a.failures))
+		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.standing()-a.standing())
 	})
 	var reported []run.Cause
 	for _, c := range causes {
@@ -53,6 +53,14 @@ type cause struct {
 	clues    []clue
 	failures []*failure // those it shows in, then those it accounts for
 	doubt    int        // 0 if it is plain from the answers; more if it was weighed
+}
+
+// standing favours a low cause, which may have consequences that were not recognized.
+func (c *cause) standing() int {
+	if c.layer < layerContent {
+		return 2 * len(c.failures)
+	}
+	return len(c.failures)
 }
 
 // gather makes a cause of each topic that has a rule.
@@ -149,9 +157,7 @@ func (c *cause) report() run.Cause {
 	if g := c.bestGuess(); g.says != "" {
 		message, fix = message+"; "+g.says, cmp.Or(g.fix, fix)
 	}
-	if c.advice != "" {
-		message += ". " + c.advice
-	}
+	message = sentences(message, c.advice)
 	r := run.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].name, Fixes: fixes[fix],
 		Message: display.Spell(display.Clip(strings.TrimSuffix(message, "."), 900) + ".")}
 	for _, f := range c.failures {

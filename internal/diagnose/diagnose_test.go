@@ -126,7 +126,7 @@ func TestCauses(t *testing.T) {
 				return errors.New("it crashed")
 			}
 			return nil
-		}, diffs, []string{"V3 it crashed"}},
+		}, diffs, []string{"V3 when a request holds ill-formed text"}},
 		"no good explanation": {func(r protocol.Request, _ *protocol.Answer) error {
 			if crc32.ChecksumIEEE(jsontree.ASCII(r))%5 == 0 {
 				return errors.New("it crashed")

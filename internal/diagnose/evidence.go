@@ -12,6 +12,13 @@ type Judged struct {
 	Verdict suite.Verdict
 }
 
+func (j Judged) last() (x suite.Exchange) {
+	if n := len(j.Verdict.Exchanges); n > 0 {
+		x = j.Verdict.Exchanges[n-1]
+	}
+	return x
+}
+
 // Wanted returns the right answer of an exchange: the stored one or, for a
 // scenario, which stores none, the reference's. It is nil if there is neither.
 func Wanted(x suite.Exchange) *protocol.Answer {

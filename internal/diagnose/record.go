@@ -77,7 +77,7 @@ func (f *failure) examineHead(want, got jsontree.Object) {
 		return spelled(want.Get(name)) + " became " + spelled(value), has && want.Get(name) != nil && !same(value, want.Get(name))
 	}
 	if example, ok := differs("schema_version"); ok {
-		f.note(clue{topic: "version", rule: "H1", layer: layerContent, says: "schema_version is wrong", example: example, follows: []string{"number"},
+		f.note(clue{topic: "version", rule: "H1", layer: layerContent, says: "schema_version is wrong", example: example, follows: respelled(want.Get("schema_version"), got.Get("schema_version")),
 			advice: "An envelope has its graph's version; so has a record, except that graphs of version 4 give a record of version 3"})
 	}
 	if example, ok := differs("algorithm"); ok {
@@ -95,13 +95,10 @@ func (f *failure) examineCounts(want, got jsontree.Object) {
 	}
 	for _, name := range wrong {
 		family := countFamilies[name]
-		k := clue{topic: family.says, rule: "D4", layer: layerRecord, says: family.says, advice: family.advice, follows: []string{"number"},
+		k := clue{topic: family.says, rule: "D4", layer: layerRecord, says: family.says, advice: family.advice, follows: respelled(want.Get(name), got.Get(name)),
 			example: fmt.Sprintf("%s is %s, not %s", name, spelled(got.Get(name)), spelled(want.Get(name))), hinges: family.hinges}
 		if !slices.ContainsFunc(k.hinges, func(rule string) bool { return slices.Contains(f.rules, rule) }) {
 			k.hinges = nil
-		}
-		if spelled(got.Get(name)) != spelled(want.Get(name))+".0" && got.Text(name) == "" {
-			k.follows = nil
 		}
 		for _, other := range wrong {
 			if other != name && same(got.Get(name), want.Get(other)) && same(got.Get(other), want.Get(name)) {
@@ -113,6 +110,14 @@ func (f *failure) examineCounts(want, got jsontree.Object) {
 		}
 		f.note(k)
 	}
+}
+
+// respelled returns the topic that a wrong number follows from if only its spelling is wrong.
+func respelled(want, got any) []string {
+	if strings.TrimSuffix(strings.Trim(spelled(got), `"`), ".0") == spelled(want) {
+		return []string{"number"}
+	}
+	return nil
 }
 
 func countEnds(graph jsontree.Object) int {

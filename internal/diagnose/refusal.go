@@ -31,10 +31,11 @@ func (f *failure) examineRefusal() {
 	switch f.fault {
 	case suite.Accepted:
 		_, base := split(want.Code)
-		k = clue{topic: "accepted", says: "input is accepted that must be refused", example: base + ", because " + reason(f.exchange.Request), symptom: base}
+		why := reason(f.exchange.Request)
+		k = clue{topic: "accepted", says: "input is accepted that must be refused", example: why + " (" + base + ")", code: base, symptom: varying.ReplaceAllString(why, "")}
 	case suite.Refused:
 		_, base := split(got.Code)
-		k = clue{topic: "refused", says: "valid input is refused", example: "as " + quoted(base), symptom: base}
+		k = clue{topic: "refused", says: "valid input is refused", example: "as " + quoted(base), code: base, symptom: base}
 	case suite.WrongSubject:
 		_, base := split(want.Code)
 		k = clue{topic: "subject", says: "the refusal is right, but its subject is not",

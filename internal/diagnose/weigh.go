@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -26,12 +25,7 @@ func weigh(failures []*failure, passed []Judged) []*cause {
 	for len(failures) > 0 {
 		pool := failures[0].pool()
 		var alike []*failure
-		failures = slices.DeleteFunc(failures, func(f *failure) bool {
-			if f.pool() == pool {
-				alike = append(alike, f)
-			}
-			return f.pool() == pool
-		})
+		alike, failures = partition(failures, func(f *failure) bool { return f.pool() == pool })
 		causes = append(causes, byRule(alike, passed)...)
 	}
 	for _, c := range causes {
@@ -43,14 +37,14 @@ func weigh(failures []*failure, passed []Judged) []*cause {
 }
 
 // join adds the weighed causes to the others. One is merged into a larger cause
-// if it has the same rule, or if all its cases are about that cause's rule too.
+// if nearly all its cases are about that cause's rule too.
 func join(causes, weighed []*cause) []*cause {
 	slices.SortStableFunc(weighed, func(a, b *cause) int { return cmp.Or(a.doubt-b.doubt, len(b.failures)-len(a.failures)) })
 	for _, w := range weighed {
 		at := slices.IndexFunc(causes, func(c *cause) bool {
-			return c.rule != "" && len(c.failures) >= len(w.failures) && !slices.ContainsFunc(w.failures, func(f *failure) bool {
-				return !slices.Contains(f.rules, c.rule) || w.rule != c.rule && slices.Contains(broadRules, c.rule)
-			})
+			citing, _ := partition(w.failures, func(f *failure) bool { return slices.Contains(f.rules, c.rule) })
+			return len(c.failures) >= len(w.failures) && len(citing)*4 >= len(w.failures)*3 &&
+				(w.rule == c.rule || !slices.Contains(broadRules, c.rule))
 		})
 		if at < 0 {
 			causes = append(causes, w)
@@ -110,9 +104,9 @@ func (f *failure) suspects() []string {
 		return []string{f.checkBlamed()}
 	case topic == "code" || topic == "prefix" || topic == "subject":
 		return []string{f.codeRule()}
-	case topic == "refused" && ownRules[f.clues[0].symptom] != "", topic == "accepted" && ownRules[f.clues[0].symptom] == "G2":
+	case topic == "refused" && ownRules[f.clues[0].code] != "", topic == "accepted" && ownRules[f.clues[0].code] == "G2":
 		// The case's own rules say what it is for, not why this code was given or withheld.
-		return []string{ownRules[f.clues[0].symptom]}
+		return []string{ownRules[f.clues[0].code]}
 	case f.clues[0].symptom == "absorbed" && f.exchange.Request.Text("arrays") == protocol.Unordered:
 		return append([]string{"B7"}, slices.DeleteFunc(slices.Clone(f.rules), func(rule string) bool { return rule == "B7" })...)
 	}
@@ -121,92 +115,110 @@ func (f *failure) suspects() []string {
 
 // byRule takes the best-supported rule and the failures that cite it, again and again.
 func byRule(failures []*failure, passed []Judged) []*cause {
-	innocent := map[string]float64{}
-	for _, j := range passed {
-		if slices.ContainsFunc(failures, func(f *failure) bool { return f.comparable(j) }) {
-			for i, rule := range j.Case.Rules {
-				innocent[rule] += weight(i)
-			}
-		}
-	}
+	innocent := slices.DeleteFunc(slices.Clone(passed), func(j Judged) bool {
+		return !slices.ContainsFunc(failures, func(f *failure) bool { return f.comparable(j) })
+	})
 	var causes []*cause
-	for total := len(failures); len(failures) > 0; {
-		guilty := map[string]float64{}
-		for _, f := range failures {
-			for i, rule := range f.suspects() {
-				guilty[rule] += weight(i)
-			}
-		}
-		// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
-		if guilty["B15"] > 0 && guilty["B6"] > 0 {
-			guilty["B15"] /= 2
-		}
-		// How many of the failures a rule covers counts for more than how rarely it passes.
-		score := func(rule string) float64 { return guilty[rule] * math.Sqrt(guilty[rule]/(guilty[rule]+innocent[rule])) }
-		rules := slices.Sorted(maps.Keys(guilty))
-		slices.SortStableFunc(rules, func(a, b string) int { return cmp.Compare(score(b), score(a)) })
-
-		c := &cause{clue: failures[0].clues[0]}
-		failures = slices.DeleteFunc(slices.Clone(failures), func(f *failure) bool {
-			cites := len(rules) == 0 || slices.Contains(f.suspects(), rules[0])
-			if cites {
-				c.failures, c.clues = append(c.failures, f), append(c.clues, f.clues[0])
-			}
-			return cites
-		})
-		c.clue = c.clues[0]
-		// A crash says nothing of rules by itself, so it needs a rule that seldom passes.
-		chance := len(rules) > 0 && c.failures[0].fault == suite.NoFault && guilty[rules[0]]*10 < innocent[rules[0]]
-		if len(causes) == 0 && (len(c.failures)*4 < total || chance) {
-			return []*cause{scattered(append(c.failures, failures...), rules)}
-		}
-		if len(rules) > 0 {
-			c.rule = rules[0]
-		}
-		c.advice = cmp.Or(c.advice, gists[c.rule])
+	for rest := failures; len(rest) > 0; {
+		rules, failing, passing := rank(rest, innocent)
+		var citing []*failure
+		citing, rest = partition(rest, func(f *failure) bool { return len(rules) == 0 || slices.Contains(f.suspects(), rules[0]) })
+		c := causeOf(citing, cmp.Or(rules...))
 		if len(causes) > 0 {
 			c.doubt = slight
+		} else if whole := explainWhole(failures, innocent, c, rules, failing/(failing+passing)); whole != nil {
+			return []*cause{whole}
 		}
-		causes = append(causes, c)
-
 		// What is left may be the same bug, met by cases that are about other things.
-		failures = slices.DeleteFunc(failures, func(f *failure) bool {
-			alike := f.clues[0].symptom != "" && f.clues[0].symptom != "uncanonical.label_value" &&
-				slices.ContainsFunc(c.clues, func(k clue) bool { return k.symptom == f.clues[0].symptom })
-			if alike {
-				c.add(f)
-			}
-			return alike
+		var alike []*failure
+		alike, rest = partition(rest, func(f *failure) bool {
+			return f.clues[0].symptom != "" && slices.ContainsFunc(c.clues, func(k clue) bool { return k.symptom == f.clues[0].symptom })
 		})
+		c.add(alike...)
+		causes = append(causes, c)
 	}
 	return causes
 }
 
-// weight is what a rule counts for at its place in a case's list.
-func weight(place int) float64 {
-	if place == 0 {
-		return 1
+// explainWhole returns one cause for all the failures where their best rule's
+// is not good enough. Share is how many of the cases that cite that rule fail.
+func explainWhole(failures []*failure, innocent []Judged, best *cause, rules []string, share float64) *cause {
+	crashes := failures[0].fault == suite.NoFault
+	if crashes || failures[0].fault == suite.Refused && ownRules[failures[0].clues[0].code] == "" {
+		// These say nothing of rules by themselves, and what the requests hold may say more.
+		if t, found := telltale(failures, innocent); found {
+			c := causeOf(failures, cmp.Or(failures[0].checkBlamed(), t.rule))
+			c.advice = sentences("It happens when a request holds "+t.what, c.advice)
+			return c
+		}
 	}
-	return 0.6
+	if len(best.failures)*4 >= len(failures) && !(crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 20)) {
+		return nil
+	}
+	c := causeOf(failures, "")
+	c.doubt = unknown
+	c.advice = sentences(c.advice, "No one rule explains this; the failing cases cite "+strings.Join(rules[:min(len(rules), 3)], ", ")+" most")
+	return c
+}
+
+func causeOf(failures []*failure, rule string) *cause {
+	c := &cause{clue: failures[0].clues[0], failures: slices.Clone(failures)}
+	for _, f := range failures {
+		c.clues = append(c.clues, f.clues[0])
+	}
+	c.rule, c.layer, c.advice = rule, layerContent, cmp.Or(c.advice, gists[rule])
+	return c
+}
+
+// rank orders the failures' rules, the best supported first. It also returns
+// the weight of the failing and of the passing cases that cite the first.
+func rank(failures []*failure, innocent []Judged) (rules []string, failing, passing float64) {
+	fails, passes := map[string]float64{}, map[string]float64{}
+	for _, f := range failures {
+		tally(fails, f.suspects())
+	}
+	for _, j := range innocent {
+		tally(passes, j.Case.Rules)
+	}
+	// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
+	if fails["B15"] > 0 && fails["B6"] > 0 {
+		fails["B15"] /= 2
+	}
+	// How many of the failures a rule covers counts for more than how rarely it passes.
+	score := func(rule string) float64 { return fails[rule] * math.Sqrt(fails[rule]/(fails[rule]+passes[rule])) }
+	rules = slices.Sorted(maps.Keys(fails))
+	slices.SortStableFunc(rules, func(a, b string) int { return cmp.Compare(score(b), score(a)) })
+	first := cmp.Or(rules...)
+	return rules, fails[first], passes[first]
+}
+
+// tally counts a case's main rule in full, and its others for less.
+func tally(weights map[string]float64, rules []string) {
+	for place, rule := range rules {
+		if weights[rule] += 0.6; place == 0 {
+			weights[rule] += 0.4
+		}
+	}
 }
 
 // comparable reports whether a passing case asks the same sort of thing as the failure.
 func (f *failure) comparable(j Judged) bool {
-	if len(j.Verdict.Exchanges) == 0 {
-		return false
-	}
-	x := j.Verdict.Exchanges[len(j.Verdict.Exchanges)-1]
 	refuses := f.exchange.Want != nil && f.exchange.Want.Refusal != nil
-	return x.Request.Text("op") == f.op() && (x.Got.Refusal != nil) == refuses
+	return j.last().Request.Text("op") == f.op() && (j.last().Got.Refusal != nil) == refuses
 }
 
-// scattered is the cause of failures that no one rule accounts for.
-func scattered(failures []*failure, rules []string) *cause {
-	slices.SortStableFunc(failures, func(a, b *failure) int { return a.size - b.size })
-	c := &cause{clue: failures[0].clues[0], failures: failures, doubt: unknown}
+func partition(failures []*failure, in func(*failure) bool) (inside, outside []*failure) {
 	for _, f := range failures {
-		c.clues = append(c.clues, f.clues[0])
+		if in(f) {
+			inside = append(inside, f)
+		} else {
+			outside = append(outside, f)
+		}
 	}
-	c.advice = strings.TrimPrefix(fmt.Sprintf("%s. No one rule explains this; the failing cases cite %s most", c.advice, strings.Join(rules[:min(len(rules), 3)], ", ")), ". ")
-	return c
+	return inside, outside
+}
+
+// sentences joins those that are not empty.
+func sentences(list ...string) string {
+	return strings.Join(slices.DeleteFunc(list, func(s string) bool { return s == "" }), ". ")
 }
