@@ -59,7 +59,7 @@ func (e ending) onlyCulpritErrored(t *testing.T, phrase string) run.Result {
 
 func TestMisbehavingProcess(t *testing.T) {
 	for habit, phrase := range map[string]string{
-		"crash": "exit status 3", "hang": "--timeout", "close": "closed its stdout", "garbage": "not JSON", "wrong-id": "wrong id",
+		"crash": "exit status 3", "hang": "--timeout", "close": "closed its stdout", "garbage": "not JSON", "before": "one line: debug", "after": "one line: done", "wrong-id": "wrong id",
 		"oversized": "64 MiB", "error": "reports an error", "both": "both a result and a refusal", "empty": "neither",
 	} {
 		t.Run(habit, func(t *testing.T) {
@@ -75,7 +75,7 @@ func TestMisbehavingProcess(t *testing.T) {
 }
 
 func TestMisbehavingOneShot(t *testing.T) {
-	for habit, phrase := range map[string]string{"crash": "exit status 3", "garbage": "more than one line", "wrong-id": "wrong id"} {
+	for habit, phrase := range map[string]string{"crash": "exit status 3", "before": "more than one line", "wrong-id": "wrong id"} {
 		t.Run(habit, func(t *testing.T) {
 			t.Parallel()
 			call(t, "run", "--run", "value/refusal/t*e,value/refusal/whole-float", "--format", "json", "--oneshot", "--", "unruly", habit).onlyCulpritErrored(t, phrase)

@@ -101,6 +101,10 @@ func misanswer(habit string, request []byte) []byte {
 		os.Stdout.Close()
 		time.Sleep(time.Minute)
 	case "garbage":
+		return []byte("debug \x1b]0;title\a")
+	case "after":
+		return append(answer, "\ndone"...)
+	case "before":
 		return append([]byte("debug \x1b]0;title\a\n"), answer...)
 	case "wrong-id":
 		return replace(string(id), `{"id":-1`)

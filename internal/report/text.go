@@ -157,14 +157,12 @@ func (p *printer) failure(r run.Result) {
 	p.field(p.label(r), display.Text(fmt.Sprintf("%s (%s)", r.Name, strings.Join(r.Rules, ", "))))
 	detail := func(label, text string) { p.field(fmt.Sprintf("  %-9s", label), text) }
 	detail("why", r.Why)
-	if m := r.Mismatch; m == nil {
-		detail("what", r.Message)
-	} else {
-		pointer := m.Pointer
+	detail("what", r.Message)
+	if m := r.Mismatch; m != nil {
+		pointer := display.Spell(m.Pointer)
 		if pointer == "" {
 			pointer = "the top level"
 		}
-		detail("what", r.Message)
 		detail("where", fmt.Sprintf("byte offset %d, at %s", m.Offset, pointer))
 		detail("expected", m.Expected.Text)
 		detail("got", m.Got.Text)

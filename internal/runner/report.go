@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/diagnose"
@@ -85,33 +84,4 @@ func (s *Session) result(c suite.Case) run.Result {
 		r.Rerun = s.Rerun(c.Name)
 	}
 	return r
-}
-
-// parts sums the results up by operation and version, in the protocol's order.
-func (s *Session) parts(results []run.Result) []run.Part {
-	var parts []run.Part
-	for i, c := range s.Cases {
-		at := slices.IndexFunc(parts, func(p run.Part) bool { return p.Name == c.Part })
-		if at < 0 {
-			at, parts = len(parts), append(parts, run.Part{Name: c.Part})
-		}
-		parts[at].Summary.Add(results[i].Status)
-		parts[at].Unclaimed = append(parts[at].Unclaimed, s.claims().Lacks(c.Needs)...)
-	}
-	for i, p := range parts {
-		// Where the op or the version is not claimed, the features are beside the point.
-		lacked := slices.DeleteFunc(protocol.Everything.Names(), func(name string) bool { return !slices.Contains(p.Unclaimed, name) })
-		if own := slices.DeleteFunc(strings.Fields(p.Name), func(name string) bool { return !slices.Contains(lacked, name) }); len(own) > 0 && p.Summary.Judged() == 0 {
-			lacked = own
-		}
-		parts[i].Unclaimed = lacked
-	}
-	order := func(p run.Part) int { return slices.Index(protocol.Everything.Ops, strings.Fields(p.Name)[0]) }
-	slices.SortFunc(parts, func(a, b run.Part) int {
-		if d := order(a) - order(b); d != 0 {
-			return d
-		}
-		return strings.Compare(a.Name, b.Name)
-	})
-	return parts
 }

@@ -121,10 +121,10 @@ func (c *Client) exchange(ctx context.Context, request protocol.Request) (jsontr
 		}
 		failure := &Error{Message: err.Error() + c.target.secrets.quote(text)}
 		if c.target.Transport != "http" {
-			failure.Advice = "stdout must carry one answer a line and nothing else; log to stderr"
+			failure.Advice = onlyAnswers
 		}
 		err = failure
-	} else if limited.Err() == context.DeadlineExceeded && !errors.Is(err, ErrLost) {
+	} else if limited.Err() == context.DeadlineExceeded && !errors.Is(err, ErrLost) && !errors.Is(err, ErrTimeout) {
 		err = &Error{Message: fmt.Sprintf("no answer within %v (--timeout)", c.timeout), kind: ErrTimeout}
 	}
 	if c.target.longLived {

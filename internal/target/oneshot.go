@@ -45,14 +45,13 @@ func (o *oneShot) exchange(ctx context.Context, request []byte) ([]byte, error) 
 	for err == nil {
 		var more []byte
 		if more, err = p.readLine(ctx); len(bytes.TrimSpace(more)) > 0 || err == protocol.ErrTooLarge {
-			return nil, &Error{Message: "the process wrote more than one line" + secrets(nil).quote(answer),
-				Advice: "stdout must carry the answer on one line and nothing else; log to stderr"}
+			return nil, surplus(answer, more)
 		}
 	}
 	select {
 	case <-p.exited:
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, &Error{Message: "the process answered, but did not exit within --timeout", Advice: "exit when stdin ends", kind: ErrTimeout}
 	}
 	if !p.state.Success() {
 		return nil, &Error{Message: fmt.Sprintf("the process answered, but then failed (%v)", p.state), Advice: "exit 0 after any answer, a refusal too"}

@@ -2,6 +2,7 @@ package target
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -89,7 +90,23 @@ func startAdvice(argv []string) string {
 }
 
 func (p *process) exchange(ctx context.Context, request []byte) ([]byte, error) {
-	return p.converse(ctx, request, false)
+	answer, err := p.converse(ctx, request, false)
+	if err == nil && p.lines.Buffered() > 0 {
+		// Left in the buffer, it would be blamed on the next case.
+		more, _ := p.lines.Peek(min(p.lines.Buffered(), quoteSize))
+		return nil, surplus(answer, more)
+	}
+	return answer, err
+}
+
+const onlyAnswers = "stdout must carry one answer a line and nothing else; log to stderr"
+
+// surplus reports two lines for one request, and quotes the one that looks less like an answer.
+func surplus(first, second []byte) error {
+	if bytes.HasPrefix(first, []byte("{")) {
+		first = second
+	}
+	return &Error{Message: "the process wrote more than one line" + secrets(nil).quote(first), Advice: onlyAnswers}
 }
 
 // converse writes and reads at once, so that neither full pipe can block the other.
