@@ -88,5 +88,6 @@ func TestWrongVectorFiles(t *testing.T) {
 		edit{`"op"`, `"id":1,"op"`},
 		edit{`{"bytes":"{}"}`, `{}`},
 		edit{`"bytes":"{}"`, `"refusal":{}`},
+		edit{`"bytes":"{}"`, `"bytes":"{}","refusal":{"code":"c"}`},
 	)
 }

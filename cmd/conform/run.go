@@ -62,7 +62,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	for _, glob := range f.filter.Skip {
-		if !slices.ContainsFunc(config.Corpus.Cases, func(c suite.Case) bool { return suite.Match(glob, c.Name) }) {
+		if !slices.ContainsFunc(config.Corpus.Cases, func(c suite.Case) bool { return c.Matches(glob) }) {
 			fmt.Fprintf(os.Stderr, "conform: --skip %s matches no case\n", display.Text(glob))
 		}
 	}

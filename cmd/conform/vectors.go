@@ -33,6 +33,8 @@ func (f *suiteFlags) add(cmd *cobra.Command) {
 	listFlag(cmd, &f.filter.Run, "run", "only the cases that match `GLOB`, in which * crosses / (repeatable)")
 	listFlag(cmd, &f.filter.Skip, "skip", "leave out the cases that match `GLOB` (repeatable)")
 	listFlag(cmd, &f.filter.Rules, "rule", "only the cases that cite `RULE`, such as V4, or a group, such as B (repeatable)")
+	cmd.RegisterFlagCompletionFunc("run", caseNames)
+	cmd.RegisterFlagCompletionFunc("skip", caseNames)
 }
 
 func (f *suiteFlags) corpus() (*corpus.Corpus, error) {

@@ -104,7 +104,8 @@ func statusByName(results []run.Result) map[string]run.Status {
 }
 
 // Update makes the list fit the results, and keeps every comment. A glob that
-// covers a passing case gives way to the names of its other cases.
+// covers a passing case gives way to the names of those that went wrong or were
+// filtered out; listing the unclaimed ones would excuse them in advance.
 func (k *Known) Update(all []suite.Case, results []run.Result) {
 	statuses := statusByName(results)
 	var lines []knownLine
@@ -118,7 +119,9 @@ func (k *Known) Update(all []suite.Case, results []run.Result) {
 			lines = append(lines, knownLine{text: l.comment, comment: l.comment})
 		}
 		for _, name := range others {
-			lines = append(lines, knownLine{text: name, glob: name})
+			if statuses[name] != run.Skipped {
+				lines = append(lines, knownLine{text: name, glob: name})
+			}
 		}
 	}
 	k.lines = lines

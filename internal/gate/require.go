@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/suite"
 )
@@ -54,4 +55,25 @@ func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string
 		problems = append(problems, "required and claimed, but judged by no case of this run: "+strings.Join(unjudged, ", "))
 	}
 	return problems
+}
+
+// Dodged returns a problem if --skip left out cases that are required and could
+// have been judged. Where ops are required, those are the cases of these ops.
+func (r Required) Dodged(claims protocol.Abilities, skipped []suite.Case) []string {
+	required := func(name string) bool { return slices.Contains(r, name) }
+	var names []string
+	for _, c := range skipped {
+		about := c.Needs.Names()
+		if slices.ContainsFunc(protocol.Everything.Ops, required) {
+			about = c.Needs.Ops
+		}
+		if slices.ContainsFunc(about, required) && len(claims.Lacks(c.Needs)) == 0 {
+			names = append(names, c.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("required, but left out by --skip: %s, such as %s; list failing cases in --known-failures instead",
+		display.Count(len(names), "case"), names[0])}
 }

@@ -46,6 +46,7 @@ func (s *Session) Report() *run.Report {
 		r.Problems = s.Known.Stale(s.Corpus.Cases, r.Results)
 	}
 	r.Problems = append(r.Problems, s.Required.Unmet(s.claims().Abilities, judged)...)
+	r.Problems = append(r.Problems, s.Required.Dodged(s.claims().Abilities, s.Filter.Skipped(s.Corpus.Cases))...)
 	r.Verdict, r.Conclusion = r.Conclude()
 	if s.givenUp != "" {
 		r.Verdict, r.Conclusion = run.Incomplete, "the run was given up"

@@ -31,7 +31,7 @@ func (f Filter) Flags() []string {
 // nothing is an error: mistyped, it would drop its cases without a word.
 func (f Filter) Apply(cases []Case) ([]Case, error) {
 	for _, glob := range f.Run {
-		if !slices.ContainsFunc(cases, func(c Case) bool { return Match(glob, c.Name) }) {
+		if !slices.ContainsFunc(cases, func(c Case) bool { return c.Matches(glob) }) {
 			return nil, fmt.Errorf("no case matches %q%s", glob, suggest(glob, cases))
 		}
 	}
@@ -40,13 +40,20 @@ func (f Filter) Apply(cases []Case) ([]Case, error) {
 			return nil, fmt.Errorf("no case cites the rule %q; give an id such as V4, or a group such as B", rule)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool {
-		matches := func(glob string) bool { return Match(glob, c.Name) }
-		return len(f.Run) > 0 && !slices.ContainsFunc(f.Run, matches) ||
-			len(f.Rules) > 0 && !slices.ContainsFunc(f.Rules, c.cites) ||
-			slices.ContainsFunc(f.Skip, matches)
-	}), nil
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !f.selects(c) || slices.ContainsFunc(f.Skip, c.Matches) }), nil
 }
+
+// Skipped returns the cases that would stay but for Skip.
+func (f Filter) Skipped(cases []Case) []Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !f.selects(c) || !slices.ContainsFunc(f.Skip, c.Matches) })
+}
+
+func (f Filter) selects(c Case) bool {
+	return (len(f.Run) == 0 || slices.ContainsFunc(f.Run, c.Matches)) && (len(f.Rules) == 0 || slices.ContainsFunc(f.Rules, c.cites))
+}
+
+// Matches reports whether the case's name matches a glob.
+func (c Case) Matches(glob string) bool { return Match(glob, c.Name) }
 
 func (c Case) cites(rule string) bool {
 	return slices.ContainsFunc(c.Rules, func(cited string) bool {
