@@ -118,9 +118,7 @@ func unsorted(list string, order int, previous, current string) string {
 
 // finishDiff applies what had to wait for the kind and the version.
 func (r *record) finishDiff(row versions.Row) {
-	if f := r.diffOrder; f.rule != 0 {
-		r.note(f.rule, f.offset, f.message)
-	}
+	r.requireOrder(r.diffOrder, "")
 	r.requireRoot("a diff record", rootClasses, rootCoverage, rootWindow)
 	r.requireSignCounts(row)
 	r.requireWords(r.signs, "sign", row.Record, row.Signs)

@@ -95,9 +95,7 @@ func (r *record) showEdge(e edge) string {
 // finishEnvelope applies what had to wait for the kind and the version.
 func (r *record) finishEnvelope(row versions.Row) {
 	const what = `a graph envelope (a record without "classes")`
-	if f := r.envelopeOrder; f.rule != 0 {
-		r.note(f.rule, f.offset, f.message+" in "+what)
-	}
+	r.requireOrder(r.envelopeOrder, " in "+what)
 	r.requireRoot(what, rootNodes, rootEdges)
 	if r.fault.rule == ruleShape {
 		r.requireDistinctRoot()

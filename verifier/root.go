@@ -19,8 +19,8 @@ type record struct {
 	root          [len(rootNames)]rootMember
 	unknown       rootMember // the first member that neither kind has
 	unknowns      int        // how many of those there are
-	diffOrder     fault      // the first member out of V4's order
-	envelopeOrder fault      // the first member out of G3's order
+	diffOrder     misorder   // the first member out of V4's order
+	envelopeOrder misorder   // the first member out of G3's order
 
 	ids              idTable
 	lastFrom         id
@@ -53,6 +53,18 @@ type rootMember struct {
 
 func (m rootMember) present() bool { return m.name != nil }
 
+// A misorder is a fault only for one kind of record, which is not known until the end.
+type misorder struct {
+	offset         int // 0 for none
+	previous, name text
+}
+
+func (r *record) requireOrder(m misorder, advice string) {
+	if m.offset != 0 {
+		r.note(ruleCanonical, m.offset, misplaced(m.previous, m.name)+advice)
+	}
+}
+
 func (r *record) readRoot() {
 	if r.peek() != '{' {
 		r.notAnObject()
@@ -63,13 +75,13 @@ func (r *record) readRoot() {
 	for object := r.open('}'); r.more(&object); {
 		name, offset := r.name()
 		which := slices.IndexFunc(rootNames[:], name.is)
-		if previous != nil && r.diffOrder.rule == 0 && compareUTF16(previous, name) >= 0 {
-			r.diffOrder = fault{rule: ruleCanonical, offset: offset, message: misplaced(previous, name)}
+		if previous != nil && r.diffOrder.offset == 0 && compareUTF16(previous, name) >= 0 {
+			r.diffOrder = misorder{offset, previous, name}
 		}
 		previous = name
 		if rootVersion <= which && which <= rootEdges {
-			if which <= previousInG3 && r.envelopeOrder.rule == 0 {
-				r.envelopeOrder = fault{rule: ruleCanonical, offset: offset, message: misplaced(text(rootNames[previousInG3]), name)}
+			if which <= previousInG3 && r.envelopeOrder.offset == 0 {
+				r.envelopeOrder = misorder{offset, text(rootNames[previousInG3]), name}
 			}
 			previousInG3 = which
 		}

@@ -74,7 +74,9 @@ func TestNothingDropsOut(t *testing.T) {
 		log("swapped", lines(r2, r1), "l.jsonl:1 hash: reordered", "l.jsonl:2 hash"),
 		log("line added", lines(r1, r2, r3), "l.jsonl:1 ok", "l.jsonl:2 ok", "l.jsonl:3 no_hash: surplus"),
 		log("line blanked", lines("", r2), "l.jsonl:1 json: blank", "l.jsonl:2 ok"),
-		log("blank lines added", lines(r1, "", "", r2), "l.jsonl:1 ok", "l.jsonl:2 json: 2 blank lines", "l.jsonl:4 ok"),
+		log("last line blanked", lines(r1, ""), "l.jsonl:1 ok", "l.sha256:2 missing"),
+		log("all lines blanked", lines("", ""), "l.jsonl json: empty", "l.sha256:1 missing", "l.sha256:2 missing"),
+		{"blank lines that nothing vouches for", files{"l.jsonl": lines(r1, "", "", r2)}, Options{NoHash: true}, are("l.jsonl:1 ok", "l.jsonl:2 json: 2 blank lines", "l.jsonl:4 ok")},
 		log("emptied", "", "l.jsonl json: empty", "l.sha256:1 missing", "l.sha256:2 missing"),
 		{"one bad line stops no other", files{"l.jsonl": lines(r1, "{", r2)}, Options{NoHash: true}, are("l.jsonl:1 ok", "l.jsonl:2 json", "l.jsonl:3 ok")},
 		{"--hash for two lines", files{"l.jsonl": lines(r1, r1)}, Options{Paths: are("l.jsonl"), Hash: hashOf(r1)}, are("l.jsonl:1 ok", "l.jsonl:2 no_hash")},
@@ -182,7 +184,7 @@ func accidents(name, content string) map[string]files {
 		all["lost its last line"] = files{name: strings.Join(each[:len(each)-1], "")}
 	}
 	if name == "l.jsonl" {
-		all["repeated a line"], all["gained a blank line"] = files{name: content + r3}, files{name: content + "\n"}
+		all["repeated a line"] = files{name: content + r3}
 	}
 	return all
 }

@@ -31,6 +31,8 @@ func TestHonestArchivesPass(t *testing.T) {
 		{"a record beside its gzip", files{"r.json": r1, "r.json.gz": zip(r1), "r.sha256": lines(sum(r1)+"  r.json", sum(zip(r1))+"  r.json.gz")},
 			Options{}, are("r.json ok", "r.json.gz ok")},
 		{"a line end is no part of a record", files{"l.jsonl": r1 + "\r\n" + r2, "S": crlf("\ufeff\n" + hashes + "\n")}, Options{Sums: "S"}, both},
+		{"blank lines that lost nothing", files{"l.jsonl": lines(r1, "", r2, ""), "l.sha256": hashes}, Options{}, are("l.jsonl:1 ok", "l.jsonl:3 ok")},
+		{"blank lines that were hashed", files{"l.jsonl": lines("", r1), "l.sha256": sum(lines("", r1)) + "  l.jsonl"}, Options{}, are("l.jsonl:2 ok")},
 		{"a hash of all the lines", files{"l.jsonl": log, "l.jsonl.sha256": sum(log) + "  l.jsonl"}, Options{}, both},
 		{"a hash of all the lines, taken of stdin", files{"l.jsonl": log, "l.jsonl.sha256": sum(log) + "  -"}, Options{}, both},
 		{"bare hashes run on from file to file", files{"a.json": r3, "l.jsonl": log, "S": sum(r3) + "\n" + hashes}, Options{Sums: "S"}, append(are("a.json ok"), both...)},

@@ -61,9 +61,10 @@ func (r *run) addLines(f *archive.File, s *archive.Stored, size int64, damage er
 	if err := sp.split(damage != nil); err != nil {
 		damage = err
 	}
-	if sp.flushBlanks(); damage != nil {
+	// Blank lines at the end are no records. If one was, its hash or signature is now surplus.
+	if damage != nil {
 		r.queue.addResult(r.unread(f, damage))
-	} else if sp.line == 0 {
+	} else if sp.line == sp.blanks {
 		r.queue.addResult(sp.failure(0, "the file is empty: it holds no record"))
 	}
 	for surplus := range sp.surplus {
@@ -117,12 +118,12 @@ func (sp *splitter) readLine() ([]byte, error) {
 }
 
 func (sp *splitter) add(data []byte) {
-	// Blank lines stand for lost records, unless the next hash shows them to be extra.
-	if sp.blanks > 0 && !slices.ContainsFunc(sp.lists, func(l *hashList) bool { return l.left() > 0 && l.peek().Covers(data) }) {
+	if sp.blanks > 0 && !sp.blanksAreExtra(data) {
 		sp.skip(sp.blanks)
+		message := fmt.Sprintf("%s where a record should be, and no hash shows that none was lost", display.Count(sp.blanks, "blank line"))
+		sp.queue.addResult(sp.failure(sp.line-sp.blanks+1, message))
 	}
-	sp.flushBlanks()
-	sp.line++
+	sp.line, sp.blanks = sp.line+1, 0
 	rec := sp.next()
 	if len(sp.lists) > len(sp.bare) {
 		sp.own.deal(rec)
@@ -148,13 +149,12 @@ func (sp *splitter) skip(n int) {
 	}
 }
 
-// flushBlanks reports a run of blank lines as one failure.
-func (sp *splitter) flushBlanks() {
-	if sp.blanks > 0 {
-		message := fmt.Sprintf("%s where a record should be: every line of JSON Lines holds one", display.Count(sp.blanks, "blank line"))
-		sp.queue.addResult(sp.failure(sp.line-sp.blanks+1, message))
-		sp.blanks = 0
-	}
+// blanksAreExtra reports whether a hash shows that the blank lines before a
+// record replaced none: the whole file's holds, or the next one is that record's.
+func (sp *splitter) blanksAreExtra(record []byte) bool {
+	whole := sp.shared.cover
+	return whole.OK() && whole.Source != (Source{}) ||
+		slices.ContainsFunc(sp.lists, func(l *hashList) bool { return l.left() > 0 && l.peek().Covers(record) })
 }
 
 func (sp *splitter) failure(line int, message string) *Result {

@@ -97,13 +97,14 @@ func BenchmarkVerifyArchive(b *testing.B) {
 		}
 		name := fmt.Sprintf("%03d/%06d.json", i/1000, i)
 		w.write(b, "files/"+name, record.Bytes)
+		w.write(b, "files/"+name+".sha256", []byte(record.Hash))
 		sums = fmt.Appendf(sums, "%s  %s\n", record.Hash, name)
 		lines, bare = fmt.Appendf(lines, "%s\n", record.Bytes), fmt.Appendln(bare, record.Hash)
 	}
 	w.write(b, "files/SHA256SUMS", sums)
 	w.write(b, "records.jsonl", lines)
 	w.write(b, "hashes", bare)
-	for _, way := range [][2]string{{"files", "files --sums files/SHA256SUMS"}, {"lines", "records.jsonl --sums hashes"}} {
+	for _, way := range [][2]string{{"sidecars", "files"}, {"sums", "files --sums files/SHA256SUMS"}, {"lines", "records.jsonl --sums hashes"}} {
 		b.Run(way[0], func(b *testing.B) {
 			var one, two usage
 			for b.Loop() {
