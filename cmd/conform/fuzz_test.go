@@ -47,7 +47,7 @@ func TestFuzzFindsWhatRunMisses(t *testing.T) {
 	fuzzExits(t, 0, "run", "--url", url)
 
 	out := fuzzExits(t, 1, "fuzz", "--seed", "1", "--cases", "30", "--save", dir, "--url", url)
-	for _, want := range []string{"1 case (V5): ", `{"op":"encode_value","value":{"":"\u0e5b"}}`, " run --run fuzz/encode-value-", "30 cases, 1 disagreement, 1 shown"} {
+	for _, want := range []string{"1 case (V5): ", `{"op":"encode_value","value":{"a":"\u0e5b"}}`, " run --run fuzz/encode-value-", "30 cases, 1 disagreement, 1 shown"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("the report lacks %q:\n%s", want, out)
 		}

@@ -3,7 +3,6 @@ package fuzz
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -38,7 +37,7 @@ func compareRequest(baseline, candidate, engine string) protocol.Request {
 }
 
 func (g *generator) compare() protocol.Request {
-	baseline := g.body(1+g.below(4), true)
+	baseline := g.body(pick(g, 0, 1, 1, 2, 2, 3, 4), true)
 	switch g.below(25) {
 	case 0:
 		baseline = g.nest(g.body(1, true), g.below(deepest))
@@ -60,12 +59,34 @@ func (g *generator) compare() protocol.Request {
 	if !g.oneIn(4) {
 		candidate = g.rearrange(candidate, g.below(3))
 	}
+	if !lax && g.oneIn(6) {
+		baseline, candidate = g.bags()
+	}
 	texts := shuffled(g, []string{g.bodyText(baseline), g.bodyText(candidate)})
+	if g.oneIn(20) {
+		texts[1] = pick(g, g.surround(texts[0]), strings.ToValidUTF8(g.damage(texts[0]), "?"), g.respellToken(texts[0]))
+	}
 	request := compareRequest(texts[0], texts[1], engine)
 	if !lax && g.oneIn(3) {
 		return request.With("ignore", g.ignore(request))
 	}
 	return request
+}
+
+// bags returns two arrays drawn from so few elements that some cancel and some are left over (B7, B15).
+func (g *generator) bags() (baseline, candidate any) {
+	g.large = 0
+	leaves, length, depth := several(2+g.below(3), g.leaf), pick(g, 3, 5, 16, 30), g.below(3)
+	var element func(depth int) any
+	element = func(depth int) any {
+		if depth == 0 {
+			return pick(g, leaves...)
+		}
+		inner := several(g.below(4), func() any { return element(depth - 1) })
+		return pick[any](g, inner, inner, inner, jsontree.Obj("a", inner), document{inner})
+	}
+	bag := func() any { return several(g.below(length), func() any { return element(depth) }) }
+	return bag(), bag()
 }
 
 // embedding counts the documents that stand in one another.
@@ -87,11 +108,7 @@ func (g *generator) bodyText(v any) string {
 	if s, isString := v.(string); isString && !g.oneIn(4) {
 		return s
 	}
-	text := g.spell(v, g.oneIn(2))
-	if g.oneIn(40) {
-		return strings.ToValidUTF8(g.damage(text), "?")
-	}
-	return text
+	return g.spell(v, g.oneIn(2))
 }
 
 func (g *generator) body(depth int, top bool) any {
@@ -136,9 +153,9 @@ func (g *generator) leaf() any {
 	switch g.below(10) {
 	case 0:
 		return pick[any](g, nil, true, false, []any{}, jsontree.Obj())
-	case 1, 2:
+	case 1:
 		return jsontree.Int(g.below(3))
-	case 3:
+	case 2, 3:
 		if !g.claims.Has(protocol.StrictCompare) {
 			return pick(g, equalNumbers[g.below(4)]...)
 		}
@@ -148,96 +165,15 @@ func (g *generator) leaf() any {
 		return form(several(1+len(keys), func() string { return pick(g, keys...) + "=" + g.formValue() }))
 	case 6:
 		return pick(g, nearMisses...)
+	case 7:
+		composite, _ := g.twins(g.shortText())
+		return composite
 	}
 	return g.text(8192)
 }
 
 func (g *generator) formValue() string {
 	return pick(g, "", "1", "2", "1.0", "x=1", "x=2", "%20", "+", "%2f", "%2F", "[1,2]", "[2,1]", "[1, 2]", strings.ReplaceAll(g.shortText(), "&", ""))
-}
-
-// rearrange changes what never matters and, the more often the higher its zeal, the order of arrays.
-func (g *generator) rearrange(v any, zeal int) any {
-	switch v := v.(type) {
-	case document:
-		return document{g.rearrange(v.value, zeal)}
-	case form:
-		keys := shuffled(g, v)
-		rank := func(segment string) int {
-			key, _, _ := strings.Cut(segment, "=")
-			return slices.IndexFunc(keys, func(other string) bool { return strings.HasPrefix(other, key+"=") })
-		}
-		return form(slices.SortedStableFunc(slices.Values(v), func(a, b string) int { return rank(a) - rank(b) }))
-	case jsontree.Object:
-		v = shuffled(g, v)
-		for i := range v {
-			v[i].Value = g.rearrange(v[i].Value, zeal)
-		}
-		return v
-	case []any:
-		v = slices.Clone(v)
-		for i := range v {
-			v[i] = g.rearrange(v[i], zeal)
-		}
-		if g.below(2) < zeal {
-			return shuffled(g, v)
-		}
-		return v
-	case json.Number:
-		if i := slices.IndexFunc(equalNumbers, func(row []json.Number) bool { return slices.Contains(row, v) }); i >= 0 {
-			return pick(g, equalNumbers[i]...)
-		}
-	}
-	return v
-}
-
-// alter makes one small change that is likely to be a difference.
-func (g *generator) alter(body any) any {
-	return changeAt(body, pick(g, places(body, func(any) bool { return true })...), func(v any) any {
-		if g.oneIn(8) {
-			return pick(g, g.leaf(), g.anyType(), any(document{v}), any([]any{v}))
-		}
-		switch v := v.(type) {
-		case document:
-			return pick(g, v.value, any(g.spell(v.value, false)+pick(g, ",", " ", "\x00")))
-		case form:
-			i := g.below(len(v))
-			key, _, _ := strings.Cut(v[i], "=")
-			return pick(g, shuffled(g, v), replaced(v, i, key+"="+g.formValue()), replaced(v, i, v[i]+"x"), inserted(g, v, pick(g, v[i], "z=", "z", "=1")))
-		case jsontree.Object:
-			if len(v) == 0 || g.oneIn(2) {
-				return v.With(g.key(g.shortText()), pick(g, nil, g.leaf()))
-			}
-			i := g.below(len(v))
-			return pick(g, without(v, i), without(v, i).With(g.key(pick(g, decomposed(v[i].Name), g.relative(v[i].Name))), v[i].Value))
-		case []any:
-			if len(v) == 0 || g.oneIn(4) {
-				return append(slices.Clone(v), pick(g, nil, g.leaf()))
-			}
-			i := g.index(len(v))
-			return pick(g, without(v, i), inserted(g, v, v[i]), replaced(v, i, pick(g, v...)))
-		case json.Number:
-			return g.nearNumber(string(v))
-		case string:
-			return pick(g, decomposed(v), g.relative(v), g.relative(v), " "+v, strings.Replace(v, "1", " 1", 1), strings.Join(shuffled(g, strings.Split(v, "&")), "&"))
-		}
-		return g.anyType()
-	})
-}
-
-// nearNumber returns a value that a loose comparison might take for the number (B9, B12).
-func (g *generator) nearNumber(number string) any {
-	mantissa, exponent := number, ""
-	if i := strings.IndexAny(number, "eE"); i >= 0 {
-		mantissa, exponent = number[:i], number[i:]
-	}
-	fraction := mantissa
-	if !strings.Contains(fraction, ".") {
-		fraction += ".0"
-	}
-	lastDigit := mantissa[:len(mantissa)-1] + strconv.Itoa(1+g.below(9))
-	return pick[any](g, number, number != "0", json.Number(fraction+exponent), json.Number(mantissa+"e0"),
-		json.Number(lastDigit+exponent), json.Number(lastDigit+exponent), json.Number(fraction+"00000000000000000001"+exponent))
 }
 
 // ignore returns paths at, above, below and beside those that the comparison reports (B8).

@@ -15,36 +15,59 @@ var (
 	allSigns = append(slices.Clone(newest.Signs), versions.Rows[0].Abstain)
 	// vocabulary is every word of G1 and H2.
 	vocabulary      = slices.Concat(allSigns, newest.NodeKinds, versions.Levels, versions.EdgeKinds, versions.Provenances, versions.Algorithms)
-	otherAlgorithms = []string{"", "SHA256", "Sha384", "sha-256", "sha256 ", "sha1", "md5", "sha224", "sha512_256", "sha3_256", "blake2b", "constructor"}
+	otherAlgorithms = []string{"", "Sha384", "sha-256", "sha256 ", "sha1", "md5", "sha224", "sha512_256", "sha3_256", "blake2b", "constructor"}
 )
 
-// plantFaults leaves about half of the requests alone, and gives the others one fault or two.
-func (g *generator) plantFaults(request protocol.Request) protocol.Request {
-	if g.oneIn(25) { // H2 pairs this fault with no other
-		if g.claims.Has(protocol.Untyped) && g.oneIn(2) {
-			return request.With("algorithm", pick(g, otherAlgorithms...))
+// perhapsFaulty leaves about half of the requests as they are made, and gives the others one fault or two.
+func (g *generator) perhapsFaulty(valid func(version int) protocol.Request) protocol.Request {
+	version := pick(g, g.claims.Versions...)
+	switch {
+	case g.oneIn(2):
+		return valid(version)
+	case g.oneIn(8): // H2 pairs this fault with no other
+		if g.large = 0; g.claims.Has(protocol.Untyped) && !g.oneIn(3) {
+			return valid(version).With("algorithm", g.badAlgorithm())
 		}
-		return request.With("algorithm", pick(g, versions.Algorithms...))
+		return valid(version).With("algorithm", pick(g, versions.Algorithms...))
+	case !g.oneIn(4):
+		g.large = 0
 	}
-	members := []string{"graph"}
+	// A fault may find no edge to spoil, or be none in this version.
+	for fault, tries := pick(g, graphFaults...), 1; ; tries++ {
+		request := g.plant(valid(version), fault)
+		if g.oneIn(3) {
+			request = g.plant(request, pick(g, graphFaults...))
+		}
+		if tries == 3 || written(request) == "" {
+			return request
+		}
+	}
+}
+
+// plant spoils one argument of a request.
+func (g *generator) plant(request protocol.Request, fault rewriting) protocol.Request {
+	member := "graph"
 	if request.Text("op") == protocol.Diff {
-		members = []string{"declared", "declared", "observed", "observed", "options"}
+		member = pick(g, "declared", "declared", "observed", "observed", "options")
 	}
-	member, fault := pick(g, members...), pick(g, graphFaults...)
-	for range pick(g, 0, 0, 0, 0, 0, 1, 1, 2, 2) {
-		switch object, isObject := request.Get(member).(jsontree.Object); {
-		case !isObject:
-		case g.oneIn(40) && g.claims.Has(protocol.Untyped):
-			request = request.With(member, g.mistyped())
-		case member == "options":
-			request = request.With(member, g.badOptions(object))
-		default:
-			request = request.With(member, fault(g, object))
-		}
-		// The same fault again asks which of the two is named.
-		member, fault = pick(g, member, pick(g, members...)), pick(g, fault, pick(g, graphFaults...), pick(g, graphFaults...))
+	object, isObject := request.Get(member).(jsontree.Object)
+	switch {
+	case !isObject:
+		return request
+	case g.oneIn(30) && g.claims.Has(protocol.Untyped):
+		return request.With(member, g.mistyped())
+	case member == "options":
+		return request.With(member, g.badOptions(object))
 	}
-	return request
+	// The same fault again asks which of them is named.
+	for range pick(g, 1, 1, 1, 2, 3) {
+		object = fault(g, object)
+	}
+	return request.With(member, object)
+}
+
+func (g *generator) badAlgorithm() string {
+	return pick(g, pick(g, otherAlgorithms...), pick(g, otherAlgorithms...), strings.ToUpper(pick(g, versions.Algorithms...)), g.relative(pick(g, versions.Algorithms...)))
 }
 
 func (g *generator) badOptions(options jsontree.Object) any {
@@ -53,17 +76,18 @@ func (g *generator) badOptions(options jsontree.Object) any {
 		return options.Without("window")
 	case g.oneIn(3):
 		return shuffled(g, options.With(pick(g, "algorithm", "Window", "", "windows"), g.anyType()))
-	case g.oneIn(3) && g.claims.Has(protocol.Untyped):
-		return options.With("window", g.mistyped())
+	case g.oneIn(2) && g.claims.Has(protocol.Untyped):
+		return options.With("window", pick(g, nil, g.mistyped(), g.lookalike(options.Get("window"))))
 	}
 	return options.With("window", g.spoil(options.Object("window")))
 }
 
 // graphFaults has an entry or more for each step of G2.
-var graphFaults = []func(*generator, jsontree.Object) jsontree.Object{
+var graphFaults = []rewriting{
 	(*generator).badVersion, (*generator).badList, (*generator).badNode, (*generator).badNode, (*generator).badEdge, (*generator).badEdge,
-	(*generator).repeatNode, (*generator).repeatEdge, (*generator).dangle, (*generator).badLabels, (*generator).badLabels,
-	(*generator).badID, (*generator).twinNodes,
+	(*generator).repeatNode, (*generator).repeatNode, (*generator).repeatEdge, (*generator).dangle, (*generator).dangle,
+	(*generator).badLabels, (*generator).badLabels,
+	(*generator).badLabels, (*generator).badID, (*generator).twinNodes,
 }
 
 func (g *generator) inList(graph jsontree.Object, list string, change func(jsontree.Object) any) jsontree.Object {
@@ -84,7 +108,10 @@ func (g *generator) addChanged(graph jsontree.Object, list string, change func(j
 
 func (g *generator) badVersion(graph jsontree.Object) jsontree.Object {
 	if version, _ := graph.Int("schema_version"); g.claims.Has(protocol.Untyped) && g.oneIn(2) {
-		return pick(g, g.mistype(graph, "schema_version"), graph.With("schema_version", string(jsontree.Int(version))))
+		if g.claims.Has(protocol.Float) && g.oneIn(4) {
+			return graph.With("schema_version", jsontree.Obj("$float", string(jsontree.Int(version))+".0"))
+		}
+		return g.mistype(graph, "schema_version")
 	}
 	return graph.With("schema_version", jsontree.Int(g.below(6)))
 }
@@ -107,8 +134,8 @@ func (g *generator) mistype(object jsontree.Object, member string) jsontree.Obje
 		return object.Without(member)
 	case isString && g.oneIn(2):
 		return object.With(member, g.misspell(word))
-	case isString && g.oneIn(4):
-		return object.With(member, []any{word})
+	case g.oneIn(2):
+		return object.With(member, g.lookalike(object.Get(member)))
 	}
 	return object.With(member, g.mistyped())
 }
@@ -163,9 +190,13 @@ func (g *generator) dangle(graph jsontree.Object) jsontree.Object {
 	if nodes := graph.Array("nodes"); len(nodes) > 0 && g.oneIn(3) {
 		return graph.With("nodes", without(nodes, g.below(len(nodes))))
 	}
+	if a, b := g.twins(g.shortText()); g.oneIn(3) { // an end that is spelled otherwise than its node
+		graph = graph.With("nodes", inserted(g, graph.Array("nodes"), any(g.node(versions.Rows[0], a, 4))))
+		return g.inList(graph, "edges", func(edge jsontree.Object) any { return edge.With(pick(g, "from", "to"), b) })
+	}
 	return g.inList(graph, "edges", func(edge jsontree.Object) any {
 		for _, end := range pick(g, []string{"from"}, []string{"to"}, []string{"from", "to"}) {
-			edge = edge.With(end, pick(g, decomposed(edge.Text(end)), g.relative(edge.Text(end)), g.word()))
+			edge = edge.With(end, pick(g, g.shortText(), g.relative(edge.Text(end)), g.word()))
 		}
 		return edge
 	})
@@ -173,11 +204,18 @@ func (g *generator) dangle(graph jsontree.Object) jsontree.Object {
 
 func (g *generator) badLabels(graph jsontree.Object) jsontree.Object {
 	return g.inList(graph, "nodes", func(node jsontree.Object) any {
-		labels := g.spoil(node.Object("labels"))
-		if g.oneIn(2) {
-			labels = g.spoil(labels)
+		if g.oneIn(3) {
+			return node.With("labels", g.spoil(node.Object("labels")))
 		}
-		return node.With("labels", labels)
+		// Step 8 ranks the faults of one node by their keys.
+		labels := jsontree.Obj()
+		for _, name := range g.names(g.below(4)) {
+			labels = labels.With(name, pick(g, g.byteless, g.scalar)())
+		}
+		if g.claims.Has(protocol.Map) && g.oneIn(4) {
+			return node.With("labels", mapOf(labels, g.textOrAtom))
+		}
+		return node.With("labels", pick(g, any(labels), g.badKeys(labels), g.badKeys(labels)))
 	})
 }
 

@@ -21,7 +21,7 @@ import (
 )
 
 // DefaultCases is enough to put every character of Unicode 13.0 to every operation.
-const DefaultCases = 4000
+const DefaultCases = 5000
 
 // One bug disagrees on many cases, so only so many are looked into.
 const (

@@ -73,24 +73,24 @@ func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
 		longest      int // the shrunk request, in bytes
 	}{
 		{"one rare character is escaped", "encode_value", escapesOneCharacter, 50, 45},
-		{"a supervise loop is lost when it changes from hold to ungoverned", "diff v2", func(_ protocol.Request, a *protocol.Answer) {
+		{"a supervise edge is lost when it changes from hold to ungoverned", "diff v2", func(_ protocol.Request, a *protocol.Answer) {
 			record := parsedExactly(a.Bytes)
 			for _, entry := range record.Object("classes").Array("changed_sign") {
-				if e := entry.(jsontree.Object); e.Get("from") == e.Get("to") && e.Get("kind") == "supervise" && e.Get("declared_sign") == "hold" && e.Get("observed_sign") == "ungoverned" {
+				if e := entry.(jsontree.Object); e.Get("kind") == "supervise" && e.Get("declared_sign") == "hold" && e.Get("observed_sign") == "ungoverned" {
 					a.Bytes = strings.Replace(a.Bytes, string(jsontree.Compact(e)), "", 1)
 				}
 			}
-		}, 1000, 470},
-		{"a valid record with seven changed signs is refused", "verify", func(r protocol.Request, a *protocol.Answer) {
-			if n := len(parsedExactly(r.Text("bytes")).Object("classes").Array("changed_sign")); a.Refusal == nil && n == 7 {
+		}, 150, 560},
+		{"a valid record with five changed signs is refused", "verify", func(r protocol.Request, a *protocol.Answer) {
+			if n := len(parsedExactly(r.Text("bytes")).Object("classes").Array("changed_sign")); a.Refusal == nil && n == 5 {
 				a.Refusal = &protocol.Refusal{Code: "counts"}
 			}
-		}, 1000, 1500},
+		}, 400, 1200},
 		{"differences under a Hangul key are dropped", "compare ordered", func(_ protocol.Request, a *protocol.Answer) {
 			a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool {
 				return strings.ContainsFunc(path, func(r rune) bool { return 0x1100 <= r && r <= 0x1112 })
 			})
-		}, 600, 110},
+		}, 500, 110},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -32,6 +32,10 @@ func engines(claims protocol.Abilities) []string {
 	return slices.DeleteFunc([]string{protocol.Ordered, protocol.Unordered}, func(engine string) bool { return !claims.Has(engine) })
 }
 
+// weights share the cases out by how many ways each operation has to go wrong.
+// Values are written by encode_graph and diff too.
+var weights = map[string]int{protocol.EncodeValue: 2, protocol.EncodeGraph: 3, protocol.Diff: 5, protocol.Verify: 7, protocol.Compare: 5}
+
 // sweepEvery is how often a case belongs to the sweep through all of Unicode.
 const sweepEvery = 10
 
@@ -42,18 +46,18 @@ func draft(random *rand.Rand, index int, claims protocol.Abilities, first bool) 
 	if turn := index / sweepEvery; first && index%sweepEvery == sweepEvery-1 {
 		return g.sweep(ops[turn%len(ops)], turn/len(ops))
 	}
-	op := pick(g, ops...)
-	if op == protocol.EncodeValue {
-		op = pick(g, ops...) // the others write values too, and have more rules
+	var weighted []string
+	for _, op := range ops {
+		weighted = append(weighted, slices.Repeat([]string{op}, weights[op])...)
 	}
 	var request protocol.Request
-	switch op {
+	switch op := pick(g, weighted...); op {
 	case protocol.EncodeValue:
 		request = g.encodeValue()
 	case protocol.EncodeGraph:
-		request = g.plantFaults(g.encodeGraph(pick(g, claims.Versions...)))
+		request = g.perhapsFaulty(g.encodeGraph)
 	case protocol.Diff:
-		request = g.plantFaults(g.diff(pick(g, claims.Versions...)))
+		request = g.perhapsFaulty(g.diff)
 	case protocol.Verify:
 		request = g.verify()
 	default:

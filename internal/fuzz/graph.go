@@ -30,7 +30,7 @@ func (g *generator) wiring() (ids []string, labels []label) {
 		n++
 	}
 	ids = g.names(n)
-	if g.oneIn(8) { // labels that are one string once their fields are joined
+	if g.oneIn(5) { // labels that are one string once their fields are joined
 		a, b, joint := g.shortText(), g.shortText(), pick(g, "", " ", "|", ",", ":", "/", "\x00", "\x1f", "\n", "->")
 		ids = distinct(append([]string{a, b + joint + b, a + joint + b, b}, ids...))
 		if len(ids) >= 4 {

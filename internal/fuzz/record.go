@@ -34,10 +34,20 @@ func verifyRequest(held string) protocol.Request {
 }
 
 func (g *generator) verify() protocol.Request {
+	if !g.oneIn(3) {
+		g.large = 0
+	}
 	original := g.record()
 	held := original
-	for range pick(g, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2) {
-		held = g.tamper(held)
+	if !g.oneIn(6) {
+		// Some tamperings need a record that has, say, a changed sign.
+		tamper := g.tampering()
+		for held = tamper(original); held == original; held = tamper(original) {
+			original = g.record()
+		}
+	}
+	if g.oneIn(6) {
+		held = g.tampering()(held)
 	}
 	request := verifyRequest(held)
 	if hash := request.Text("hash"); g.oneIn(12) {

@@ -129,6 +129,11 @@ func (r reducer) member(m jsontree.Member, keep func(jsontree.Member) bool) json
 
 // text drops characters, and turns those that do not matter into letters.
 func (r reducer) text(s string, keep func(string) bool) string {
+	for _, letter := range []string{"a", "b", "c"} {
+		if s == letter || keep(letter) {
+			return letter
+		}
+	}
 	keepParts := func(parts []string) bool { return keep(strings.Join(parts, "")) }
 	parts := dropRuns(r, strings.Split(s, ""), keepParts)
 	if plain := slices.Repeat([]string{"a"}, len(parts)); keepParts(plain) {

@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -37,16 +36,16 @@ type shrinker struct {
 	target suite.Asker
 	way    way
 	best   trial
-	text   []byte // of the best request
+	text   string // the best request's measure
 	left   int
 }
 
 func shrink(ctx context.Context, asker suite.Asker, first trial) trial {
 	deadline := time.Now().Add(longestTime)
-	s := &shrinker{ctx: ctx, target: asker, way: first.way(), best: first, text: jsontree.ASCII(first.request), left: budget}
+	s := &shrinker{ctx: ctx, target: asker, way: first.way(), best: first, text: measure(first.request), left: budget}
 	s.spent = func() bool { return s.left <= 0 || ctx.Err() != nil || time.Now().After(deadline) }
 	s.documents = s.way.op == protocol.Compare
-	for before := []byte(nil); !bytes.Equal(before, s.text) && !s.spent(); {
+	for before := ""; before != s.text && !s.spent(); {
 		before = s.text
 		s.keep(s.best.request.Without("comment"))
 		switch s.way.op {
@@ -61,14 +60,22 @@ func shrink(ctx context.Context, asker suite.Asker, first trial) trial {
 	return s.best
 }
 
+var fillEmpty = strings.NewReplacer(`\"\"`, `\"zz\"`, `""`, `"zz"`)
+
+// measure returns the text by which requests are ranked. An empty string ranks
+// after a letter, since left in a request it would seem to matter.
+func measure(request protocol.Request) string {
+	return fillEmpty.Replace(string(jsontree.ASCII(request)))
+}
+
 // keep makes a request the best one if it is smaller, askable, and wrong in the same way.
 func (s *shrinker) keep(request protocol.Request) bool {
 	if s.spent() {
 		return false
 	}
-	text := jsontree.ASCII(request)
+	text := measure(request)
 	s.left -= len(text)
-	if cmp.Or(cmp.Compare(len(text), len(s.text)), bytes.Compare(text, s.text)) >= 0 {
+	if cmp.Or(cmp.Compare(len(text), len(s.text)), cmp.Compare(text, s.text)) >= 0 {
 		return false
 	}
 	want, err := adapter.Solve(request)

@@ -2,10 +2,9 @@ package fuzz
 
 import (
 	"encoding/json"
-	"regexp"
+	"math/big"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
@@ -14,88 +13,53 @@ import (
 	"github.com/conform/conform/reference/canonical"
 )
 
-type tampering func(*generator, jsontree.Object) jsontree.Object
+// A rewriting changes the structure of a graph or a record. The result may still be valid, and must then be accepted.
+type rewriting func(*generator, jsontree.Object) jsontree.Object
 
 var (
-	laxTamperings    = []tampering{(*generator).otherVersion, (*generator).otherAlgorithm, (*generator).otherSign}
-	strictTamperings = slices.Concat(laxTamperings, []tampering{
-		(*generator).otherSign, (*generator).otherCount, (*generator).otherCount, (*generator).otherCount, (*generator).reshape,
-		(*generator).reshape, (*generator).otherField, (*generator).otherField, (*generator).disorder, (*generator).disorder,
-		(*generator).copyEntry, (*generator).uncanonical, (*generator).uncanonical,
+	laxRewritings    = []rewriting{(*generator).otherVersion, (*generator).otherAlgorithm, (*generator).otherSign}
+	strictRewritings = slices.Concat(laxRewritings, []rewriting{
+		(*generator).otherSign, (*generator).otherCount, (*generator).otherCount, (*generator).otherCount, (*generator).largeCounts,
+		(*generator).reshape, (*generator).reshape, (*generator).retype, (*generator).retype, (*generator).otherField, (*generator).otherField,
+		(*generator).disorder, (*generator).disorder, (*generator).copyEntry, (*generator).uncanonical, (*generator).uncanonical,
 	})
 )
 
-// tamper changes a record in its structure, its spelling or its bytes. The
-// result may still be valid, and must then be accepted.
-func (g *generator) tamper(held string) string {
-	tree, _ := jsontree.Parse([]byte(held))
-	record, isObject := tree.(jsontree.Object)
-	strict := g.claims.Has(protocol.StrictVerify)
-	switch {
-	case !isObject || g.oneIn(7):
-		return g.damage(held)
-	case strict && g.oneIn(7):
-		return g.respellToken(held)
+// tampering chooses a way to change a record: in its bytes, its spelling or its structure.
+func (g *generator) tampering() func(string) string {
+	rewrite := pick(g, laxRewritings...)
+	switch strict := g.claims.Has(protocol.StrictVerify); {
+	case g.oneIn(10):
+		return g.damage
+	case g.oneIn(20):
+		return g.surround
+	case g.oneIn(7):
+		return g.respellToken
 	case strict:
-		return string(jsontree.Compact(recount(record, pick(g, strictTamperings...)(g, record))))
+		rewrite = pick(g, strictRewritings...)
 	}
-	return string(jsontree.Compact(pick(g, laxTamperings...)(g, record)))
-}
-
-// damage cuts, drops, replaces or adds a few bytes.
-func (g *generator) damage(text string) string {
-	at := g.index(len(text) + 1)
-	for at < len(text) && !utf8.RuneStart(text[at]) {
-		at++
+	return func(held string) string {
+		tree, _ := jsontree.Parse([]byte(held))
+		record, isObject := tree.(jsontree.Object)
+		if !isObject {
+			return g.damage(held)
+		}
+		return string(jsontree.Compact(recount(record, rewrite(g, record))))
 	}
-	_, size := utf8.DecodeRuneInString(text[at:])
-	extra := pick(g, string(rune(g.below(0x80))), g.awkward(), pick(g, ",", "0", "-", " ", "\n", "\ufeff", "}", "{}", "/**/", "\x00", "\f"))
-	if g.claims.Has(protocol.Bytes) && g.oneIn(4) {
-		extra = g.illFormed
-	}
-	return pick(g, text[:at], text[:at]+text[at+size:], text[:at]+extra+text[at:], text[:at]+extra+text[at:], text[:at]+extra+text[at+size:])
-}
-
-var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+.\w]+|.`)
-
-// respellToken writes one token in another way, which JSON may or may not allow.
-func (g *generator) respellToken(text string) string {
-	tokens := token.FindAllStringIndex(text, -1)
-	if len(tokens) == 0 {
-		return text
-	}
-	at := pick(g, tokens...)
-	if escaped := slices.DeleteFunc(tokens, func(at []int) bool { return isPlain(text[at[0]:at[1]]) }); len(escaped) > 0 && g.oneIn(2) {
-		at = pick(g, escaped...)
-	}
-	old := text[at[0]:at[1]]
-	other := pick(g, g.space()+old, old+g.space(), old+old, ","+old)
-	switch v, _ := jsontree.Parse([]byte(old)); v := v.(type) {
-	case string:
-		other = pick(g, g.quoteOneOddly(v), g.quoteOneOddly(v), g.quoteOneOddly(v), `"`+v+`"`,
-			old[:len(old)-1]+pick(g, `\ud800`, `\udc00`, `\udc00\ud800`, `\x41`, `\u00e`, `\'`, `\a`)+`"`)
-	case json.Number:
-		other = pick(g, old+".0", old+"e0", old+"E+0", "0"+old, "+"+old, "-"+old, old+".", "-0", "NaN", "Infinity")
-	}
-	return text[:at[0]] + other + text[at[1]:]
-}
-
-func isPlain(token string) bool {
-	return !strings.ContainsFunc(token, func(r rune) bool { return r > '~' || strings.ContainsRune(`\/<>&`, r) })
 }
 
 func (g *generator) otherVersion(record jsontree.Object) jsontree.Object {
-	version, _ := record.Int("schema_version")
+	version := smallCount(record, "schema_version")
 	digit := jsontree.Int(version)
 	if g.oneIn(10) {
 		return record.Without("schema_version")
 	}
-	other := jsontree.Int(g.below(6))
-	return record.With("schema_version", pick[any](g, other, other, other, string(digit), digit+".0", digit+"0", "-"+digit, jsontree.Int(version+256), g.anyType()))
+	other := jsontree.Int(pick(g, version+1, version+1, version-1, g.below(6)))
+	return record.With("schema_version", pick[any](g, other, other, g.lookalike(digit), pick(g, digit+".0", digit+".0", digit+"0", "-"+digit, jsontree.Int(version+256))))
 }
 
 func (g *generator) otherAlgorithm(record jsontree.Object) jsontree.Object {
-	algorithm := pick[any](g, pick(g, versions.Algorithms...), pick(g, otherAlgorithms...), g.anyType())
+	algorithm := pick[any](g, pick(g, versions.Algorithms...), g.badAlgorithm(), g.anyType())
 	switch _, has := record.Lookup("algorithm"); {
 	case has && g.oneIn(4):
 		return record.Without("algorithm")
@@ -121,7 +85,7 @@ func (g *generator) inLists(record jsontree.Object, change func([]any) []any) js
 }
 
 func (g *generator) otherSign(record jsontree.Object) jsontree.Object {
-	sign := pick(g, pick(g, allSigns...), pick(g, allSigns...), g.misspell(pick(g, allSigns...)))
+	sign := pick(g, pick(g, allSigns...), pick(g, "unset", "unknown", "ungoverned"), g.misspell(pick(g, allSigns...)))
 	if classes := record.Object("classes"); classes != nil {
 		return record.With("classes", g.inList(classes, "changed_sign", func(entry jsontree.Object) any {
 			return entry.With(pick(g, "declared_sign", "observed_sign"), nfc.String(sign))
@@ -130,17 +94,56 @@ func (g *generator) otherSign(record jsontree.Object) jsontree.Object {
 	return g.inList(record, "edges", func(edge jsontree.Object) any { return edge.With("sign", nfc.String(sign)) })
 }
 
-// otherCount moves a count a little, so that each bound of A10 is met from both sides.
+var otherSignCount = map[string]string{"declared_sign_only": "observed_sign_only", "observed_sign_only": "declared_sign_only"}
+
+// smallCount reads a count as 0 if it is large, so that sums are the same whatever the size of an int.
+func smallCount(object jsontree.Object, name string) int {
+	if n, ok := object.Int(name); ok && -1<<20 < n && n < 1<<20 {
+		return n
+	}
+	return 0
+}
+
+// otherCount moves a count next to its own value or another's, so that each bound of A10 is met from both sides.
 func (g *generator) otherCount(record jsontree.Object) jsontree.Object {
 	coverage := record.Object("coverage")
 	if len(coverage) == 0 {
-		return g.otherField(record)
+		return record
 	}
-	name := pick(g, coverage.Names()...)
-	n, _ := coverage.Int(name)
-	n %= 1 << 20 // so that sums are the same whatever the size of an int
-	count := pick(g, jsontree.Int(n+1), jsontree.Int(n-1), jsontree.Int(n+pick(g, -3, -2, 2, 3, 256)), json.Number(g.digits(g.claims.Has(protocol.BigInt))))
-	return record.With("coverage", coverage.With(name, count))
+	name, agreed := pick(g, coverage.Names()...), len(record.Object("classes").Array("declared_and_observed"))
+	near := smallCount(coverage, pick(g, name, name, pick(g, coverage.Names()...)))
+	if other, isSignCount := otherSignCount[name]; isSignCount && !g.oneIn(3) {
+		near = agreed - smallCount(coverage, other)
+	}
+	if g.oneIn(8) {
+		return record.With("coverage", coverage.With(name, json.Number(g.digits(g.claims.Has(protocol.BigInt)))))
+	}
+	return record.With("coverage", coverage.With(name, jsontree.Int(near+pick(g, 1, 1, 1, -1, -1, 0, pick(g, -2, 2, 256)))))
+}
+
+// largeCounts makes the node counts, which A10 bounds only by one another, neighbours at the end of some width.
+func (g *generator) largeCounts(record jsontree.Object) jsontree.Object {
+	coverage := record.Object("coverage")
+	if coverage == nil {
+		return record
+	}
+	base, _ := new(big.Int).SetString(g.digits(g.claims.Has(protocol.BigInt)), 10)
+	for _, name := range []string{"declared_nodes", "nodes_in_both", "observed_nodes"} {
+		count := new(big.Int).Abs(base)
+		coverage = coverage.With(name, json.Number(count.Sub(count, big.NewInt(int64(g.below(2)))).String()))
+	}
+	return record.With("coverage", coverage)
+}
+
+// retype replaces a value that the format gives a type with one that may pass for it.
+func (g *generator) retype(record jsontree.Object) jsontree.Object {
+	return g.inParts(record, func(object jsontree.Object) any {
+		if len(object) == 0 {
+			return object
+		}
+		m := pick(g, object...)
+		return object.With(m.Name, g.lookalike(m.Value))
+	})
 }
 
 // reshape drops, adds or retypes a member, and keeps the object in order.
@@ -154,7 +157,12 @@ func (g *generator) reshape(record jsontree.Object) jsontree.Object {
 		name := pick(g, object.Names()...)
 		return pick(g, object.Without(name), object.With(name, g.anyType()), object.With(name, g.anyType()))
 	}
-	if part := pick(g, "classes", "coverage", "", ""); record.Object(part) != nil {
+	return g.inParts(record, change)
+}
+
+// inParts changes one of the objects whose members the format names.
+func (g *generator) inParts(record jsontree.Object, change func(jsontree.Object) any) jsontree.Object {
+	if part := pick(g, "classes", "coverage", "", "", ""); record.Object(part) != nil {
 		return record.With(part, change(record.Object(part)))
 	}
 	if g.oneIn(3) {
@@ -218,15 +226,17 @@ func (g *generator) uncanonical(record jsontree.Object) jsontree.Object {
 	if g.oneIn(4) {
 		return changeOne(g, record, func(s string) any { return pick[any](g, decomposed(s), s+g.fragment(), json.Number("1.5")) }).(jsontree.Object)
 	}
-	return changeOne(g, record, func(object jsontree.Object) any {
+	change := func(object jsontree.Object) any {
 		if len(object) == 0 {
 			return shuffled(g, jsontree.Obj(pick(g, g.fragments...), nil, g.fragment(), nil))
 		}
 		i := g.below(len(object))
 		j, m := min(i+1, len(object)-1), object[i]
-		return pick(g, replaced(replaced(object, i, object[j]), j, m),
+		swapped := replaced(replaced(object, i, object[j]), j, m)
+		return pick(g, swapped, swapped,
 			slices.Insert(slices.Clone(object), i+g.below(2), jsontree.Member{Name: m.Name, Value: pick(g, m.Value, g.anyType())}),
 			replaced(object, i, jsontree.Member{Name: decomposed(m.Name), Value: m.Value}),
 			slices.SortedStableFunc(slices.Values(object), func(a, b jsontree.Member) int { return strings.Compare(a.Name, b.Name) }))
-	}).(jsontree.Object)
+	}
+	return pick(g, change(record), changeOne(g, record, change), changeOne(g, record, change)).(jsontree.Object)
 }

@@ -18,7 +18,7 @@ func (g *generator) encodeValue() protocol.Request {
 	switch {
 	case g.oneIn(30) && g.claims.Has(protocol.Untyped):
 		value = g.mistyped()
-	case g.oneIn(6):
+	case g.oneIn(3):
 		value = g.spoil(value)
 	}
 	return jsontree.Obj("op", protocol.EncodeValue, "value", value)
@@ -152,7 +152,7 @@ func (g *generator) byteless() any {
 		choices = append(choices, protocol.Text(g.illFormed))
 	}
 	if g.claims.Has(protocol.Opaque) {
-		choices = append(choices, jsontree.Obj("$opaque", pick(g, "struct", "tuple", "keyword", "function")))
+		choices = append(choices, jsontree.Obj("$opaque", pick(g, "struct", "tuple")), jsontree.Obj("$opaque", pick(g, "keyword", "function")))
 	}
 	return pick(g, choices...)
 }
@@ -160,7 +160,7 @@ func (g *generator) byteless() any {
 // badKeys adds to an object a key that is no text, or two keys that are one (V4).
 func (g *generator) badKeys(object jsontree.Object) any {
 	a, b := g.twins(g.shortText())
-	if !g.claims.Has(protocol.Map) || g.oneIn(3) {
+	if !g.claims.Has(protocol.Map) || g.oneIn(4) {
 		value := g.scalar()
 		return shuffled(g, object.With(a, value).With(b, pick(g, value, g.scalar())))
 	}
@@ -168,7 +168,7 @@ func (g *generator) badKeys(object jsontree.Object) any {
 	if g.claims.Has(protocol.Bytes) {
 		keys = append(keys, protocol.Text(g.illFormed))
 	}
-	if g.claims.Has(protocol.Atom) && g.oneIn(3) {
+	if g.claims.Has(protocol.Atom) && g.oneIn(4) {
 		keys, object = []any{jsontree.Obj("$atom", pick(g, a, b))}, object.With(a, nil)
 	}
 	return mapOf(object, func(name string) any { return name }, []any{pick(g, keys...), g.scalar()})
@@ -184,7 +184,7 @@ func (g *generator) spoil(v any) any {
 		return changeOne(g, v, func(array []any) any { return inserted(g, array, g.byteless()) })
 	}
 	return changeOne(g, v, func(object jsontree.Object) any {
-		if g.oneIn(3) {
+		if g.oneIn(4) {
 			return g.badKeys(object)
 		}
 		return shuffled(g, object.With(pick(g, g.fragments...)+g.fragment(), g.byteless()))
@@ -195,6 +195,21 @@ func (g *generator) spoil(v any) any {
 func (g *generator) mistyped() any {
 	if g.oneIn(8) && g.claims.Has(protocol.Float) {
 		return jsontree.Obj("$float", pick(g, "1.0", "3.0", "0.5"))
+	}
+	return g.anyType()
+}
+
+// lookalike returns a value of another type that a loose check might take for v.
+func (g *generator) lookalike(v any) any {
+	switch v := v.(type) {
+	case jsontree.Object:
+		return pick[any](g, []any{}, []any{}, []any{v}, nil, "{}")
+	case []any:
+		return pick[any](g, jsontree.Obj(), jsontree.Obj(), nil, "")
+	case json.Number:
+		return pick[any](g, string(v), v != "0", v != "0", []any{v}, nil)
+	case string:
+		return pick[any](g, []any{v}, jsontree.Int(1), nil)
 	}
 	return g.anyType()
 }
