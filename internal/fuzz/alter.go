@@ -81,7 +81,7 @@ func (g *generator) alterForm(v form) form {
 	i := g.below(len(v))
 	key, _, _ := strings.Cut(v[i], "=")
 	merged := strings.Replace(strings.Join(slices.Sorted(slices.Values(v)), "&"), "&"+key+"=", ",", 1)
-	return pick(g, shuffled(g, v), replaced(v, i, key+"="+g.formValue()), replaced(v, i, v[i]+"x"),
+	return pick(g, shuffled(g, v), replaced(v, i, key+"="+g.formValue()), replaced(v, i, v[i]+pick(g, "x", "=", "=x", " ", ";x", "#x")),
 		inserted(g, v, pick(g, v[i], "z=", "z", "=1")), strings.Split(merged, "&"))
 }
 

@@ -41,7 +41,9 @@ func (g *generator) compare() protocol.Request {
 	switch g.below(25) {
 	case 0:
 		baseline = g.nest(g.body(1, true), g.below(deepest))
-	case 1:
+	case 1, 2:
+		baseline = g.nest(g.form(), g.below(2))
+	case 3:
 		for baseline = g.body(0, true); !g.oneIn(5) && embedding(baseline) < 8; {
 			baseline = pick[any](g, []any{document{g.nest(baseline, 1)}}, jsontree.Obj("a", document{g.nest(baseline, 1)}))
 		}
@@ -161,8 +163,7 @@ func (g *generator) leaf() any {
 		}
 		return pick(g, json.Number(g.digits(true)+pick(g, "", "", ".0", ".5", "e-20")), pick(g, pick(g, equalNumbers...)...))
 	case 4, 5:
-		keys := several(1+g.size(4, 64), func() string { return pick(g, "a", "b", "c", "a[]", "%61", "a+b", g.key(g.shortText())) })
-		return form(several(1+len(keys), func() string { return pick(g, keys...) + "=" + g.formValue() }))
+		return g.form()
 	case 6:
 		return pick(g, nearMisses...)
 	case 7:
@@ -170,6 +171,11 @@ func (g *generator) leaf() any {
 		return composite
 	}
 	return g.text(8192)
+}
+
+func (g *generator) form() form {
+	keys := several(1+g.size(4, 64), func() string { return pick(g, "a", "b", "c", "a[]", "%61", "a+b", g.key(g.shortText())) })
+	return several(1+len(keys), func() string { return pick(g, keys...) + "=" + g.formValue() })
 }
 
 func (g *generator) formValue() string {

@@ -35,7 +35,7 @@ func (g *generator) perhapsFaulty(valid func(version int) protocol.Request) prot
 	// A fault may find no edge to spoil, or be none in this version.
 	for fault, tries := pick(g, graphFaults...), 1; ; tries++ {
 		request := g.plant(valid(version), fault)
-		if g.oneIn(3) {
+		if g.below(5) < 2 {
 			request = g.plant(request, pick(g, graphFaults...))
 		}
 		if tries == 3 || written(request) == "" {
@@ -82,12 +82,12 @@ func (g *generator) badOptions(options jsontree.Object) any {
 	return options.With("window", g.spoil(options.Object("window")))
 }
 
-// graphFaults has an entry or more for each step of G2.
+// graphFaults has an entry or more for each step of G2 and D6.
 var graphFaults = []rewriting{
 	(*generator).badVersion, (*generator).badList, (*generator).badNode, (*generator).badNode, (*generator).badEdge, (*generator).badEdge,
 	(*generator).repeatNode, (*generator).repeatNode, (*generator).repeatEdge, (*generator).dangle, (*generator).dangle,
 	(*generator).badLabels, (*generator).badLabels,
-	(*generator).badLabels, (*generator).badID, (*generator).twinNodes,
+	(*generator).badLabels, (*generator).badID, (*generator).twinNodes, (*generator).otherProvenance,
 }
 
 func (g *generator) inList(graph jsontree.Object, list string, change func(jsontree.Object) any) jsontree.Object {
@@ -162,15 +162,23 @@ func (g *generator) badEdge(graph jsontree.Object) jsontree.Object {
 			switch {
 			case g.claims.Has(protocol.Untyped) && g.oneIn(2):
 				edge = g.mistype(edge, pick(g, pick(g, edgeMembers...), pick(g, edgeMembers...), "weight"))
-			case g.oneIn(3):
-				edge = edge.With("weight", g.weight("-"))
 			case g.oneIn(2):
-				edge = edge.With("provenance", pick(g, versions.Provenances...))
+				edge = edge.With("weight", g.weight("-"))
 			default:
 				edge = edge.With("sign", pick(g, "unknown", "unset", "ungoverned"))
 			}
 		}
 		return edge
+	})
+}
+
+// otherProvenance is a fault in a diff (D6), and in an envelope if it repeats an edge.
+func (g *generator) otherProvenance(graph jsontree.Object) jsontree.Object {
+	return pick(g, g.inList, g.addChanged)(graph, "edges", func(edge jsontree.Object) any {
+		if edge.Text("provenance") == "declared" {
+			return edge.With("provenance", "observed")
+		}
+		return edge.With("provenance", "declared")
 	})
 }
 
@@ -208,14 +216,14 @@ func (g *generator) badLabels(graph jsontree.Object) jsontree.Object {
 			return node.With("labels", g.spoil(node.Object("labels")))
 		}
 		// Step 8 ranks the faults of one node by their keys.
-		labels := jsontree.Obj()
+		labels, value := jsontree.Obj(), pick(g, g.byteless, g.scalar, g.scalar)
 		for _, name := range g.names(g.below(4)) {
-			labels = labels.With(name, pick(g, g.byteless, g.scalar)())
+			labels = labels.With(name, value())
 		}
-		if g.claims.Has(protocol.Map) && g.oneIn(4) {
-			return node.With("labels", mapOf(labels, g.textOrAtom))
+		if g.claims.Has(protocol.Map) && g.oneIn(5) {
+			return node.With("labels", mapOf(labels.With(g.shortText(), g.byteless()), g.textOrAtom))
 		}
-		return node.With("labels", pick(g, any(labels), g.badKeys(labels), g.badKeys(labels)))
+		return node.With("labels", g.badKeys(labels))
 	})
 }
 

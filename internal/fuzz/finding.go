@@ -21,6 +21,7 @@ import (
 	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/runner"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/target"
 )
 
 // A Finding is a disagreement, shrunk.
@@ -46,10 +47,12 @@ func (s *session) investigate(ctx context.Context, index int, first trial) *Find
 	client := s.clients[0]
 	repeats := func(t trial) bool {
 		client.Close(ctx)
-		return try(ctx, client, t.request, t.want).way() == t.way()
+		again := try(ctx, client, t.request, t.want)
+		// Where it could not be asked, nothing speaks against the first answer.
+		return again.way() == t.way() || errors.Is(again.err, target.ErrLost) || ctx.Err() != nil
 	}
 	t, fleeting := shrink(ctx, client, first), false
-	if !repeats(t) && ctx.Err() == nil {
+	if !repeats(t) {
 		t, fleeting = first, !repeats(first)
 	}
 

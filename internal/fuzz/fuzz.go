@@ -47,6 +47,7 @@ type Config struct {
 // A Report is what a run found.
 type Report struct {
 	Target    run.Target
+	Planned   int            // cases
 	Asked     map[string]int // cases, by operation
 	Disagreed int
 	Findings  []*Finding // one for each cause, as far as the diagnosis can tell
@@ -74,7 +75,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	s := &session{Config: config, clients: []*target.Client{client}, claims: client.Claims().Abilities, shrunk: map[way]int{}}
-	s.Report = Report{Target: runner.Describe(config.Target, client.Claims()), Asked: map[string]int{}}
+	s.Report = Report{Target: runner.Describe(config.Target, client.Claims()), Planned: config.Cases, Asked: map[string]int{}}
 	for len(s.clients) < min(config.Jobs, config.Cases) {
 		s.clients = append(s.clients, client.Clone())
 	}
@@ -101,7 +102,8 @@ func (s *session) askAll(ctx context.Context) {
 	for i := range queues {
 		queues[i] = s.generate(generating, i, len(queues))
 	}
-	for first := 0; first < s.Cases; first += len(s.clients) {
+	over := func() bool { return ctx.Err() != nil || s.GivenUp != "" || s.Stopped != "" }
+	for first := 0; first < s.Cases && !over(); first += len(s.clients) {
 		round := make([]trial, min(len(s.clients), s.Cases-first))
 		var asking sync.WaitGroup
 		for i := range round {
@@ -112,15 +114,9 @@ func (s *session) askAll(ctx context.Context) {
 			})
 		}
 		asking.Wait()
-		for i, t := range round {
-			if ctx.Err() != nil || s.GivenUp != "" || s.Stopped != "" {
-				return
-			}
-			s.note(ctx, first+i, t)
+		for i := 0; i < len(round) && !over(); i++ {
+			s.note(ctx, first+i, round[i])
 			bar.Step()
-		}
-		if s.GivenUp != "" || s.Stopped != "" {
-			return
 		}
 	}
 }

@@ -86,10 +86,8 @@ func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
 				a.Refusal = &protocol.Refusal{Code: "counts"}
 			}
 		}, 400, 1200},
-		{"differences under a Hangul key are dropped", "compare ordered", func(_ protocol.Request, a *protocol.Answer) {
-			a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool {
-				return strings.ContainsFunc(path, func(r rune) bool { return 0x1100 <= r && r <= 0x1112 })
-			})
+		{"differences under a key with a combining mark below are dropped", "compare ordered", func(_ protocol.Request, a *protocol.Answer) {
+			a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool { return strings.ContainsAny(path, "\u0316\u0323\u0327") })
 		}, 500, 110},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -36,15 +36,18 @@ func engines(claims protocol.Abilities) []string {
 // Values are written by encode_graph and diff too.
 var weights = map[string]int{protocol.EncodeValue: 2, protocol.EncodeGraph: 3, protocol.Diff: 5, protocol.Verify: 7, protocol.Compare: 5}
 
-// sweepEvery is how often a case belongs to the sweep through all of Unicode.
+// One case in sweepEvery belongs to the sweep through Unicode, and another to the ladder of sizes.
 const sweepEvery = 10
 
 // draft returns a request that is likely to be askable.
 func draft(random *rand.Rand, index int, claims protocol.Abilities, first bool) protocol.Request {
 	g := newGenerator(random, claims)
 	ops := usableOps(claims)
-	if turn := index / sweepEvery; first && index%sweepEvery == sweepEvery-1 {
+	switch turn, place := index/sweepEvery, index%sweepEvery; {
+	case first && place == sweepEvery-1:
 		return g.sweep(ops[turn%len(ops)], turn/len(ops))
+	case first && place == sweepEvery/2:
+		return g.climb(ops[turn%len(ops)], turn/len(ops))
 	}
 	var weighted []string
 	for _, op := range ops {

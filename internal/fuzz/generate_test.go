@@ -70,7 +70,7 @@ func TestSeedGivesTheSameCasesEverywhere(t *testing.T) {
 		}
 		return fmt.Sprintf("%x", h.Sum(nil)[:8])
 	}
-	const want = "591a49020f0ac3a6"
+	const want = "bedf1f3e32809fbe"
 	if got := digest(7); got != want {
 		t.Errorf("seed 7 gives cases of digest %s, want %s", got, want)
 	}
@@ -99,6 +99,19 @@ func TestDefaultCasesSweepAllOfUnicode(t *testing.T) {
 	// Unicode 13.0 has 143,859 characters and 65 controls; then come private use and noncharacters.
 	if want := 143859 + 65 + 6400 + 3 + 66; len(all) != want {
 		t.Errorf("the repertoire has %d characters, want %d", len(all), want)
+	}
+}
+
+func TestDefaultCasesClimbTheWholeLadder(t *testing.T) {
+	if needed := len(rungs) * len(protocol.Everything.Ops) * sweepEvery; needed > DefaultCases {
+		t.Errorf("the ladder takes %d cases, and the default is %d", needed, DefaultCases)
+	}
+	rung := slices.Index(rungs, 255)
+	request := Generate(1, rung*sweepEvery+sweepEvery/2, claiming("diff v3"))
+	window := request.Object("options").Object("window")
+	got := []int{len(request.Object("declared").Array("nodes")), len(request.Object("observed").Array("edges")), len(window.Text("text")), len(window.Array("array")), len(window.Object("object"))}
+	if !slices.Equal(got, slices.Repeat([]int{255}, len(got))) {
+		t.Errorf("the rung of 255 has the sizes %v", got)
 	}
 }
 

@@ -59,9 +59,14 @@ func (g *generator) verify() protocol.Request {
 	return request
 }
 
-// record returns a valid diff record or envelope, of a version that the target verifies.
+// heldVersion returns a graph version whose records the target verifies.
+func (g *generator) heldVersion() int {
+	return pick(g, slices.Concat([]int{1, 2, 3}, g.claims.Versions)...)
+}
+
+// record returns a valid diff record or envelope.
 func (g *generator) record() string {
-	version := pick(g, slices.Concat([]int{1, 2, 3}, g.claims.Versions)...)
+	version := g.heldVersion()
 	if g.oneIn(3) {
 		return written(g.encodeGraph(version))
 	}

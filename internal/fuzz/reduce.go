@@ -17,10 +17,13 @@ type reducer struct {
 	documents bool        // strings may carry JSON (B3)
 }
 
-// dropRuns drops runs of elements, the longest first. In a long list that will
-// not give, it stops before the short runs: their number is the list's length.
+// dropRuns drops runs of elements, the longest first. Where a list will not
+// give, as when its length is what matters, it tries only a few runs of each length.
 func dropRuns[S ~[]T, T any](r reducer, list S, keep func(S) bool) S {
-	const patience = 24
+	patience := 24
+	if len(list) > 64 {
+		patience = 3
+	}
 	for run := len(list); run > 0 && !r.spent(); run = min(run-1, (run+1)/2) {
 		misses := 0
 		for end := len(list); end > 0 && !r.spent(); end -= run {
@@ -135,6 +138,9 @@ func (r reducer) text(s string, keep func(string) bool) string {
 		}
 	}
 	keepParts := func(parts []string) bool { return keep(strings.Join(parts, "")) }
+	if plain := strings.Repeat("a", len(s)); keep(plain) {
+		s = plain
+	}
 	parts := dropRuns(r, strings.Split(s, ""), keepParts)
 	if plain := slices.Repeat([]string{"a"}, len(parts)); keepParts(plain) {
 		parts = plain

@@ -44,10 +44,14 @@ func (r *Report) Text() string {
 	if r.Stopped != "" {
 		line("stopped early: %s", r.Stopped)
 	}
+	count := display.Count(asked, "case")
+	if asked < r.Planned {
+		count = fmt.Sprintf("%d of %s", asked, display.Count(r.Planned, "case"))
+	}
 	if r.Disagreed == 0 {
-		line("%s, no disagreement", display.Count(asked, "case"))
+		line("%s, no disagreement", count)
 	} else {
-		line("%s, %s, %d shown", display.Count(asked, "case"), display.Count(r.Disagreed, "disagreement"), len(r.Findings))
+		line("%s, %s, %d shown", count, display.Count(r.Disagreed, "disagreement"), len(r.Findings))
 	}
 	return b.String()
 }

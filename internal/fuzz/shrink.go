@@ -86,6 +86,7 @@ func (s *shrinker) keep(request protocol.Request) bool {
 	switch {
 	case errors.Is(t.err, target.ErrLost):
 		s.left = 0
+		return false
 	case errors.Is(t.err, target.ErrTimeout):
 		s.left -= costOfHang
 	case t.err != nil:
@@ -93,7 +94,7 @@ func (s *shrinker) keep(request protocol.Request) bool {
 	default:
 		s.left -= costOfAsking + len(text)
 	}
-	if s.left == 0 || s.ctx.Err() != nil || t.way() != s.way {
+	if s.ctx.Err() != nil || t.way() != s.way {
 		return false
 	}
 	s.best, s.text = t, text

@@ -14,11 +14,12 @@ type trial struct {
 	request   protocol.Request
 	want, got protocol.Answer
 	fault     suite.Fault
+	codes     bool  // the target claims refusal_codes
 	err       error // the target gave no answer to judge
 }
 
 func try(ctx context.Context, asker suite.Asker, request protocol.Request, want protocol.Answer) trial {
-	t := trial{request: request, want: want}
+	t := trial{request: request, want: want, codes: asker.Claims().Has(protocol.RefusalCodes)}
 	if t.got, t.err = asker.Ask(ctx, request); t.err == nil {
 		t.fault = suite.Judge(want, t.got, asker.Claims().Abilities)
 	}
@@ -40,7 +41,11 @@ type way struct {
 }
 
 func (t trial) way() way {
-	return way{t.request.Text("op"), t.fault, codeOf(t.want), codeOf(t.got), t.err != nil, errors.Is(t.err, target.ErrTimeout)}
+	w := way{op: t.request.Text("op"), fault: t.fault, want: codeOf(t.want), errored: t.err != nil, hangs: errors.Is(t.err, target.ErrTimeout)}
+	if t.codes { // otherwise the code may be any text, and differ with each request
+		w.got = codeOf(t.got)
+	}
+	return w
 }
 
 func codeOf(a protocol.Answer) string {

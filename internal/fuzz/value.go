@@ -160,7 +160,7 @@ func (g *generator) byteless() any {
 // badKeys adds to an object a key that is no text, or two keys that are one (V4).
 func (g *generator) badKeys(object jsontree.Object) any {
 	a, b := g.twins(g.shortText())
-	if !g.claims.Has(protocol.Map) || g.oneIn(4) {
+	if !g.claims.Has(protocol.Map) || g.oneIn(2) {
 		value := g.scalar()
 		return shuffled(g, object.With(a, value).With(b, pick(g, value, g.scalar())))
 	}
