@@ -311,7 +311,7 @@ func countsFit(coverage object, least *connectome.Record) bool {
 		{of(c.ObservedNodes), count("observed_nodes")},
 		{of(c.NodesInBoth), count("nodes_in_both"), count("declared_nodes")},
 		{count("nodes_in_both"), count("observed_nodes")},
-		{new(big.Int).Add(count("declared_sign_only"), count("observed_sign_only")), of(len(least.Classes.DeclaredAndObserved))},
+		{new(big.Int).Add(count("declared_sign_only"), count("observed_sign_only")), of(len(least.Classes().DeclaredAndObserved))},
 	} {
 		if !slices.IsSortedFunc(ascending, (*big.Int).Cmp) {
 			return false

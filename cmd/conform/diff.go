@@ -38,10 +38,10 @@ the declared one. A graph file may leave out labels, signs and provenances.`,
 			if err != nil {
 				return refused(err)
 			}
-			if err := w.write(record.Bytes); err != nil {
+			if err := w.write(record.Bytes); err != nil || !failOnDrift {
 				return err
 			}
-			if c := record.Classes; failOnDrift && c.Drifted() {
+			if c := record.Classes(); c.Drifted() {
 				return finding{fmt.Errorf("drift: %d observed but undeclared, %d with a changed sign",
 					len(c.ObservedButUndeclared), len(c.ChangedSign))}
 			}

@@ -79,7 +79,7 @@ func (g *graphs) rederive(data []byte, info verifier.Info) Failure {
 	defer g.comparing.Unlock()
 	f := Failure{Code: Rederive, Message: "the graphs do not give this record"}
 	if held, err := stored.Read(data); err == nil {
-		labels, counts := labelDifferences(held.Classes, g.record.Classes), countDifferences(data, g.record.Bytes)
+		labels, counts := labelDifferences(held.Classes, g.record.Classes()), countDifferences(data, g.record.Bytes)
 		f.Message += fmt.Sprintf(": it differs in %s and %s", display.Count(len(labels), "label"), display.Count(len(counts), "count"))
 		if len(labels) > maxDifferences {
 			labels = append(labels[:maxDifferences:maxDifferences], fmt.Sprintf("and %d more labels", len(labels)-maxDifferences))

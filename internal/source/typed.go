@@ -21,6 +21,8 @@ var errIrregular = errors.New("not a well-typed graph")
 // unsigned marks an edge without a sign until the version, which may come last, is known.
 const unsigned = "\xff"
 
+var newestSigns = versions.Rows[len(versions.Rows)-1].Signs
+
 // typedGraph reads a graph without building a tree of it.
 func (f *File) typedGraph(side connectome.Provenance) (connectome.Graph, error) {
 	r := reader{
@@ -37,8 +39,9 @@ func (f *File) typedGraph(side connectome.Provenance) (connectome.Graph, error) 
 		case "nodes":
 			r.array(func() { g.Nodes = append(g.Nodes, r.node()) })
 		case "edges":
-			// Growing a large slice copies it, so take room for a likely number of edges.
-			g.Edges = make([]connectome.Edge, 0, bytes.Count(r.d.UnreadBuffer(), []byte(`"from"`)))
+			// Growing a large slice copies it, so take room for as many edges as there can be.
+			rest := r.d.UnreadBuffer()
+			g.Edges = make([]connectome.Edge, 0, min(bytes.Count(rest, []byte("{")), len(rest)/len(`{"from":"","to":"","kind":"read"}`)))
 			r.array(func() { g.Edges = append(g.Edges, r.edge(side)) })
 		}
 	})
@@ -57,7 +60,7 @@ func (f *File) typedGraph(side connectome.Provenance) (connectome.Graph, error) 
 // A reader stops at the first thing that it does not expect.
 type reader struct {
 	d         *jsontext.Decoder
-	strings   map[string]string // by token: ids and words recur, and are decoded once
+	strings   map[string]string // by token: ids recur, and are decoded once
 	irregular bool
 }
 
@@ -88,11 +91,11 @@ func (r *reader) edge(side connectome.Provenance) connectome.Edge {
 		case "to":
 			e.To = r.text()
 		case "kind":
-			e.Kind = connectome.EdgeKind(r.text())
+			e.Kind = connectome.EdgeKind(r.word(versions.EdgeKinds))
 		case "provenance":
-			e.Provenance = connectome.Provenance(r.text())
+			e.Provenance = connectome.Provenance(r.word(versions.Provenances))
 		case "sign":
-			e.Sign = connectome.Sign(r.text())
+			e.Sign = connectome.Sign(r.word(newestSigns))
 		case "weight":
 			// A weight reaches no bytes, so it is enough that it is admissible.
 			weight := r.raw()
@@ -120,15 +123,20 @@ func (r *reader) object(names []string, required int, member func(name string)) 
 
 func (r *reader) name(names []string) int {
 	token := r.raw()
-	if token == nil {
-		return -1
+	if i := plainIndex(token, names); i >= 0 {
+		return i
 	}
-	for i, name := range names {
-		if string(token[1:len(token)-1]) == name {
+	return slices.Index(names, r.decode(token))
+}
+
+// plainIndex returns which of the words a token spells without any escape, or -1.
+func plainIndex(token jsontext.Value, words []string) int {
+	for i, word := range words {
+		if len(token) == len(word)+2 && token[0] == '"' && string(token[1:len(token)-1]) == word {
 			return i
 		}
 	}
-	return slices.Index(names, jsontree.Unquote(token))
+	return -1
 }
 
 func (r *reader) array(element func()) {
@@ -139,8 +147,18 @@ func (r *reader) array(element func()) {
 	r.delimiter(']')
 }
 
-func (r *reader) text() string {
+func (r *reader) text() string { return r.decode(r.raw()) }
+
+// word is text, but quicker for the likely ones.
+func (r *reader) word(likely []string) string {
 	token := r.raw()
+	if i := plainIndex(token, likely); i >= 0 {
+		return likely[i]
+	}
+	return r.decode(token)
+}
+
+func (r *reader) decode(token jsontext.Value) string {
 	s, known := r.strings[string(token)]
 	if !known && r.require(token.Kind() == '"') {
 		s = jsontree.Unquote(token)

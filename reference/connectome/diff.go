@@ -2,7 +2,6 @@ package connectome
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/conform/conform/reference/canonical"
 )
@@ -49,7 +48,7 @@ func diff(version int, declared, observed candidate, untypedOptions any, algorit
 
 	c := compare(d, o)
 	b := c.encode(algorithm, windowBytes)
-	return &Record{Bytes: b, Hash: algorithm.sum(b), Version: d.Record, Classes: c.entries(), Coverage: c.coverage}, nil
+	return &Record{Bytes: b, Hash: algorithm.sum(b), Version: d.Record, Coverage: c.coverage, content: c}, nil
 }
 
 // admitAs runs G2, and then requires every edge to be of one side.
@@ -61,8 +60,10 @@ func (c candidate) admitAs(side Provenance, version int) (*admitted, error) {
 	if err := c.normalize(g); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(c.Edges, func(e Edge) bool { return e.Provenance != side }); i >= 0 {
-		return nil, place{"edges", i, "provenance"}.invalid(fmt.Sprintf("%q in the %[1]s graph", side))
+	for i := range c.Edges {
+		if c.Edges[i].Provenance != side {
+			return nil, place{"edges", i, "provenance"}.invalid(fmt.Sprintf("%q in the %[1]s graph", side))
+		}
 	}
 	return g, nil
 }

@@ -62,7 +62,7 @@ func TestClassesPartitionTheLabels(t *testing.T) {
 		for _, e := range slices.Concat(declared.Edges, observed.Edges) {
 			want[labelOf(e)] += string(e.Provenance)
 		}
-		c := record.Classes
+		c := record.Classes()
 		for sides, entries := range map[string][]Entry{
 			"declared": c.DeclaredNeverObserved, "observed": c.ObservedButUndeclared, "declaredobserved": slices.Concat(c.DeclaredAndObserved, c.ChangedSign),
 		} {
@@ -120,17 +120,17 @@ func TestEncodingIsIdempotent(t *testing.T) {
 func TestRecordSaysWhatItsBytesSay(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		_, _, record := drawPair(t)
-		read := *record
-		read.Classes, read.Coverage = Classes{}, Coverage{}
-		decode(t, record.Bytes, &struct {
-			Classes  *Classes
-			Coverage *Coverage
-			Version  *int `json:"schema_version"`
-		}{&read.Classes, &read.Coverage, &read.Version})
+		type content struct {
+			Classes  Classes
+			Coverage Coverage
+			Version  int `json:"schema_version"`
+		}
+		var read content
+		decode(t, record.Bytes, &read)
 		if record.Version == 1 {
 			read.Coverage.DeclaredSignOnly, read.Coverage.ObservedSignOnly = record.Coverage.DeclaredSignOnly, record.Coverage.ObservedSignOnly
 		}
-		if diff := cmp.Diff(*record, read); diff != "" {
+		if diff := cmp.Diff(content{record.Classes(), record.Coverage, record.Version}, read); diff != "" {
 			t.Fatal(diff)
 		}
 	})

@@ -41,7 +41,7 @@ func ExampleDiff() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, e := range record.Classes.ObservedButUndeclared {
+	for _, e := range record.Classes().ObservedButUndeclared {
 		fmt.Println("drift:", e.From, e.Kind, e.To)
 	}
 	fmt.Println(record.Coverage.Completeness().Value())

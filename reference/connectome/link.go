@@ -18,32 +18,43 @@ type link struct {
 }
 
 func compareLabels(a, b link) int {
-	return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to), cmp.Compare(a.kind, b.kind))
+	switch {
+	case a.from != b.from:
+		return cmp.Compare(a.from, b.from)
+	case a.to != b.to:
+		return cmp.Compare(a.to, b.to)
+	}
+	return cmp.Compare(a.kind, b.kind)
 }
 
-// sortLinks sorts by (from, to, kind, provenance) in linear time: one stable
-// pass for each field, the least significant first.
+// sortLinks sorts by (from, to, kind, provenance) in linear time, with two
+// stable counting sorts: by the last three fields as one number, then by from.
 func sortLinks(links []link, ids int) {
-	spare := make([]link, len(links))
-	distribute(spare, links, len(versions.Provenances), func(l link) int { return int(l.provenance) })
-	distribute(links, spare, len(versions.EdgeKinds), func(l link) int { return int(l.kind) })
-	distribute(spare, links, ids, func(l link) int { return int(l.to) })
-	distribute(links, spare, ids, func(l link) int { return int(l.from) })
+	kinds, provenances := len(versions.EdgeKinds), len(versions.Provenances)
+	rest := func(l link) int { return (int(l.to)*kinds+int(l.kind))*provenances + int(l.provenance) }
+	nextByRest, nextByFrom := make([]int32, ids*kinds*provenances), make([]int32, ids)
+	for _, l := range links {
+		nextByRest[rest(l)]++
+		nextByFrom[l.from]++
+	}
+	countsToOffsets(nextByRest)
+	countsToOffsets(nextByFrom)
+	byRest := make([]link, len(links))
+	for _, l := range links {
+		byRest[nextByRest[rest(l)]] = l
+		nextByRest[rest(l)]++
+	}
+	for _, l := range byRest {
+		links[nextByFrom[l.from]] = l
+		nextByFrom[l.from]++
+	}
 }
 
-// distribute is a counting sort of src into dst, by keys below n.
-func distribute(dst, src []link, n int, key func(link) int) {
-	next := make([]int, n+1)
-	for _, l := range src {
-		next[key(l)+1]++
-	}
-	for k := range n {
-		next[k+1] += next[k]
-	}
-	for _, l := range src {
-		k := key(l)
-		dst[next[k]] = l
-		next[k]++
+// countsToOffsets replaces each count with the sum of those before it.
+func countsToOffsets(counts []int32) {
+	var sum int32
+	for i, count := range counts {
+		counts[i], sum = sum, sum+count
 	}
 }
 

@@ -6,8 +6,17 @@ type Record struct {
 	Hash  string // lowercase hexadecimal
 
 	Version  int // the record's schema version, which H1 derives from the graphs'
-	Classes  Classes
 	Coverage Coverage
+
+	content *comparison
+}
+
+// Classes lists the record's labels by class.
+func (r *Record) Classes() Classes {
+	if r.content == nil {
+		return Classes{}
+	}
+	return r.content.entries()
 }
 
 // Classes holds each label of either graph exactly once (D2), in D7's order.
