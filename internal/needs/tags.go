@@ -41,7 +41,7 @@ func definedTags(request protocol.Request, answer protocol.Answer) (err error) {
 		return errors.New("two $bytes strings may become one")
 	}
 	for _, extreme := range []string{"\x00\x00\x80", "\xff\xff"} {
-		other, _ := adapter.Solve(replaceBytes(request, protocol.Text(extreme)).(jsontree.Object))
+		other, _ := adapter.Solve(withBytes(request, extreme))
 		if !reflect.DeepEqual(other, answer) {
 			return errors.New("the answer depends on where the $bytes string sorts")
 		}
@@ -92,24 +92,12 @@ func hasPortableKey(v any) bool {
 		tag == "$atom" || tag == "$bytes" || tag == "$int" && content != "-0"
 }
 
-// replaceBytes returns v with another value for each $bytes tag.
-func replaceBytes(v, with any) any {
-	if tag, _ := protocol.Tag(v); tag == "$bytes" {
-		return with
-	}
-	switch v := v.(type) {
-	case []any:
-		v = slices.Clone(v)
-		for i := range v {
-			v[i] = replaceBytes(v[i], with)
-		}
-		return v
-	case jsontree.Object:
-		v = slices.Clone(v)
-		for i := range v {
-			v[i].Value = replaceBytes(v[i].Value, with)
-		}
-		return v
-	}
-	return v
+// bytesTag cannot match inside a string, where quotes are escaped.
+var bytesTag = regexp.MustCompile(`\{"\$bytes":"[0-9a-fA-F]*"\}`)
+
+// withBytes returns the request with another ill-formed string in each $bytes tag.
+func withBytes(request protocol.Request, illFormed string) protocol.Request {
+	tree, _ := jsontree.Parse(bytesTag.ReplaceAllLiteral(jsontree.Compact(request), jsontree.Compact(protocol.Text(illFormed))))
+	other, _ := tree.(jsontree.Object)
+	return other
 }
