@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,7 +27,14 @@ func newVerifyProcess(t *testing.T, args ...string) *verifyProcess {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // only a hang takes so long
 	t.Cleanup(cancel)
 	p := &verifyProcess{Cmd: exec.CommandContext(ctx, "conform", append([]string{"verify"}, args...)...), t: t}
-	p.Dir, p.Stdout, p.Stderr = writeSmallRecords(t, 3), &p.output, &p.output
+	p.Dir, p.Stdout, p.Stderr = t.TempDir(), &p.output, &p.output
+	model, err := os.ReadFile(examplePath(t, "archive/records/2026-06-01.json"))
+	p.must(err, os.Mkdir(p.path(""), 0o777))
+	for i := range 3 {
+		data := bytes.Replace(model, []byte("T00:00:00Z"), fmt.Appendf(nil, "/%d", i), 1)
+		name := p.path(fmt.Sprintf("record-%06d.json", i))
+		p.must(os.WriteFile(name, data, 0o666), os.WriteFile(name+".sha256", fmt.Appendf(nil, "%x\n", sha256.Sum256(data)), 0o666))
+	}
 	return p
 }
 

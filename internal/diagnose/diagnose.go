@@ -11,11 +11,8 @@ package diagnose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/run"
 )
@@ -146,59 +143,4 @@ func unexplained(failures []*failure, causes []*cause) []*failure {
 		}
 	}
 	return rest
-}
-
-func (c *cause) report() run.Cause {
-	message := c.says
-	if examples := c.examples(); examples != "" {
-		message += ": " + examples
-	}
-	fix := c.fix
-	if g := c.bestGuess(); g.says != "" {
-		message, fix = message+"; "+g.says, cmp.Or(g.fix, fix)
-	}
-	message = sentences(message, c.advice)
-	r := run.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].name, Fixes: fixes[fix],
-		Message: display.Spell(display.Clip(strings.TrimSuffix(message, "."), 900) + ".")}
-	for _, f := range c.failures {
-		r.Names = append(r.Names, f.name)
-	}
-	slices.Sort(r.Names)
-	return r
-}
-
-func (c *cause) examples() string {
-	const most = 2
-	var all []string
-	for _, k := range c.clues {
-		if k.example != "" && !slices.Contains(all, k.example) {
-			all = append(all, k.example)
-		}
-	}
-	if len(all) > most {
-		return fmt.Sprintf("%s; and more", strings.Join(all[:most], "; "))
-	}
-	return strings.Join(all, "; ")
-}
-
-// bestGuess returns the explanation that fits the most clues, if it fits nearly all.
-func (c *cause) bestGuess() guess {
-	var best guess
-	fits := map[guess]int{}
-	for _, k := range c.clues {
-		for _, g := range k.guesses {
-			fits[g]++
-		}
-	}
-	for _, k := range c.clues {
-		for _, g := range k.guesses {
-			if fits[g] > fits[best] {
-				best = g
-			}
-		}
-	}
-	if fits[best]*5 < len(c.clues)*4 {
-		return guess{}
-	}
-	return best
 }

@@ -33,7 +33,7 @@ func Of(expected, got string) *run.Mismatch {
 	before := lead(expected[:split])
 	m := &run.Mismatch{
 		Offset:    offset,
-		Pointer:   display.Text(display.Clip(jsontree.PointerAt([]byte(expected), offset), 300)),
+		Pointer:   display.Spell(display.Clip(jsontree.PointerAt([]byte(expected), offset), 300)),
 		Caret:     len(before),
 		HexOffset: max(0, offset/hexRow-hexRowsBefore) * hexRow,
 		Structure: structure(expected, got),

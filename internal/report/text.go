@@ -159,7 +159,7 @@ func (p *printer) failure(r run.Result) {
 	detail("why", r.Why)
 	detail("what", r.Message)
 	if m := r.Mismatch; m != nil {
-		pointer := display.Spell(m.Pointer)
+		pointer := m.Pointer
 		if pointer == "" {
 			pointer = "the top level"
 		}
