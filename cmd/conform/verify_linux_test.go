@@ -30,11 +30,14 @@ func newVerifyProcess(t *testing.T, args ...string) *verifyProcess {
 	p.Dir, p.Stdout, p.Stderr = t.TempDir(), &p.output, &p.output
 	model, err := os.ReadFile(examplePath(t, "archive/records/2026-06-01.json"))
 	p.must(err, os.Mkdir(p.path(""), 0o777))
+	var sums []byte
 	for i := range 3 {
 		data := bytes.Replace(model, []byte("T00:00:00Z"), fmt.Appendf(nil, "/%d", i), 1)
 		name := p.path(fmt.Sprintf("record-%06d.json", i))
 		p.must(os.WriteFile(name, data, 0o666), os.WriteFile(name+".sha256", fmt.Appendf(nil, "%x\n", sha256.Sum256(data)), 0o666))
+		sums = fmt.Appendf(sums, "%x  files/%s\n", sha256.Sum256(data), filepath.Base(name))
 	}
+	p.must(os.WriteFile(filepath.Join(p.Dir, "files.sums"), sums, 0o666))
 	return p
 }
 
