@@ -1,11 +1,14 @@
 package jsontree
 
 import (
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // ASCII returns v as compact JSON in which all but printable ASCII is escaped,
@@ -49,15 +52,15 @@ func appendValue(b []byte, v any, lastLiteral rune) []byte {
 }
 
 func appendString(b []byte, s string, lastLiteral rune) []byte {
-	b = append(b, '"')
+	b = append(slices.Grow(b, len(s)+2), '"')
 	for _, r := range s {
 		if r >= ' ' && r <= lastLiteral && r != '"' && r != '\\' {
-			b = append(b, string(r)...)
+			b = utf8.AppendRune(b, r)
 		} else if i := strings.IndexRune("\"\\\b\t\n\f\r", r); i >= 0 {
 			b = append(b, '\\', `"\btnfr`[i])
 		} else {
 			for _, unit := range utf16.AppendRune(nil, r) {
-				b = fmt.Appendf(b, `\u%04x`, unit)
+				b = hex.AppendEncode(append(b, `\u`...), []byte{byte(unit >> 8), byte(unit)})
 			}
 		}
 	}

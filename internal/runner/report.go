@@ -19,7 +19,7 @@ func (s *Session) Report() *run.Report {
 		Suite:    run.Suite{Cases: len(s.Corpus.Cases), Embedded: s.Corpus.Embedded},
 		Complete: s.Corpus.Embedded && len(s.Filter.Flags()) == 0 && s.givenUp == "",
 	}
-	r.Suite.Version, r.Suite.Digest = s.Corpus.Identity()
+	r.Suite.Version, r.Suite.Digest = s.identity()
 	for _, c := range s.Cases {
 		r.Results = append(r.Results, s.result(c))
 	}

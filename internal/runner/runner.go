@@ -39,8 +39,9 @@ type Config struct {
 // A Session is a run in progress.
 type Session struct {
 	Config
-	Cases  []suite.Case // those that the filter left
-	client *target.Client
+	Cases    []suite.Case // those that the filter left
+	client   *target.Client
+	identity func() (version, digest string)
 
 	mu       sync.Mutex
 	verdicts map[string]suite.Verdict // of the cases judged so far
@@ -71,7 +72,9 @@ func Start(ctx context.Context, config Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Session{Config: config, Cases: cases, client: client, verdicts: map[string]suite.Verdict{}}, nil
+	s := &Session{Config: config, Cases: cases, client: client, identity: sync.OnceValues(config.Corpus.Identity), verdicts: map[string]suite.Verdict{}}
+	go s.identity() // while the cases wait for the target
+	return s, nil
 }
 
 // Close ends the target.
