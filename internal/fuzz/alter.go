@@ -8,6 +8,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/protocol"
 )
 
 // rearrange changes what never matters and, the more often the higher its zeal, the order of arrays.
@@ -61,6 +62,9 @@ func (g *generator) alter(body any) any {
 				return v.With(g.key(g.shortText()), pick(g, nil, g.leaf()))
 			}
 			i := g.below(len(v))
+			if g.claims.Has(protocol.StrictCompare) && g.oneIn(3) { // B13: it is then no longer JSON
+				return inserted(g, v, jsontree.Member{Name: v[i].Name, Value: pick(g, v[i].Value, g.anyType())})
+			}
 			return pick(g, without(v, i), without(v, i).With(g.key(pick(g, decomposed(v[i].Name), g.relative(v[i].Name))), v[i].Value))
 		case []any:
 			if len(v) == 0 || g.oneIn(4) {

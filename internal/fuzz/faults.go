@@ -161,7 +161,11 @@ func (g *generator) badEdge(graph jsontree.Object) jsontree.Object {
 		for range 1 + g.below(2) {
 			switch {
 			case g.claims.Has(protocol.Untyped) && g.oneIn(2):
-				edge = g.mistype(edge, pick(g, pick(g, edgeMembers...), pick(g, edgeMembers...), "weight"))
+				if member := pick(g, edgeMembers...); g.oneIn(3) { // most edges have no weight to mistype
+					edge = edge.With("weight", g.lookalike(jsontree.Int(g.below(2))))
+				} else {
+					edge = g.mistype(edge, member)
+				}
 			case g.oneIn(2):
 				edge = edge.With("weight", g.weight("-"))
 			default:

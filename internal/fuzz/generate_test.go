@@ -70,7 +70,7 @@ func TestSeedGivesTheSameCasesEverywhere(t *testing.T) {
 		}
 		return fmt.Sprintf("%x", h.Sum(nil)[:8])
 	}
-	const want = "bedf1f3e32809fbe"
+	const want = "ca32c34d222d393a"
 	if got := digest(7); got != want {
 		t.Errorf("seed 7 gives cases of digest %s, want %s", got, want)
 	}
