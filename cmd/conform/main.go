@@ -46,7 +46,7 @@ func main() { os.Exit(execute()) }
 func execute() int {
 	// Left to its default, a closed pipe would kill us before our children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 
 	done := make(chan error, 1)

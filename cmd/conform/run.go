@@ -58,7 +58,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.reportFlags.check(cmd, f.known); err != nil {
+	if err := f.reportFlags.check(cmd, f.known, args); err != nil {
 		return err
 	}
 	for _, glob := range f.filter.Skip {

@@ -45,10 +45,10 @@ func TestMisbehavingServer(t *testing.T) {
 		"status 307": func(w http.ResponseWriter, r *http.Request, _ []byte) {
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
 		},
-		"EOF":       func(http.ResponseWriter, *http.Request, []byte) { panic(http.ErrAbortHandler) },
-		"--timeout": func(_ http.ResponseWriter, r *http.Request, _ []byte) { <-r.Context().Done() },
-		"not JSON":  func(w http.ResponseWriter, _ *http.Request, _ []byte) { io.WriteString(w, "<h1>\x1b[2J") },
-		"wrong id":  func(w http.ResponseWriter, _ *http.Request, _ []byte) { io.WriteString(w, `{"id":0,"refusal":{}}`) },
+		"closed the connection": func(http.ResponseWriter, *http.Request, []byte) { panic(http.ErrAbortHandler) },
+		"--timeout":             func(_ http.ResponseWriter, r *http.Request, _ []byte) { <-r.Context().Done() },
+		"not JSON":              func(w http.ResponseWriter, _ *http.Request, _ []byte) { io.WriteString(w, "<h1>\x1b[2J") },
+		"wrong id":              func(w http.ResponseWriter, _ *http.Request, _ []byte) { io.WriteString(w, `{"id":0,"refusal":{}}`) },
 		"64 MiB": func(w http.ResponseWriter, _ *http.Request, _ []byte) {
 			w.Write(make([]byte, protocol.MaxMessage+1))
 		},
@@ -85,6 +85,20 @@ func TestSecretsReachNoReport(t *testing.T) {
 		if report, err := os.ReadFile(saved); err != nil || strings.Contains(e.stdout+e.stderr+string(report), "hush") {
 			t.Errorf("a secret got through (%v):\n%s%s", err, e.stdout, report)
 		}
+	}
+}
+
+func TestSecretsReachNoReportThroughALaterRequest(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		request, _ := io.ReadAll(r.Body)
+		key := r.Header.Get("X-Key")
+		echo := strings.NewReplacer(`"hash":"`, `"hash":"`+key, `\"window\":{`, `\"window\":{\"`+strings.ReplaceAll(key, "/", `\\/`)+`\":0,`)
+		echo.WriteString(w, string(adapter.Answer(request)))
+	}))
+	defer server.Close()
+	e := call(t, "run", "--run", "scenario/verification/*", "--format", "json", "--header", "X-Key: hush/token", "--url", server.URL)
+	if e.expect(t, 1, "[redacted]"); strings.Contains(e.stdout, "hush") {
+		t.Errorf("a secret got through:\n%s", e.stdout)
 	}
 }
 

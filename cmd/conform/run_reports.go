@@ -32,7 +32,7 @@ func (f *reportFlags) add(cmd *cobra.Command) {
 }
 
 // check finds, before the run, what would keep its reports from being written.
-func (f *reportFlags) check(cmd *cobra.Command, knownFailures string) error {
+func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []string) error {
 	taken := map[string]bool{}
 	if !output.IsStdout(knownFailures) {
 		taken[absolute(knownFailures)] = true
@@ -49,7 +49,7 @@ func (f *reportFlags) check(cmd *cobra.Command, knownFailures string) error {
 		case taken[absolute(path)]:
 			return usagef(cmd, "%q is named for two purposes", path)
 		}
-		if err := output.Check(path, knownFailures); err != nil {
+		if err := output.Check(path, append([]string{knownFailures}, command...)...); err != nil {
 			return err
 		}
 		if name == "text" && output.IsStdout(path) {

@@ -57,7 +57,7 @@ func TestNothingOutlivesTheRun(t *testing.T) {
 }
 
 func TestInterruptedRun(t *testing.T) {
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT} {
 		t.Run(signal.String(), func(t *testing.T) {
 			t.Parallel()
 			file, out := filepath.Join(t.TempDir(), "pids"), t.TempDir()

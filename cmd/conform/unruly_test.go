@@ -18,7 +18,7 @@ import (
 const (
 	someCases = "value/refusal/*"
 	culprit   = "value/refusal/tuple"
-	trigger   = `"tuple"`
+	trigger   = `"value":{"k":{"$opaque":"tuple"}}`
 )
 
 // unruly is the program "unruly HABIT [FILE]": the reference, but for one habit.

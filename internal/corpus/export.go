@@ -16,7 +16,8 @@ import (
 	"github.com/conform/conform/vectors"
 )
 
-const exportedAttributes = "# These files are exact bytes: never convert their line ends.\n* -text\n"
+// exportedAttributes also tells an earlier export from any other folder, so it must never change.
+const exportedAttributes = "# Exported by conform. These files are exact bytes: never convert their line ends.\n* -text\n"
 
 // Export writes the embedded suite into dir. Over an earlier export it replaces
 // the files that it writes; any other folder must be empty, so that nothing of
@@ -26,7 +27,7 @@ func Export(dir string) error {
 		return errors.New("the folder's name is empty")
 	}
 	entries, _ := os.ReadDir(dir)
-	if _, err := os.Stat(filepath.Join(dir, "vectors", "suite.lock")); err != nil && len(entries) > 0 {
+	if marker, _ := os.ReadFile(filepath.Join(dir, ".gitattributes")); string(marker) != exportedAttributes && len(entries) > 0 {
 		return fmt.Errorf("%s is neither empty nor an earlier export; choose a new folder", dir)
 	}
 	files := map[string][]byte{".gitattributes": []byte(exportedAttributes)}

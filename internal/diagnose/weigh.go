@@ -152,7 +152,7 @@ func explainWhole(failures []*failure, innocent []Judged, best *cause, rules []s
 			return c
 		}
 	}
-	if len(best.failures)*4 >= len(failures) && !(crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 20)) {
+	if len(best.failures)*4 >= len(failures) && !(crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 2)) {
 		return nil
 	}
 	c := causeOf(failures, "")
@@ -166,7 +166,10 @@ func causeOf(failures []*failure, rule string) *cause {
 	for _, f := range failures {
 		c.clues = append(c.clues, f.clues[0])
 	}
-	c.rule, c.layer, c.advice = rule, layerContent, cmp.Or(c.advice, gists[rule])
+	c.rule, c.layer = rule, layerContent
+	if c.advice == "" && gists[rule] != "" {
+		c.advice = rule + " says: " + gists[rule]
+	}
 	return c
 }
 

@@ -130,7 +130,7 @@ func (g *generator) digits(beyond64 bool) string {
 	default:
 		// Zeros inside are lost by code that prints a large number in pieces.
 		digit := func() string { return strconv.Itoa(pick(g, 0, g.below(10), g.below(10))) }
-		n.SetString("0"+strings.Join(several(1+g.size(pick(g, 19, 45), 8192), digit), ""), 10)
+		n.SetString("0"+strings.Join(several(1+g.size(pick(g, 19, 45), 4096), digit), ""), 10)
 	}
 	n.Add(n, big.NewInt(pick[int64](g, -1, 0, 0, 1)))
 	if g.oneIn(3) {

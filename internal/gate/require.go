@@ -36,7 +36,8 @@ func ParseRequired(lists []string) (Required, error) {
 func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string {
 	exercised := map[string]bool{}
 	for _, c := range judged {
-		for _, name := range c.Needs.Names() {
+		// A case of verify needs no version to be claimed, but its part says which it is about.
+		for _, name := range append(c.Needs.Names(), strings.Fields(c.Part)...) {
 			exercised[name] = true
 		}
 	}
@@ -58,14 +59,14 @@ func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string
 }
 
 // Dodged returns a problem if --skip left out cases that are required and could
-// have been judged. Where ops are required, those are the cases of these ops.
+// have been judged. Where ops are required, a version is required only of those.
 func (r Required) Dodged(claims protocol.Abilities, skipped []suite.Case) []string {
 	required := func(name string) bool { return slices.Contains(r, name) }
 	var names []string
 	for _, c := range skipped {
 		about := c.Needs.Names()
 		if slices.ContainsFunc(protocol.Everything.Ops, required) {
-			about = c.Needs.Ops
+			about = slices.Concat(c.Needs.Ops, c.Needs.Features)
 		}
 		if slices.ContainsFunc(about, required) && len(claims.Lacks(c.Needs)) == 0 {
 			names = append(names, c.Name)

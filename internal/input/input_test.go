@@ -1,8 +1,11 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"io"
+	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -22,6 +25,24 @@ func TestReadAll(t *testing.T) {
 	}
 }
 
+func TestLargePipe(t *testing.T) {
+	sent := bytes.Repeat([]byte("0123456789"), mostUnsized/10+1000)
+	for short, want := range []error{nil, &LimitError{int64(len(sent) - 1)}} {
+		r, w, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		go func() {
+			w.Write(sent)
+			w.Close()
+		}()
+		got, err := readSized(r, int64(len(sent)-short))
+		if r.Close(); !reflect.DeepEqual(err, want) || err == nil && !bytes.Equal(got, sent) {
+			t.Errorf("%d bytes too many: got %d bytes, %v", short, len(got), err)
+		}
+	}
+}
+
 func TestText(t *testing.T) {
 	for _, tt := range []struct{ in, want, undone string }{
 		{"{é", "{é", ""},
@@ -30,6 +51,8 @@ func TestText(t *testing.T) {
 		{"\xfe\xff\x00{\x00\xe9", "{é", "UTF-16"},
 		{"{\x00\xe9\x00", "{é", "UTF-16"},
 		{"\x00{\x00\xe9", "{é", "UTF-16"},
+		{"\x00\x00\x00\x01", "\x00\x00\x00\x01", ""},
+		{"\x00\x00\x00 ftypisom\x00", "\x00\x00\x00 ftypisom\x00", ""},
 		{"\xff\xfe\x00\x00{\x00\x00\x00", "{", "UTF-32"},
 	} {
 		if got, undone, err := Text([]byte(tt.in)); string(got) != tt.want || undone != tt.undone || err != nil {

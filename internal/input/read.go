@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"slices"
+
+	"github.com/conform/conform/internal/spool"
 )
 
 // DefaultMaxBytes is the default of --max-bytes.
@@ -40,11 +43,44 @@ func ReadFile(path string, maxBytes int64) ([]byte, error) {
 		}
 		defer f.Close()
 	}
-	data, err := ReadAll(f, maxBytes)
+	data, err := readSized(f, maxBytes)
 	if err != nil {
 		return nil, named(path, err)
 	}
 	return data, nil
+}
+
+// mostUnsized is how much of a pipe is read into memory before its size is known.
+const mostUnsized = 64 << 20
+
+// readSized learns the size of a large input before it allocates for it: a
+// regular file's by asking, and a pipe's by holding it in a temporary file.
+func readSized(f *os.File, maxBytes int64) ([]byte, error) {
+	var size int64
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		size = info.Size()
+	}
+	if size > maxBytes {
+		return nil, &LimitError{maxBytes}
+	}
+	inMemory := min(max(size, mostUnsized), maxBytes)
+	head, err := readUpTo(f, size+1, inMemory+1)
+	if err != nil || int64(len(head)) <= inMemory {
+		return head, err
+	}
+	var rest spool.Buffer
+	defer rest.Close()
+	room := maxBytes - int64(len(head))
+	n, err := io.Copy(&rest, io.LimitReader(f, room+1))
+	if err != nil {
+		return nil, err
+	}
+	if n > room {
+		return nil, &LimitError{maxBytes}
+	}
+	whole := bytes.NewBuffer(slices.Grow(head, int(n)+bytes.MinRead))
+	_, err = rest.WriteTo(whole)
+	return whole.Bytes(), err
 }
 
 func named(path string, err error) error {
@@ -54,33 +90,30 @@ func named(path string, err error) error {
 	return fmt.Errorf("%s: %w", Name(path), err)
 }
 
-// ReadAll reads r to its end, or fails with a *LimitError. A regular file is
-// refused by its size, unread.
+// ReadAll reads r into memory to its end, or fails with a *LimitError.
 func ReadAll(r io.Reader, maxBytes int64) ([]byte, error) {
-	size := int64(bytes.MinRead)
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			if info.Size() > maxBytes {
-				return nil, &LimitError{maxBytes}
-			}
-			size = info.Size() + 1 // room to see the end
-		}
+	data, err := readUpTo(r, bytes.MinRead, min(maxBytes, math.MaxInt64-1)+1)
+	if int64(len(data)) > maxBytes {
+		return nil, &LimitError{maxBytes}
 	}
-	// Chunks, unlike a growing slice, never hold more than the limit.
+	return data, err
+}
+
+// readUpTo reads at most limit bytes, in chunks that start at the likely size.
+func readUpTo(r io.Reader, likely, limit int64) ([]byte, error) {
 	var chunks [][]byte
-	for total := int64(0); ; size = min(max(2*size, bytes.MinRead), 8<<20) {
-		chunk := make([]byte, min(size-1, maxBytes-total)+1)
+	for size := likely; ; size = min(max(2*size, bytes.MinRead), 8<<20) {
+		chunk := make([]byte, min(size, limit))
 		n, err := fill(r, chunk)
-		chunks = append(chunks, chunk[:n])
-		switch total += int64(n); {
-		case total > maxBytes:
-			return nil, &LimitError{maxBytes}
-		case err == io.EOF && len(chunks) == 1:
-			return chunks[0], nil
-		case err == io.EOF:
-			return slices.Concat(chunks...), nil
-		case err != nil:
+		chunks, limit = append(chunks, chunk[:n]), limit-int64(n)
+		switch {
+		case err != nil && err != io.EOF:
 			return nil, err
+		case err == nil && limit > 0:
+		case len(chunks) == 1:
+			return chunks[0], nil
+		default:
+			return slices.Concat(chunks...), nil
 		}
 	}
 }

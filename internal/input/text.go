@@ -28,12 +28,17 @@ var wideEncodings = []struct {
 // in a wide encoding pass through unchecked.
 func Text(data []byte) (text []byte, undone string, err error) {
 	for _, e := range wideEncodings {
-		if !bytes.HasPrefix(data, []byte(e.mark)) && !hasZeros(data, e.zeros) {
+		marked := bytes.HasPrefix(data, []byte(e.mark))
+		if !marked && !hasZeros(data, e.zeros) {
 			continue
 		}
 		// The decoder replaces what it cannot read; a round trip shows whether it did.
 		text, _ = e.NewDecoder().Bytes(data)
-		if back, _ := e.NewEncoder().Bytes(text); !bytes.Equal(back, data) {
+		back, _ := e.NewEncoder().Bytes(text)
+		switch whole := bytes.Equal(back, data); {
+		case !marked && (!whole || bytes.ContainsFunc(text, isBinary)):
+			continue // binary data has zeros too
+		case !whole:
 			return nil, e.name, fmt.Errorf("the text starts as %s but is cut short or holds a lone surrogate; save it again as UTF-8", e.name)
 		}
 		return bytes.TrimLeft(text, byteOrderMark), e.name, nil
@@ -43,6 +48,8 @@ func Text(data []byte) (text []byte, undone string, err error) {
 	}
 	return data, "", nil
 }
+
+func isBinary(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
 
 func hasZeros(data []byte, pattern string) bool {
 	if len(data) < len(pattern) {

@@ -131,3 +131,24 @@ func Plain(v any) any {
 	}
 	return v
 }
+
+// MapStrings returns a copy of v with f applied to each string and each name.
+func MapStrings(v any, f func(string) string) any {
+	switch v := v.(type) {
+	case string:
+		return f(v)
+	case []any:
+		mapped := make([]any, len(v))
+		for i, element := range v {
+			mapped[i] = MapStrings(element, f)
+		}
+		return mapped
+	case Object:
+		mapped := make(Object, len(v))
+		for i, m := range v {
+			mapped[i] = Member{f(m.Name), MapStrings(m.Value, f)}
+		}
+		return mapped
+	}
+	return v
+}

@@ -16,13 +16,13 @@ func TestCorpusNeedsExactlyWhatItUses(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range embedded.Cases {
-		if c.Name == "diff/precedence/level-before-later-id" {
-			continue // its second faulty node has the id 7, which has no place in a sorted list
-		}
+		// Defined keeps the fuzzer from listing an id that is no string after another
+		// fault. This recorded answer is what settles, in G2, that such an id comes last.
+		settled := c.Name == "diff/precedence/level-before-later-id"
 		var derived []string
 		for _, x := range c.Run(t.Context(), adapter.Reference).Exchanges {
 			derived = append(derived, needs.Of(x.Request).Names()...)
-			if err := needs.Defined(x.Request); err != nil {
+			if err := needs.Defined(x.Request); err != nil && !settled {
 				t.Errorf("%s is not defined: %v", c.Name, err)
 			}
 		}

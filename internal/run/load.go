@@ -34,6 +34,9 @@ func Load(text []byte) (*Report, error) {
 	if counted != r.Summary || counted.Judged()+counted.Skipped != len(r.Results) {
 		return nil, errors.New("the report's summary does not count its results")
 	}
+	if r.Complete && (len(r.Results) != r.Suite.Cases || len(r.Filters) > 0 || !r.Suite.Embedded) {
+		return nil, errors.New("the report says that it is complete, but does not hold the whole embedded suite")
+	}
 	if verdict, _ := r.Conclude(); r.Verdict != verdict && r.Verdict != Incomplete {
 		return nil, fmt.Errorf("the report's verdict is %q, but its results give %q", r.Verdict, verdict)
 	}

@@ -67,27 +67,3 @@ func brief(a protocol.Answer, op string) string {
 	}
 	return show("bytes " + a.Bytes)
 }
-
-// Redact returns a verdict whose answers hold none of the target's secrets.
-// It comes after judging, and so cannot change an outcome.
-func Redact(t *target.Target, v suite.Verdict) suite.Verdict {
-	if v.Passed() || !t.HasSecrets() {
-		return v
-	}
-	v.Exchanges = slices.Clone(v.Exchanges)
-	for i, x := range v.Exchanges {
-		public := []string{string(jsontree.Compact(x.Request))}
-		if want := diagnose.Wanted(x); want != nil {
-			public = append(public, string(jsontree.Compact(want.Tree(x.Request.Text("op")))))
-		}
-		v.Exchanges[i].Got = x.Got.Map(func(s string) string {
-			redacted := t.Redact(s, public...)
-			if redacted != s && v.Err == nil {
-				// A scenario's failure may quote a part of s, in which no secret could be found.
-				v.Failure = "the answer is wrong, and repeats a credential"
-			}
-			return redacted
-		})
-	}
-	return v
-}

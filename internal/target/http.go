@@ -76,6 +76,9 @@ func (e *endpoint) exchange(ctx context.Context, request []byte) ([]byte, error)
 		unsent := isNet && dial.Op == "dial"
 		unready := status == http.StatusBadGateway || status == http.StatusServiceUnavailable ||
 			status == 0 && (isNet && dial.Op != "remote error" || errors.Is(err, io.EOF))
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			err = errors.New("the service closed the connection before its answer was complete")
+		}
 		if err == nil || ctx.Err() == nil && !unsent && !(handshake && unready) {
 			return answer, err
 		}

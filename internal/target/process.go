@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
 
@@ -59,21 +60,31 @@ func start(argv []string) (*process, error) {
 	}
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs[0], theirs[1], theirs[2]
-	kill, err := startGroup(cmd)
-	if err != nil {
-		closeAll(ours[:])
+	p := &process{stdin: ours[0], stdout: ours[1], lines: bufio.NewReaderSize(ours[1], 64<<10),
+		log: newTail(ours[2]), exited: make(chan struct{})}
+	started := make(chan error)
+	go p.supervise(cmd, started)
+	if err := <-started; err != nil {
+		closeAll(ours[:2])
 		return nil, &Error{Message: err.Error(), Advice: startAdvice(argv), kind: ErrLost}
 	}
-	p := &process{stdin: ours[0], stdout: ours[1], lines: bufio.NewReaderSize(ours[1], 64<<10),
-		log: newTail(ours[2]), kill: kill, exited: make(chan struct{})}
-	go func() {
-		cmd.Wait()
-		p.state = cmd.ProcessState
-		p.kill() // its children could hold the pipes open for ever
-		p.log.finish(grace)
-		close(p.exited)
-	}()
 	return p, nil
+}
+
+func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
+	// On Linux the process dies with the thread that started it, so keep that thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var err error
+	p.kill, err = startGroup(cmd)
+	if started <- err; err != nil {
+		return
+	}
+	cmd.Wait()
+	p.state = cmd.ProcessState
+	p.kill() // its children could hold the pipes open for ever
+	p.log.finish(grace)
+	close(p.exited)
 }
 
 func closeAll(files []*os.File) {

@@ -3,6 +3,7 @@ package target
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -21,7 +22,9 @@ func secretsOf(u *url.URL, header http.Header) secrets {
 	var all secrets
 	add := func(values ...string) {
 		for _, v := range values {
-			all = append(all, v, url.QueryEscape(v))
+			// A service may repeat it as it came, or inside a URL or JSON of its own.
+			quoted, _ := json.Marshal(v)
+			all = append(all, v, url.QueryEscape(v), url.PathEscape(v), strings.ReplaceAll(v, "/", `\/`), string(quoted[1:len(quoted)-1]))
 			if decoded, err := url.QueryUnescape(v); err == nil {
 				all = append(all, decoded)
 			}
