@@ -129,12 +129,32 @@ func (v *verifyFlags) checkOutput() error {
 		return nil
 	}
 	v.Output, _ = os.Stat(v.output)
-	for _, path := range v.Paths {
-		if archive.Chosen(v.output) && isFolder(path) && archive.Within(path, v.output) {
-			return hinted{fmt.Errorf("cannot write %s: under that name it would be one of the inputs in %s", v.output, path), "write the report outside the archive"}
-		}
+	if archive.IsCompanion(v.output) || archive.Chosen(v.output) && v.outputInFolder() {
+		return v.refuseOutput("under that name it would be taken for one of the inputs")
+	}
+	if stdin, err := os.Stdin.Stat(); err == nil && stdin.Mode().IsRegular() && os.SameFile(stdin, v.Output) {
+		return v.refuseOutput("it is one of the inputs, on stdin")
 	}
 	return nil
+}
+
+// checkReplaced lets the report replace no file of the archive but an earlier report.
+func (v *verifyFlags) checkReplaced(a *audit.Audit) error {
+	if output.IsStdout(v.output) || v.Output == nil || !v.Output.Mode().IsRegular() || auditreport.IsReport(v.output) {
+		return nil
+	}
+	if v.outputInFolder() || a.Includes(v.Output) {
+		return v.refuseOutput("it is one of the inputs or lies among them, and is not an earlier report")
+	}
+	return nil
+}
+
+func (v *verifyFlags) outputInFolder() bool {
+	return slices.ContainsFunc(v.Paths, func(path string) bool { return isFolder(path) && archive.Within(path, v.output) })
+}
+
+func (v *verifyFlags) refuseOutput(why string) error {
+	return hinted{fmt.Errorf("cannot write %s: %s", v.output, why), "give the report a name of its own, outside the archive"}
 }
 
 const longList = 50_000
@@ -142,6 +162,9 @@ const longList = 50_000
 func (v *verifyFlags) run(cmd *cobra.Command) error {
 	a, err := audit.New(v.Options)
 	if err != nil {
+		return err
+	}
+	if err := v.checkReplaced(a); err != nil {
 		return err
 	}
 	if a.Listed > longList {

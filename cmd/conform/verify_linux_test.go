@@ -87,6 +87,14 @@ func TestVerifyFollowsLinksOnce(t *testing.T) {
 	p.expect(0, "3 passed")
 }
 
+func TestVerifyReplacesNoEvidenceThroughALink(t *testing.T) {
+	for _, path := range []string{"files", "files/record-000000.json"} {
+		p := newVerifyProcess(t, path, "--output", "files.sums")
+		p.must(os.Symlink("../files.sums", p.path("record-000000.sig")))
+		p.expect(2, "not an earlier report")
+	}
+}
+
 func TestVerifyGoesOnAfterAnUnreadableFile(t *testing.T) {
 	p := newVerifyProcess(t, "files")
 	p.must(os.Chmod(p.path("record-000001.json"), 0), os.Mkdir(p.path("locked"), 0))

@@ -165,7 +165,9 @@ func realPath(path string) string {
 
 // Within reports whether the file path is in the folder dir or below it.
 func Within(dir, path string) bool {
-	parent, _ := split(path)
-	rel, err := filepath.Rel(realPath(dir), realPath(parent))
-	return err == nil && filepath.IsLocal(rel)
+	return slices.ContainsFunc([]string{path, realPath(path)}, func(path string) bool { // a link, or what it leads to
+		parent, _ := split(path)
+		rel, err := filepath.Rel(realPath(dir), realPath(parent))
+		return err == nil && filepath.IsLocal(rel)
+	})
 }

@@ -64,11 +64,12 @@ func (w *walker) expect(list *List) {
 // list of the files below it, if that is all it holds.
 func (w *walker) adopt(f *folder, name string) bool {
 	list := &List{Path: join(f.path, name), Dir: f.path, Sidecar: true}
-	data, err := w.Opener.ReadFile(list.Path, false)
+	s, err := w.Opener.Open(list.Path, false)
 	if err != nil {
 		return false
 	}
-	if list.Entries, err = sums.Parse(data); err != nil {
+	defer s.Close()
+	if list.Entries, err = sums.Read(s.Raw(), s.Size()); err != nil {
 		return false
 	}
 	for _, e := range list.Entries {

@@ -37,10 +37,12 @@ func WithoutGzip(name string) string {
 func isRecord(name string) bool    { return LayoutOf(name) != Unknown }
 func isSidecar(name string) bool   { return hasExt(name, ".sha256", ".sha384", ".sha512") }
 func isSignature(name string) bool { return hasExt(name, ".sig") }
-func isCompanion(name string) bool { return isSidecar(name) || isSignature(name) }
+
+// IsCompanion reports whether a file of this name is taken for a sidecar or a signature.
+func IsCompanion(name string) bool { return isSidecar(name) || isSignature(name) }
 
 // Chosen reports whether a walk would read a file of this name.
-func Chosen(name string) bool { return isRecord(name) || isCompanion(name) }
+func Chosen(name string) bool { return isRecord(name) || IsCompanion(name) }
 
 func hasExt(name string, exts ...string) bool {
 	ext := filepath.Ext(name)

@@ -105,16 +105,6 @@ func copyUpTo(w io.Writer, r io.Reader, limit int64) (int64, error) {
 	return n, err
 }
 
-// ReadFile returns the stored bytes of what Open would open.
-func (o Opener) ReadFile(path string, stream bool) ([]byte, error) {
-	s, err := o.Open(path, stream)
-	if err != nil {
-		return nil, err
-	}
-	defer s.Close()
-	return s.Bytes()
-}
-
 // Bytes returns the stored bytes.
 func (s *Stored) Bytes() ([]byte, error) {
 	data := make([]byte, s.Size())

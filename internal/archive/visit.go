@@ -17,22 +17,25 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 		w.named[id] = true
 	}
 	file := File{Path: join(f.path, name), Listings: w.listed.take(id)}
-	if file.Sidecars, file.Signatures = f.companions(name); !w.Sidecars {
-		file.Sidecars = nil
+	sidecars, signatures := f.companions(name)
+	sidecars, file.Signatures = slices.DeleteFunc(sidecars, w.isAppleDouble), slices.DeleteFunc(signatures, w.isAppleDouble)
+	if w.Sidecars {
+		file.Sidecars = sidecars
 	}
 	hashed := len(file.Listings)+len(file.Sidecars) > 0
-	original, appleDouble := strings.CutPrefix(name, "._")
+	vouchedFor := len(file.Listings)+len(sidecars)+len(file.Signatures) > 0
+	original, dotted := strings.CutPrefix(name, "._")
 
 	switch {
-	case appleDouble && f.has(original) && !wanted && len(file.Listings) > 0:
-		file.Role, file.Sidecars = Attachment, nil
-	case appleDouble && f.has(original) && !wanted:
+	case hashed && w.isAppleDouble(file.Path):
+		file.Role = Attachment
+	case dotted && !wanted && !vouchedFor && (!IsCompanion(name) || w.isAppleDouble(file.Path)):
 		file.Role, file.Reason = PassedOver, "macOS's notes on "+original
 	case w.tools[id] && !wanted && !hashed && isRecord(name):
 		file.Role, file.Reason = PassedOver, "the file of a flag, and so not taken for a record"
 	case w.tools[id] && !wanted && !hashed:
 		return
-	case isCompanion(name):
+	case IsCompanion(name):
 		if !w.tools[id] {
 			w.companion(f, name)
 		}
@@ -52,6 +55,22 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 		file.Role, file.Reason = PassedOver, "not a record by its name"
 	}
 	w.send(file)
+}
+
+// isAppleDouble reports whether path is a file of macOS's notes (RFC 1740). No name
+// can say whether ._r.sha256 is the notes on r.sha256 or the sidecar of ._r.
+func (w *walker) isAppleDouble(path string) bool {
+	if !strings.HasPrefix(filepath.Base(path), "._") {
+		return false
+	}
+	s, err := w.Opener.Open(path, false)
+	if err != nil {
+		return false
+	}
+	defer s.Close()
+	magic := make([]byte, 4)
+	n, _ := s.ReadAt(magic, 0)
+	return string(magic[:n]) == "\x00\x05\x16\x07"
 }
 
 // companion accounts for a sidecar or signature that no record will read.

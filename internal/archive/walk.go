@@ -8,7 +8,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 )
 
@@ -171,7 +170,7 @@ func (w *walker) file(path, name string) {
 	if err != nil && (w.Sidecars || w.Signatures) {
 		w.send(File{Path: f.path, Role: Unreadable, Reason: "cannot look for sidecars and signatures: " + Cause(err)})
 	}
-	if isCompanion(name) && !w.tools[identity{f.real, name}] && !w.walked[f.real] {
+	if IsCompanion(name) && !w.tools[identity{f.real, name}] && !w.walked[f.real] {
 		for _, owner := range f.owners(name) {
 			id := identity{f.real, owner}
 			if _, named := w.named[id]; !named {
@@ -182,9 +181,6 @@ func (w *walker) file(path, name string) {
 	}
 	w.visit(f, name, !w.tools[identity{f.real, name}] || isRecord(name))
 }
-
-// toolFolders are made by other programs, and hold copies or no records.
-var toolFolders = []string{".git", "__MACOSX"}
 
 func (w *walker) walk(path string) {
 	f := &folder{path: path, real: realPath(path)}
@@ -209,7 +205,7 @@ func (w *walker) walk(path string) {
 			w.named[identity{f.real, e.name}] = true
 		case err != nil && !isRecord(e.name): // it may have led to a folder of records
 			w.send(File{Path: join(path, e.name), Role: Unreadable, Reason: "cannot follow the link: " + Cause(err)})
-		case mode.IsDir() && slices.Contains(toolFolders, e.name):
+		case mode.IsDir() && e.name == ".git":
 			w.send(File{Path: join(path, e.name), Role: PassedOver, Reason: "another program's folder"})
 		case mode.IsDir():
 			w.walk(join(path, e.name))

@@ -8,8 +8,11 @@ package audit
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -51,8 +54,8 @@ type Audit struct {
 
 	opener    archive.Opener
 	list      *archive.List
-	own       *hashList // --hash, or the bare hashes of --sums
-	signature []byte    // the file of --signature
+	own       *hashList       // --hash, or the bare hashes of --sums
+	signature *archive.Stored // the file of --signature
 	graphs    *graphs
 }
 
@@ -62,7 +65,7 @@ func New(o Options) (*Audit, error) {
 	if o.Hash != "" {
 		a.own = newHashList(FromFlag, "", []sums.Entry{{Hash: o.Hash}})
 	}
-	for _, load := range []func() error{a.loadSums, a.loadKeys, a.loadSignature, a.loadGraphs} {
+	for _, load := range []func() error{a.loadSums, a.loadKeys, a.loadGraphs, a.loadSignature} {
 		if err := load(); err != nil {
 			return nil, err
 		}
@@ -74,18 +77,20 @@ func (a *Audit) loadSums() error {
 	if a.Sums == "" {
 		return nil
 	}
-	data, err := a.readNamed(a.Sums, a.MaxBytes)
+	s, err := a.openNamed(a.Sums)
 	if err != nil {
 		return err
 	}
+	defer s.Close()
+	read := sha256.New()
 	a.list = &archive.List{Path: input.Name(a.Sums), Dir: "."}
-	if a.list.Entries, err = sums.Parse(data); err != nil {
+	if a.list.Entries, err = sums.Read(io.TeeReader(s.Raw(), read), s.Size()); err != nil {
 		return fmt.Errorf("cannot use %s as a sums file: %w", a.list.Path, err)
 	}
 	if info, err := os.Stat(a.Sums); err == nil && info.Mode().IsRegular() { // a pipe has no folder
 		a.list.Dir, _ = filepath.Split(a.Sums)
 	}
-	a.SumsHash, a.Listed = sums.Of("sha256", data), len(a.list.Entries)
+	a.SumsHash, a.Listed = sums.Hash(hex.EncodeToString(read.Sum(nil))), len(a.list.Entries)
 	a.own = newHashList(FromSums, a.list.Path, a.list.Entries)
 	if a.own != nil && len(a.Paths) == 0 {
 		return fmt.Errorf("%s has hashes that name no file: give the path of their records", a.list.Path)
@@ -93,22 +98,37 @@ func (a *Audit) loadSums() error {
 	return nil
 }
 
-// readNamed reads a flag's file, which may be a pipe that never ends.
-func (a *Audit) readNamed(path string, maxBytes int64) ([]byte, error) {
-	data, err := archive.Opener{MaxBytes: maxBytes}.ReadFile(path, true)
+// openNamed opens a flag's file, which may be a pipe that never ends.
+func (a *Audit) openNamed(path string) (*archive.Stored, error) {
+	s, err := archive.Opener{MaxBytes: a.MaxBytes}.Open(path, true)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s", input.Name(path), archive.Cause(err))
 	}
-	return data, nil
+	return s, nil
+}
+
+// maxKey is many times the longest public key, in any spelling.
+const maxKey = 1 << 20
+
+func readKey(s *archive.Stored) (*verifier.PublicKey, error) {
+	defer s.Close()
+	if s.Size() > maxKey {
+		return nil, fmt.Errorf("not a public key: it holds %d bytes, far more than any key", s.Size())
+	}
+	data, err := s.Bytes()
+	if err != nil {
+		return nil, err
+	}
+	return verifier.ParsePublicKey(data)
 }
 
 func (a *Audit) loadKeys() error {
 	for _, path := range a.Keys {
-		data, err := a.readNamed(path, a.MaxBytes)
+		s, err := a.openNamed(path)
 		if err != nil {
 			return err
 		}
-		key, err := verifier.ParsePublicKey(data)
+		key, err := readKey(s)
 		if err != nil {
 			return fmt.Errorf("%s: %w", input.Name(path), err)
 		}
@@ -119,9 +139,23 @@ func (a *Audit) loadKeys() error {
 
 func (a *Audit) loadSignature() (err error) {
 	if a.Signature != "" {
-		a.signature, err = a.readNamed(a.Signature, a.MaxBytes)
+		a.signature, err = a.openNamed(a.Signature)
 	}
 	return err
+}
+
+// Includes reports whether file is part of the archive: in a folder to be walked,
+// listed, or a sidecar or signature, whether or not this audit would read it.
+func (a *Audit) Includes(file fs.FileInfo) bool {
+	for f := range archive.Walk(a.Paths, archive.Options{Opener: a.opener, Sums: a.list, Sidecars: true}) {
+		if slices.ContainsFunc(slices.Concat([]string{f.Path}, f.Sidecars, f.Signatures), func(path string) bool {
+			info, err := os.Stat(path)
+			return err == nil && os.SameFile(info, file)
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // Run gives report each result, in input order, from one goroutine. An error
@@ -129,6 +163,9 @@ func (a *Audit) loadSignature() (err error) {
 func (a *Audit) Run(ctx context.Context, report func(*Result) error) (*Summary, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	if a.signature != nil {
+		defer a.signature.Close()
+	}
 	s := &Summary{Types: map[Type]Tally{}, Codes: map[string]int{}, Signers: map[*Key]int{}, options: &a.Options}
 	r := &run{Audit: a, queue: newQueue(ctx, a.Jobs), stop: stop}
 	go r.produce(s)

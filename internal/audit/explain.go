@@ -11,6 +11,9 @@ import (
 )
 
 func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
+	if line := c.list.lineOf(rec.data); line > 0 {
+		return hashFailure("it has the hash on line %d of %s, not the one on line %d: records were lost, added, repeated or reordered", line, c.File, c.Line)
+	}
 	actual := sums.Of(c.Algorithm(), rec.data)
 	if actual == "" {
 		return weakHash(c)
@@ -18,11 +21,6 @@ func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
 	if rec.ofFile {
 		return hashFailure("the hash from %s is that of the whole file as stored, but a bare hash covers a record; "+
 			"to cover the file, give the line that sha256sum prints, with the file's name, in a sidecar or to --sums", c.Source)
-	}
-	if c.list != nil && len(c.list.entries) > 1 {
-		if line, listed := c.list.lines()[actual]; listed {
-			return hashFailure("it has the hash on line %d of %s, not the one on line %d: records were lost, added, repeated or reordered", line, c.File, c.Line)
-		}
 	}
 	if cause := nearMiss(rec.data, "hash", c.Covers); cause != "" {
 		return hashFailure("%s%s", cause, linesHint(rec))
@@ -91,7 +89,15 @@ func (a *Audit) explainNoHash() string {
 	return want + "it has no sidecar; give --hash, --sums or --key, or --no-hash for the other checks alone"
 }
 
-// linesHint is for the one case that content cannot decide: a single line.
+// manyLinesHint is for several lines that are not JSON together, nor plainly JSON Lines.
+func manyLinesHint(rec *record, broken *verifier.Error) string {
+	if broken.Rule == "A1" && rec.line == 0 && archive.LayoutOf(rec.file.Path) == archive.Unknown && bytes.Contains(bytes.TrimSpace(rec.data), []byte("\n")) {
+		return " (it was read as one record; if this is JSON Lines, add --lines)"
+	}
+	return ""
+}
+
+// linesHint is for a single line, which content cannot decide.
 func linesHint(rec *record) string {
 	if rec.line == 0 && archive.LayoutOf(rec.file.Path) == archive.Unknown && len(rec.data) > 0 && bytes.IndexByte(rec.data, '\n') == len(rec.data)-1 {
 		return " (if this is JSON Lines with one line, add --lines)"

@@ -58,6 +58,11 @@ func (e *evidence) next() *record {
 }
 
 func (e *evidence) surplus(yield func(*Result) bool) {
+	for _, result := range e.gone {
+		if !yield(result) {
+			return
+		}
+	}
 	for d := range e.dealers {
 		for result := range d.surplus {
 			if !yield(result) {
@@ -168,6 +173,7 @@ func (r *run) addAttachment(f *archive.File) {
 		}
 		defer s.Close()
 		h := r.hashesOf(f)
+		results = append(results, h.gone...)
 		for _, l := range h.bare {
 			for ; l.left() > 0; l.skip(1) {
 				h.named = append(h.named, l.peek())

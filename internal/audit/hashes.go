@@ -4,13 +4,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/conform/conform/internal/archive"
 	"github.com/conform/conform/internal/display"
@@ -64,6 +59,19 @@ func (l *hashList) peek() claim {
 	return c
 }
 
+// lineOf returns a line that has the hash of data in any algorithm, or 0.
+func (l *hashList) lineOf(data []byte) int {
+	if l == nil || len(l.entries) < 2 {
+		return 0
+	}
+	for _, algorithm := range []string{"sha256", "sha384", "sha512"} {
+		if line, listed := l.lines()[sums.Of(algorithm, data)]; listed {
+			return line
+		}
+	}
+	return 0
+}
+
 func (l *hashList) skip(n int) { l.next += min(n, l.left()) }
 
 // deal gives rec the next hash.
@@ -102,7 +110,8 @@ func (l *hashList) surplus(yield func(*Result) bool) {
 type hashes struct {
 	named []claim
 	bare  []*hashList
-	fault Failure // of a sidecar that cannot be used
+	fault Failure   // of a sidecar that cannot be used
+	gone  []*Result // for the other files that its sidecars list
 }
 
 func listingSource(l archive.Listing) Source {
@@ -133,57 +142,6 @@ func (r *run) hashesOf(f *archive.File) (h hashes) {
 		}
 	}
 	return h
-}
-
-func (r *run) readSidecar(h *hashes, path, sidecar string) Failure {
-	s, err := r.opener.Open(sidecar, false)
-	if err != nil {
-		return r.cannotRead(sidecar, "sidecar", err)
-	}
-	defer s.Close()
-	defer r.queue.reserve(s.Size())()
-	data, err := s.Bytes()
-	if err != nil {
-		return r.cannotRead(sidecar, "sidecar", err)
-	}
-	entries, err := sums.Parse(data)
-	if err != nil {
-		return hashFailure("its sidecar %s cannot be used: %v", sidecar, err)
-	}
-	if list := newHashList(FromSidecar, sidecar, entries); list != nil {
-		h.bare = append(h.bare, list)
-	}
-	return h.addNamed(path, sidecar, entries)
-}
-
-// addNamed takes the lines of a sidecar that name the file at path.
-func (h *hashes) addNamed(path, sidecar string, entries []sums.Entry) Failure {
-	dir, own := filepath.Split(path)
-	for _, e := range entries {
-		// The folders are wherever sha256sum happened to be run from.
-		name := strings.TrimSpace(e.Name[strings.LastIndexAny(e.Name, `/\`)+1:])
-		c := claim{Hash: e.Hash, Source: Source{Kind: FromSidecar, File: sidecar, Line: e.Line}}
-		switch {
-		case e.Bare():
-		case sameName(name, own) || e.Name == own || strings.HasSuffix(e.Name, "/"+own):
-			h.named = append(h.named, c)
-		case sameName(name, archive.WithoutGzip(own)):
-			c.unzipped = true
-			h.named = append(h.named, c)
-		case !archive.Owns(name, filepath.Base(sidecar)) || !exists(dir+name):
-			return hashFailure("line %d of its sidecar %s is for another file, %s: something was renamed, or this is a list to give to --sums",
-				e.Line, sidecar, display.Clip(e.Name, 200))
-		}
-	}
-	return Failure{}
-}
-
-// sameName compares as the file systems of Windows and macOS do.
-func sameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
-
-func exists(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 func hashFailure(format string, args ...any) Failure {

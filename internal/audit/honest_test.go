@@ -6,6 +6,9 @@ import (
 	"testing"
 )
 
+// notes is how an AppleDouble file starts (RFC 1740).
+const notes = "\x00\x05\x16\x07\x00\x02\x00\x00"
+
 var keyed = Options{Keys: are("key")}
 
 func TestHonestArchivesPass(t *testing.T) {
@@ -54,7 +57,7 @@ func TestHonestArchivesPass(t *testing.T) {
 			Options{}, are("a.json ok", "d/b.dat ok")},
 		{"no record counts twice", files{"d/a.json": r1, "d/a.sha256": sum(r1), "d/e/b.json": r2, "d/e/b.sha256": sum(r2)},
 			Options{Paths: are("d/a.sha256", "d/a.json", "d/e", "d", "./d/e/b.json", "d/")}, are("d/a.json ok", "d/e/b.json ok")},
-		{"what git and macOS leave", files{"r.json": r1, "r.sha256": sum(r1), "._r.json": "\x00\x05", "._r.sha256": "\x00\x05", ".git/x.json": "", "__MACOSX/._r.json": ""},
+		{"what git and macOS leave", files{"r.json": r1, "r.sha256": sum(r1), "._r.json": notes, "._r.sha256": notes, "._r.sig": notes, ".git/x.json": "", "__MACOSX/._r.json": notes, "__MACOSX/._r.sha256": notes},
 			Options{}, are("r.json ok")},
 		{"signatures with no hash", files{"key": public,
 			"a.json": r1, "a.json.sig": rawSig(r1),

@@ -30,7 +30,9 @@ var beforeHash = []string{"A1", "A2", "A3"}
 func (a *Audit) judge(rec *record) *Result {
 	info, err := verifier.Check(rec.data)
 	r := &Result{Path: rec.file.Path, Line: rec.line, Info: info, judged: true}
-	r.Unchecked = len(a.Signers) == 0 && len(rec.file.Signatures) > 0
+	if len(a.Signers) == 0 {
+		r.Unchecked = len(rec.signatures)
+	}
 	integrity := a.checkIntegrity(rec, r)
 	broken, refused := errors.AsType[*verifier.Error](err)
 
@@ -38,7 +40,7 @@ func (a *Audit) judge(rec *record) *Result {
 	case err != nil && !refused:
 		r.Failure = Failure{Code: Limit, Message: err.Error()}
 	case refused && (integrity.OK() || !integrity.Undecided() && slices.Contains(beforeHash, broken.Rule)):
-		r.Failure = Failure{Code: broken.Code, Rule: broken.Rule, Message: explainRefusal(rec, r, broken, integrity)}
+		r.Failure = Failure{Code: broken.Code, Rule: broken.Rule, Message: explainRefusal(rec, r, broken, integrity) + manyLinesHint(rec, broken)}
 	case !integrity.OK():
 		r.Failure = integrity
 	case !r.HashHeld && r.Signer == nil && !a.NoHash:

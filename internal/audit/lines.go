@@ -28,20 +28,43 @@ func readerOf(s *archive.Stored, size int64) *bufio.Reader {
 }
 
 // looksLikeLines tells JSON Lines from one record where no name does: an object
-// fills the first line, and something follows. So a record that was indented or
-// given a final newline stays one record, and fails as such.
+// fills the first line and another follows, or a later line starts as only a
+// record does. So damage to one line hides no other, while a record that was
+// indented or given a final newline stays one record, and fails as such.
 func looksLikeLines(s *archive.Stored, size int64) bool {
 	reader := readerOf(s, size)
-	var last byte
-	for err := bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
-		var piece []byte
-		piece, err = reader.ReadSlice('\n')
-		if piece = bytes.TrimRight(piece, "\r\n"); len(piece) > 0 {
-			last = piece[len(piece)-1]
+	for passed := 0; ; {
+		last, err := skipLine(reader)
+		if err != nil {
+			return false
+		}
+		if last != 0 {
+			passed++
+		}
+		next, _ := reader.Peek(32)
+		if passed == 1 && last == '}' && bytes.HasPrefix(bytes.TrimLeft(next, "\r\n"), []byte("{")) || passed > 0 && startsRecord(next) {
+			return true
 		}
 	}
-	rest, _ := reader.Peek(16)
-	return last == '}' && bytes.HasPrefix(bytes.TrimLeft(rest, "\r\n"), []byte("{"))
+}
+
+// skipLine returns the last byte of a line that is not whitespace, or 0.
+func skipLine(reader *bufio.Reader) (last byte, err error) {
+	for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
+		var piece []byte
+		piece, err = reader.ReadSlice('\n')
+		if piece = bytes.TrimSpace(piece); len(piece) > 0 {
+			last = max(piece[len(piece)-1], 1) // a line of NULs is not blank
+		}
+	}
+	return last, err
+}
+
+// startsRecord knows the first member of each kind and version of record.
+func startsRecord(line []byte) bool {
+	return slices.ContainsFunc([]string{`{"algorithm":`, `{"classes":`, `{"schema_version":`}, func(start string) bool {
+		return bytes.HasPrefix(line, []byte(start))
+	})
 }
 
 // addLines queues the first size bytes of s, and closes it. If damage is not
@@ -120,7 +143,7 @@ func (sp *splitter) readLine() ([]byte, error) {
 func (sp *splitter) add(data []byte) {
 	if sp.blanks > 0 && !sp.blanksAreExtra(data) {
 		sp.skip(sp.blanks)
-		message := fmt.Sprintf("%s where a record should be, and no hash shows that none was lost", display.Count(sp.blanks, "blank line"))
+		message := fmt.Sprintf("%s where a record should be, and no hash or signature shows that none was lost", display.Count(sp.blanks, "blank line"))
 		sp.queue.addResult(sp.failure(sp.line-sp.blanks+1, message))
 	}
 	sp.line, sp.blanks = sp.line+1, 0
@@ -149,12 +172,16 @@ func (sp *splitter) skip(n int) {
 	}
 }
 
-// blanksAreExtra reports whether a hash shows that the blank lines before a
-// record replaced none: the whole file's holds, or the next one is that record's.
+// blanksAreExtra reports whether the blank lines before a record replaced none:
+// the whole file's hash holds, or the next hash or signature is that record's.
 func (sp *splitter) blanksAreExtra(record []byte) bool {
 	whole := sp.shared.cover
 	return whole.OK() && whole.Source != (Source{}) ||
-		slices.ContainsFunc(sp.lists, func(l *hashList) bool { return l.left() > 0 && l.peek().Covers(record) })
+		slices.ContainsFunc(sp.lists, func(l *hashList) bool { return l.left() > 0 && l.peek().Covers(record) }) ||
+		slices.ContainsFunc(sp.signatures, func(l *signatureList) bool {
+			s, ok := l.peek()
+			return ok && sp.signs(s, record)
+		})
 }
 
 func (sp *splitter) failure(line int, message string) *Result {

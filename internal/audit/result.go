@@ -37,7 +37,7 @@ type Result struct {
 	Source    Source // of the hash that failed, or else of the first
 	HashHeld  bool   // there was a hash, and every one held
 	Signer    *Key
-	Unchecked bool // it has a signature, but no key was given
+	Unchecked int // how many signatures it has, if no key was given
 	Rederived bool
 	Findings  *Findings // of a diff record that passed
 

@@ -54,9 +54,7 @@ func (s *Summary) add(r *Result) {
 		s.Failed++
 		s.Codes[r.Code]++
 	}
-	if r.Unchecked {
-		s.unchecked++
-	}
+	s.unchecked += r.Unchecked
 	if r.Signer != nil {
 		s.Signers[r.Signer]++
 	}

@@ -59,7 +59,7 @@ func (j *jsonReport) Add(r *audit.Result) error {
 		OK: r.OK(), Code: r.Code, Rule: r.Rule, Message: r.Message, Differences: r.Differences,
 		Kind: r.Kind, Version: r.Version, Algorithm: r.Algorithm, Hash: r.Hash,
 		HashSource: cmp.Or(r.Source.Kind, "none"), HashFile: r.Source.File,
-		Unchecked: r.Unchecked, Unproven: r.Unproven(), Rederived: r.Rederived, Classes: r.Findings,
+		Unchecked: r.Unchecked > 0, Unproven: r.Unproven(), Rederived: r.Rederived, Classes: r.Findings,
 	}
 	if r.Signer != nil {
 		line.Signer, line.SignerKey = r.Signer.File, r.Signer.Fingerprint

@@ -11,8 +11,11 @@
 package sums
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 
@@ -29,24 +32,24 @@ type Entry struct {
 // Bare reports whether e names no file.
 func (e Entry) Bare() bool { return e.Name == "" || e.Name == "-" }
 
-// Parse returns the entries of a checksum file, of which there is at least one.
-func Parse(data []byte) ([]Entry, error) {
-	decoded, _, err := input.Text(data)
-	if err != nil {
-		return nil, err
-	}
-	text, end := string(decoded), "\n"
-	if !strings.Contains(text, end) {
-		end = "\r"
-	}
-	const shortestUsualLine = 64
-	entries := make([]Entry, 0, min(strings.Count(text, end), len(text)/shortestUsualLine)+1)
-	number := 0
-	for line := range strings.SplitSeq(text, end) {
-		number++
+// maxLine is room for any path, so that a file of junk is refused at its first line.
+const maxLine = 64 << 10
+
+// Read returns the entries of a checksum file, of which there is at least one.
+// Its size only chooses a buffer.
+func Read(r io.Reader, size int64) (entries []Entry, err error) {
+	text, encoding := input.TextReader(r)
+	lines := bufio.NewScanner(text)
+	lines.Buffer(make([]byte, min(size+1, maxLine)), maxLine)
+	lines.Split(splitLines())
+	number := 1
+	for ; lines.Scan() && lines.Err() == nil; number++ {
 		// Files that were joined keep their byte-order marks.
-		line = strings.TrimRight(strings.TrimLeft(line, " \t\ufeff"), "\r")
-		if strings.TrimSpace(line) == "" || line[0] == '#' && !strings.Contains(line, "\r") {
+		line := strings.TrimRight(strings.TrimLeft(lines.Text(), " \t\ufeff"), "\r")
+		if encoding != "" && strings.Contains(line, "\ufffd") {
+			return nil, fmt.Errorf("line %d: the text starts as %s but is cut short or damaged; save it again as UTF-8", number, encoding)
+		}
+		if strings.TrimSpace(line) == "" || line[0] == '#' && !strings.ContainsAny(line, "\r\n") {
 			continue
 		}
 		entry, err := parseLine(line)
@@ -56,10 +59,36 @@ func Parse(data []byte) ([]Entry, error) {
 		entry.Line = number
 		entries = append(entries, entry)
 	}
-	if len(entries) == 0 {
+	switch err := lines.Err(); {
+	case err == bufio.ErrTooLong:
+		return nil, fmt.Errorf("line %d is too long to be a hash and a name", number)
+	case err != nil:
+		return nil, err
+	case len(entries) == 0:
 		return nil, errors.New("it holds no hash")
 	}
 	return entries, nil
+}
+
+// splitLines ends lines at LF or, if the first line would be too long or the only one, at CR.
+func splitLines() bufio.SplitFunc {
+	var end []byte
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		switch {
+		case end != nil:
+		case bytes.IndexByte(data, '\n') >= 0:
+			end = []byte("\n")
+		case atEOF || len(data) >= maxLine:
+			end = []byte("\r")
+		default:
+			return 0, nil, nil
+		}
+		line, rest, ended := bytes.Cut(data, end)
+		if !ended && (!atEOF || len(data) == 0) {
+			return 0, nil, nil
+		}
+		return len(data) - len(rest), line, nil
+	}
 }
 
 var (
@@ -68,7 +97,7 @@ var (
 )
 
 func parseLine(line string) (Entry, error) {
-	if strings.IndexByte(line, '\r') >= 0 || strings.IndexByte(line, 0) >= 0 {
+	if strings.IndexByte(line, '\r') >= 0 || strings.IndexByte(line, '\n') >= 0 || strings.IndexByte(line, 0) >= 0 {
 		return Entry{}, errors.New("it holds a carriage return or a NUL; end every line in the same way, with LF or CRLF")
 	}
 	line, escaped := strings.CutPrefix(line, `\`)

@@ -33,6 +33,19 @@ var lines = map[string]string{ // each line, and the name that it gives
 	"SHA-256 (a.json) = " + abc + " ": "a.json",
 }
 
+func parse(text string) ([]Entry, error) { return Read(strings.NewReader(text), int64(len(text))) }
+
+func TestListsLongerThanTheBuffer(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		if got, err := parse(strings.Repeat(abc+"  a.json"+end, 5000)); err != nil || len(got) != 5000 || got[4999] != (Entry{abc, "a.json", 5000}) {
+			t.Errorf("with %q: %d entries, %v", end, len(got), err)
+		}
+	}
+	if _, err := parse(strings.Repeat(abc+"\r", 5000) + "# note\n" + abc); err == nil {
+		t.Error("a comment hid the line after it")
+	}
+}
+
 func TestLinesAsToolsWriteThemAndPeopleSaveThem(t *testing.T) {
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	for line, name := range lines {
@@ -40,9 +53,9 @@ func TestLinesAsToolsWriteThemAndPeopleSaveThem(t *testing.T) {
 		crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 		wide, _ := utf16.String(crlf)
 		for _, text := range []string{clean, crlf, wide, "\ufeff" + clean, "\n\n\ufeff" + line, strings.ReplaceAll(clean, "\n", "\r")} {
-			got, err := Parse([]byte(text))
+			got, err := parse(text)
 			if diff := cmp.Diff([]Entry{{abc, name, 3}}, got); err != nil || diff != "" {
-				t.Errorf("Parse(%q): %v\n%s", text, err, diff)
+				t.Errorf("parse(%q): %v\n%s", text, err, diff)
 			}
 		}
 	}
@@ -63,8 +76,8 @@ var faults = map[string]string{
 
 func TestNoLineIsSkipped(t *testing.T) {
 	for text, want := range faults {
-		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("Parse(%q) = %v, want %q", text, err, want)
+		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("parse(%q) = %v, want %q", text, err, want)
 		}
 	}
 }
@@ -88,7 +101,7 @@ func FuzzParse(f *testing.F) {
 	}
 	escape := strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
 	f.Fuzz(func(t *testing.T, text string) {
-		entries, err := Parse([]byte(text))
+		entries, err := parse(text)
 		if err != nil {
 			return
 		}
@@ -99,7 +112,7 @@ func FuzzParse(f *testing.F) {
 			if e.Hash.Algorithm() == "" || strings.Trim(string(e.Hash), "0123456789abcdef") != "" {
 				t.Fatalf("%q is no hash", e.Hash)
 			}
-			again, err := Parse(fmt.Appendf(nil, "\\%s *%s\n", e.Hash, escape.Replace(e.Name)))
+			again, err := parse(fmt.Sprintf("\\%s *%s\n", e.Hash, escape.Replace(e.Name)))
 			if err != nil || len(again) != 1 || again[0].Hash != e.Hash || again[0].Name != e.Name {
 				t.Fatalf("%+v was read back as %+v, %v", e, again, err)
 			}
