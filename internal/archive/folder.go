@@ -90,11 +90,6 @@ func (f *folder) search(name string) (int, bool) {
 	return slices.BinarySearchFunc(f.entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
 }
 
-func (f *folder) has(name string) bool {
-	_, found := f.search(name)
-	return found
-}
-
 // extending returns the entries that are named stem, a dot, and more.
 func (f *folder) extending(stem string) []entry {
 	prefix := stem + "."

@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/input"
@@ -57,6 +58,9 @@ func Read(r io.Reader, size int64) (entries []Entry, err error) {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
 		entry.Line = number
+		if len(entries) == cap(entries) { // append alone would copy a long list five times over
+			entries = slices.Grow(entries, len(entries))
+		}
 		entries = append(entries, entry)
 	}
 	switch err := lines.Err(); {
