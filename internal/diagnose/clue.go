@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/target"
 )
 
 // A layer says how low a clue is. A bug in one layer can show in those after it.
@@ -47,17 +49,18 @@ type guess struct{ says, fix string }
 
 // A failure is a case that went wrong, and its clues, of which there is at least one.
 type failure struct {
-	name     string
-	rules    []string
-	size     int
-	exchange suite.Exchange
-	fault    suite.Fault
-	ordering bool // the case has two faults, and tests which is named
-	clues    []clue
+	name, why string
+	rules     []string
+	size      int
+	exchange  suite.Exchange
+	fault     suite.Fault
+	ordering  bool // the case has two faults, and tests which is named
+	timedOut  bool
+	clues     []clue
 }
 
 func examine(j Judged, claims protocol.Abilities) *failure {
-	f := &failure{name: j.Case.Name, rules: j.Case.Rules, ordering: j.Case.Needs.Has(protocol.RefusalCodes)}
+	f := &failure{name: j.Case.Name, why: j.Case.Why, rules: j.Case.Rules, ordering: j.Case.Needs.Has(protocol.RefusalCodes)}
 	f.exchange = j.last()
 	for _, x := range j.Verdict.Exchanges {
 		f.size += len(jsontree.ASCII(x.Request))
@@ -74,6 +77,7 @@ func examine(j Judged, claims protocol.Abilities) *failure {
 	x := f.exchange
 	switch {
 	case j.Verdict.Err != nil:
+		f.timedOut = errors.Is(j.Verdict.Err, target.ErrTimeout)
 		f.note(errorClue(j.Verdict.Err))
 	case f.fault == suite.WrongBytes:
 		f.examineBytes(x.Want.Bytes, x.Got.Bytes)

@@ -23,12 +23,16 @@ func has(rule, what, pattern string) trait { return trait{rule, what, regexp.Mus
 var (
 	writingTraits = sync.OnceValue(func() []trait {
 		return []trait{
+			has("G1", "a weight that is a float", `"weight":\{"\$float"`),
 			has("V1", "a float", `"\$float"`),
 			has("V1", "a host value", `"\$opaque"`),
 			has("V1", "a symbol", `"\$atom"`),
 			has("V3", "ill-formed text", `"\$bytes"`),
 			has("V1", "a $map", `"\$map"`),
 			has("V6", "a large integer", `"\$int"`),
+			has("V3", "U+FFFD", `\x{FFFD}`),
+			has("V3", "U+FEFF or a noncharacter", `[\x{FEFF}\x{FFFE}\x{FFFF}\x{FDD0}]`),
+			has("V3", "a combining mark", `\pM`),
 			has("V3", "a character above U+FFFF", `[\x{10000}-\x{10FFFF}]`),
 			has("V3", "text outside ASCII", `[^\x00-\x7f]`),
 			has("V5", "U+0000", `\\u0000`),
@@ -39,6 +43,7 @@ var (
 			has("H1", "version 1", `"schema_version":1\b`),
 			has("H1", "version 2", `"schema_version":2\b`),
 			has("H1", "version 4", `"schema_version":4\b`),
+			has("V7", "deep nesting", `[\]}]{16}`),
 			has("V1", "null", `null`),
 			has("V1", "an empty string", `[:,\[{]""`),
 			has("V7", "an empty array", `\[\]`),

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/suite"
 )
@@ -152,12 +153,29 @@ func explainWhole(failures []*failure, innocent []Judged, best *cause, rules []s
 			return c
 		}
 	}
-	if len(best.failures)*4 >= len(failures) && !(crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 2)) {
+	if c := unadmitted(failures, best); c != nil {
+		return c
+	}
+	// Nor does a crash where most such cases pass, or all crash; and slowness breaks no rule.
+	chance := crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 2 || failures[0].timedOut)
+	if len(best.failures)*4 >= len(failures) && !chance {
 		return nil
 	}
 	c := causeOf(failures, "")
 	c.doubt = unknown
 	c.advice = sentences(c.advice, "No one rule explains this; the failing cases cite "+strings.Join(rules[:min(len(rules), 3)], ", ")+" most")
+	return c
+}
+
+// unadmitted returns the cause if faults of several rules get through, but only
+// inside graphs: then it is admission that does not look for them.
+func unadmitted(failures []*failure, best *cause) *cause {
+	inGraphs, _ := partition(failures, func(f *failure) bool { return f.fault == suite.Accepted && slices.Contains(f.rules, "G2") })
+	if len(inGraphs) < len(failures) || len(best.failures)*4 > len(failures)*3 || !strings.HasPrefix(best.rule, "V") {
+		return nil
+	}
+	c := causeOf(failures, "G2")
+	c.advice = "Only faults in a graph's ids and labels get through; steps 8 and 9 refuse those, in diff too, whose record holds no labels"
 	return c
 }
 
@@ -169,6 +187,9 @@ func causeOf(failures []*failure, rule string) *cause {
 	c.rule, c.layer = rule, layerContent
 	if c.advice == "" && gists[rule] != "" {
 		c.advice = rule + " says: " + gists[rule]
+	}
+	if why := failures[0].why; rule != "" && why != "" {
+		c.advice = sentences(c.advice, "Of the smallest case: "+display.Clip(why, 250))
 	}
 	return c
 }
