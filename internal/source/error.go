@@ -63,6 +63,8 @@ func syntaxAdvice(err error, rest string) string {
 		return "save the file as UTF-8"
 	case r == ',':
 		return "remove the comma"
+	case r == '`':
+		return "remove the Markdown code fence"
 	case r == '/' || r == '#':
 		return "JSON has no comments"
 	case strings.ContainsRune("'‘’“”", r):

@@ -28,9 +28,9 @@ type admitted struct {
 func (c candidate) admit(version int) (*admitted, error) {
 	row, known := versions.OfGraph(version)
 	if !known || c.Version != version {
-		must := fmt.Sprintf("%d, the version in use", version)
+		must := fmt.Sprintf("the integer %d, the version in use", version)
 		if !known {
-			must = fmt.Sprintf("one of %v", versions.Graphs())
+			must = fmt.Sprintf("one of the integers %v", versions.Graphs())
 		}
 		return nil, &Refusal{Code: "invalid.schema_version", Pointer: "/schema_version", Reason: "the graph must be an object whose schema_version is " + must}
 	}
