@@ -55,6 +55,9 @@ func (r *record) readClass(which int, name string) {
 		r.labels = append(r.labels, l)
 		r.ids.sides[l.from] |= classSides[which]
 		r.ids.sides[l.to] |= classSides[which]
+		if which != changedSign && !r.failed(ruleOrder) {
+			r.readStretch(offset, classSides[which])
+		}
 	})
 	r.classes[which] = class{offset: start, labels: r.labels[first:]}
 }

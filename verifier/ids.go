@@ -122,13 +122,19 @@ func (r *record) readFrom() id {
 // slotOf returns the slot that holds an id, or the free one where it belongs.
 func (r *record) slotOf(spelling text) *id {
 	slots := r.ids.slots
-	i, _ := bits.Mul64(maphash.Bytes(seed, spelling), uint64(len(slots))) // scaled to len(slots)
+	i := r.firstSlot(spelling)
 	for slots[i] != 0 && !bytes.Equal(r.idText(slots[i]-1), spelling) {
 		if i++; i == uint64(len(slots)) {
 			i = 0
 		}
 	}
 	return &slots[i]
+}
+
+// firstSlot returns an id's hash, scaled to the number of slots.
+func (r *record) firstSlot(spelling text) uint64 {
+	i, _ := bits.Mul64(maphash.Bytes(seed, spelling), uint64(len(r.ids.slots)))
+	return i
 }
 
 // growIDs makes room. Its steps are large and end at the most ids that the

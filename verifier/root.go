@@ -24,6 +24,8 @@ type record struct {
 
 	ids              idTable
 	lastFrom         id
+	stretch          [longestStretch]candidate
+	lastStretch      int // how many entries readStretch last took
 	signs, nodeKinds sightings
 	labels           []label // of all classes, one after another
 	classes          [len(classNames)]class
