@@ -31,6 +31,13 @@ func visible(r rune) bool {
 }
 
 func escape(s string, keep func(rune) bool) string {
+	plain := 0 // printable ASCII, which all keep, is nearly all that is ever shown
+	for plain < len(s) && ' ' <= s[plain] && s[plain] <= '~' {
+		plain++
+	}
+	if plain == len(s) {
+		return s
+	}
 	var b strings.Builder
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
