@@ -14,15 +14,15 @@ import (
 	"github.com/conform/conform/verifier"
 )
 
-// standardGraph has 501 nodes and 10,000 random edges, times scale.
-func standardGraph(scale int, idFormat string, side connectome.Provenance) connectome.Graph {
+// standardGraph has 501 nodes and 10,000 random edges.
+func standardGraph(side connectome.Provenance) connectome.Graph {
 	random := rand.New(rand.NewPCG(1, uint64(side[0])))
 	g := connectome.Graph{Version: 3}
-	for i := range 501 * scale {
-		g.Nodes = append(g.Nodes, connectome.Node{ID: fmt.Sprintf(idFormat, i), Kind: connectome.Tool, Level: connectome.LevelServer})
+	for i := range 501 {
+		g.Nodes = append(g.Nodes, connectome.Node{ID: fmt.Sprintf(bengaliID, i), Kind: connectome.Tool, Level: connectome.LevelServer})
 	}
 	seen := make(map[[3]int]bool)
-	for len(g.Edges) < 10_000*scale {
+	for len(g.Edges) < 10_000 {
 		pick := [3]int{random.IntN(len(g.Nodes)), random.IntN(len(g.Nodes)), random.IntN(len(edgeKinds))}
 		if !seen[pick] {
 			seen[pick] = true
@@ -36,20 +36,16 @@ func standardGraph(scale int, idFormat string, side connectome.Provenance) conne
 
 var edgeKinds = []connectome.EdgeKind{connectome.Invoke, connectome.Read, connectome.Message, connectome.Supervise}
 
-func standardRecord(t testing.TB, scale int, idFormat string) []byte {
+func standardRecord(t testing.TB) []byte {
 	t.Helper()
-	record, err := connectome.Diff(standardGraph(scale, idFormat, connectome.Declared),
-		standardGraph(scale, idFormat, connectome.Observed), canonical.Object{}, connectome.SHA256)
+	record, err := connectome.Diff(standardGraph(connectome.Declared), standardGraph(connectome.Observed), canonical.Object{}, connectome.SHA256)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return record.Bytes
 }
 
-const (
-	asciiID   = "srv/tool/t%d"
-	bengaliID = "srv/tool/\u0995\u09be\u099c%d" // U+09BE may compose, so a quick check cannot settle it
-)
+const bengaliID = "srv/tool/\u0995\u09be\u099c%d" // U+09BE may compose, so a quick check cannot settle it
 
 // repeated joins n pieces with commas.
 func repeated(n int, piece func(i int) string) string {
@@ -90,7 +86,7 @@ func hostileInputs(n int) []hostileInput {
 }
 
 func TestMemory(t *testing.T) {
-	inputs := append(hostileInputs(100_000), hostileInput{"standard", string(standardRecord(t, 1, bengaliID)), ""})
+	inputs := append(hostileInputs(100_000), hostileInput{"standard", string(standardRecord(t)), ""})
 	for _, in := range inputs {
 		data := []byte(in.data)
 		verifier.Check(data) // Unicode tables are built on first use
@@ -129,13 +125,6 @@ func besideSHA(b *testing.B, data []byte, want string) {
 		b.StartTimer()
 	}
 	b.ReportMetric(float64(fastest)/float64(fastestSHA), "xSHA")
-}
-
-func BenchmarkStandard(b *testing.B) {
-	for _, scale := range []int{1, 10, 100} {
-		b.Run(fmt.Sprintf("ascii-%dx", scale), func(b *testing.B) { besideSHA(b, standardRecord(b, scale, asciiID), "") })
-	}
-	b.Run("bengali-1x", func(b *testing.B) { besideSHA(b, standardRecord(b, 1, bengaliID), "") })
 }
 
 func BenchmarkHostile(b *testing.B) {

@@ -15,8 +15,6 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-func init() { subcommands = append(subcommands, newCompare) }
-
 type compareFlags struct {
 	arrays, format string
 	ignore         []string

@@ -10,8 +10,6 @@ import (
 	"github.com/conform/conform/reference/connectome"
 )
 
-func init() { subcommands = append(subcommands, newDiff) }
-
 func newDiff() *cobra.Command {
 	var (
 		w           writer

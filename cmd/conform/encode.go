@@ -7,8 +7,6 @@ import (
 	"github.com/conform/conform/reference/connectome"
 )
 
-func init() { subcommands = append(subcommands, newEncode) }
-
 func newEncode() *cobra.Command {
 	var (
 		w     writer

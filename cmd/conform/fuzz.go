@@ -15,8 +15,6 @@ import (
 	"github.com/conform/conform/internal/target"
 )
 
-func init() { subcommands = append(subcommands, newFuzz) }
-
 type fuzzFlags struct {
 	targetFlags
 	seed        uint64

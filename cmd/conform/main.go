@@ -17,8 +17,6 @@ import (
 	"github.com/conform/conform/internal/release"
 )
 
-var subcommands []func() *cobra.Command
-
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "conform",
@@ -35,9 +33,8 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	for _, newCommand := range subcommands {
-		root.AddCommand(newCommand())
-	}
+	root.AddCommand(newRun(), newFuzz(), newServe(), newVectors(), newReport(),
+		newVerify(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
 	return root
 }
 

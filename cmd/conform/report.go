@@ -12,8 +12,6 @@ import (
 	"github.com/conform/conform/internal/run"
 )
 
-func init() { subcommands = append(subcommands, newReport) }
-
 func newReport() *cobra.Command {
 	var (
 		format, out string

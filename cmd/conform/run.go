@@ -18,8 +18,6 @@ import (
 	"github.com/conform/conform/internal/suite"
 )
 
-func init() { subcommands = append(subcommands, newRun) }
-
 type runFlags struct {
 	targetFlags
 	suiteFlags

@@ -12,8 +12,6 @@ import (
 	"github.com/conform/conform/internal/output"
 )
 
-func init() { subcommands = append(subcommands, newServe) }
-
 func newServe() *cobra.Command {
 	var address string
 	cmd := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"github.com/conform/conform/internal/show"
 )
 
-func init() { subcommands = append(subcommands, newShow) }
-
 func newShow() *cobra.Command {
 	var (
 		format, out string

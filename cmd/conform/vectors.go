@@ -14,8 +14,6 @@ import (
 	"github.com/conform/conform/internal/suite"
 )
 
-func init() { subcommands = append(subcommands, newVectors) }
-
 // suiteFlags choose a suite, and cases from it.
 type suiteFlags struct {
 	vectors  string

@@ -21,8 +21,6 @@ import (
 	"github.com/conform/conform/internal/sums"
 )
 
-func init() { subcommands = append(subcommands, newVerify) }
-
 type verifyFlags struct {
 	audit.Options
 	hash, format, output string

@@ -12,8 +12,6 @@ import (
 	"github.com/conform/conform/internal/release"
 )
 
-func init() { subcommands = append(subcommands, newVersion) }
-
 func newVersion() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
