@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/conform/conform/internal/hidepath"
 	"github.com/conform/conform/internal/output"
 	"github.com/conform/conform/internal/release"
 )
@@ -37,6 +38,8 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 		newVerify(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
 	return root
 }
+
+func init() { hidepath.Restore() }
 
 func main() { os.Exit(execute()) }
 
