@@ -47,12 +47,12 @@ func encode(version int, c candidate, algorithm Algorithm) (*Envelope, error) {
 	for position, node := range nodes {
 		n := c.Nodes[node]
 		b = fmt.Appendf(comma(b, position), `{"id":%s,"kind":"%s","labels":%s,"level":"%s"}`,
-			quoted[position], n.Kind, g.labels[node], n.Level)
+			quoted.of(int32(position)), n.Kind, g.labels[node], n.Level)
 	}
 	b = append(b, `],"edges":[`...)
 	for i, e := range g.edges {
 		b = fmt.Appendf(comma(b, i), `{"from":%s,"kind":"%s","provenance":"%s","sign":"%s","to":%s}`,
-			quoted[e.from], versions.EdgeKinds[e.kind], versions.Provenances[e.provenance], g.Signs[e.sign], quoted[e.to])
+			quoted.of(e.from), versions.EdgeKinds[e.kind], versions.Provenances[e.provenance], g.Signs[e.sign], quoted.of(e.to))
 	}
 	b = append(b, "]}"...)
 	return &Envelope{Bytes: b, Hash: algorithm.sum(b)}, nil

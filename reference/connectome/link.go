@@ -2,7 +2,6 @@ package connectome
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
@@ -73,12 +72,19 @@ func (g *admitted) sortBy(sorted []string) []int32 {
 	return renumbered
 }
 
-// quoteAll returns the bytes of each id.
-func quoteAll(ids []string) [][]byte {
-	quoted := make([][]byte, len(ids))
-	for i, id := range ids {
-		// Admission has checked that the id has bytes.
-		quoted[i], _ = canonical.Append(slices.Grow([]byte(nil), len(id)+2), id)
-	}
-	return quoted
+// quotedIDs holds the bytes of each id, side by side so that they stay in the processor's cache.
+type quotedIDs struct {
+	bytes  []byte
+	starts []int // by id, and the end of the last
 }
+
+func quoteAll(ids []string) quotedIDs {
+	q := quotedIDs{starts: make([]int, len(ids)+1)}
+	for i, id := range ids {
+		q.bytes, _ = canonical.Append(q.bytes, id) // admission has checked that the id has bytes
+		q.starts[i+1] = len(q.bytes)
+	}
+	return q
+}
+
+func (q quotedIDs) of(id int32) []byte { return q.bytes[q.starts[id]:q.starts[id+1]] }

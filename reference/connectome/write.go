@@ -25,12 +25,12 @@ func (c *comparison) encode(algorithm Algorithm, window []byte) []byte {
 			if class == changedSign {
 				b = appendWord(b, `"declared_sign":`, c.Signs[l.sign])
 			}
-			b = append(append(b, `"from":`...), quoted[l.from]...)
+			b = append(append(b, `"from":`...), quoted.of(l.from)...)
 			b = appendWord(b, `,"kind":`, versions.EdgeKinds[l.kind])
 			if class == changedSign {
 				b = appendWord(b, `"observed_sign":`, c.Signs[c.observedSigns[i]])
 			}
-			b = append(append(b, `"to":`...), quoted[l.to]...)
+			b = append(append(b, `"to":`...), quoted.of(l.to)...)
 			b = append(b, '}')
 		}
 		b = append(b, ']')
@@ -65,11 +65,11 @@ func (c *comparison) counts() map[string]int {
 }
 
 // roomFor returns enough room for all but the window, so that a large record is never copied.
-func (c *comparison) roomFor(quoted [][]byte) int {
+func (c *comparison) roomFor(quoted quotedIDs) int {
 	room := 1024 + len(c.observedSigns)*len(`"declared_sign":"ungoverned","observed_sign":"allow",`)
 	for _, links := range c.classes {
 		for _, l := range links {
-			room += len(`{"from":,"kind":"supervise","to":},`) + len(quoted[l.from]) + len(quoted[l.to])
+			room += len(`{"from":,"kind":"supervise","to":},`) + len(quoted.of(l.from)) + len(quoted.of(l.to))
 		}
 	}
 	return room
