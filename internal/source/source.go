@@ -5,6 +5,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/conform/conform/internal/input"
@@ -74,6 +75,8 @@ func Diff(declared, observed, window *File, algorithm connectome.Algorithm) (*co
 
 // diffTyped is the quick way for well-typed files, which may be large.
 func diffTyped(declared, observed *File, window any, algorithm connectome.Algorithm) (*connectome.Record, error) {
+	// Nearly all that is allocated here stays in use, so collecting early only takes time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	var o connectome.Graph
 	observedErr := make(chan error)
 	go func() {
