@@ -157,6 +157,10 @@ func (v *verifyFlags) refuseOutput(why string) error {
 
 const longList = 50_000
 
+// heapFloor counts as live, though its pages are never touched. Without it, small
+// records keep the heap so small that the collector stops the jobs every few milliseconds.
+const heapFloor = 8 << 20
+
 func (v *verifyFlags) run(cmd *cobra.Command) error {
 	a, err := audit.New(v.Options)
 	if err != nil {
@@ -168,6 +172,7 @@ func (v *verifyFlags) run(cmd *cobra.Command) error {
 	if a.Listed > longList {
 		debug.SetGCPercent(50) // the list is most of the heap, which would otherwise double
 	}
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	var summary *audit.Summary
 	err = output.Write(v.output, func(w io.Writer) error {
 		summary, err = v.report(cmd, a, w)
