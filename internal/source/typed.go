@@ -25,10 +25,7 @@ var newestSigns = versions.Rows[len(versions.Rows)-1].Signs
 
 // typedGraph reads a graph without building a tree of it.
 func (f *File) typedGraph(side connectome.Provenance) (connectome.Graph, error) {
-	r := reader{
-		d:       jsontext.NewDecoder(bytes.NewBuffer(f.Text), jsontext.AllowDuplicateNames(true)),
-		strings: map[string]string{},
-	}
+	r := reader{d: jsontext.NewDecoder(bytes.NewBuffer(f.Text), jsontext.AllowDuplicateNames(true))}
 	var g connectome.Graph
 	r.object(graphMembers, 3, func(name string) {
 		switch name {
@@ -60,7 +57,6 @@ func (f *File) typedGraph(side connectome.Provenance) (connectome.Graph, error) 
 // A reader stops at the first thing that it does not expect.
 type reader struct {
 	d         *jsontext.Decoder
-	strings   map[string]string // by token: ids recur, and are decoded once
 	irregular bool
 }
 
@@ -158,13 +154,12 @@ func (r *reader) word(likely []string) string {
 	return r.decode(token)
 }
 
+// decode does not share the strings of ids that recur: in a large graph, finding one takes longer than copying it.
 func (r *reader) decode(token jsontext.Value) string {
-	s, known := r.strings[string(token)]
-	if !known && r.require(token.Kind() == '"') {
-		s = jsontree.Unquote(token)
-		r.strings[string(token)] = s
+	if !r.require(token.Kind() == '"') {
+		return ""
 	}
-	return s
+	return jsontree.Unquote(token)
 }
 
 func (r *reader) value() any {
