@@ -35,7 +35,7 @@ func BenchmarkDiffCommand(b *testing.B) {
 			var total usage
 			var sha time.Duration
 			for b.Loop() {
-				total.add(w.meter(b, 0, "exec ./conform diff declared observed --window window > record"))
+				total.add(w.quickest(b, "exec ./conform diff declared observed --window window > record"))
 				start := time.Now()
 				sha256.Sum256(p.record.Bytes)
 				sha += time.Since(start)
@@ -108,8 +108,8 @@ func BenchmarkVerifyArchive(b *testing.B) {
 		b.Run(way[0], func(b *testing.B) {
 			var one, two usage
 			for b.Loop() {
-				one.add(w.meter(b, 0, "exec taskset -c 0 ./conform verify "+way[1]))
-				two.add(w.meter(b, 0, "exec taskset -c 0,1 ./conform verify "+way[1]))
+				one.add(w.quickest(b, "exec taskset -c 0 ./conform verify "+way[1]))
+				two.add(w.quickest(b, "exec taskset -c 0,1 ./conform verify "+way[1]))
 			}
 			two.report(b)
 			b.ReportMetric(float64(one.time)/float64(two.time), "speedup")

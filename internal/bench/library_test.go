@@ -58,6 +58,10 @@ func (p pair) diff(b *testing.B) *connectome.Record {
 
 // againstSHA alternates work with SHA-256 of data, so that both see the same machine.
 func againstSHA(b *testing.B, data []byte, work func()) {
+	// The heap first grows to its working size, a cost that only the largest size has too few turns to spread.
+	for range 3 {
+		work()
+	}
 	var sha time.Duration
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
