@@ -60,7 +60,8 @@ func BenchmarkBounds(b *testing.B) {
 	} {
 		for _, input := range job.inputs {
 			b.Run(job.name+"/"+input.name, func(b *testing.B) {
-				measure := func(n int) (u usage, perByte float64) {
+				// best is the least of three runs, since a tenth takes only milliseconds.
+				best := func(n int) (u usage, perByte float64) {
 					text := input.text(n, 1)
 					w.write(b, "a", []byte(text))
 					w.write(b, "b", []byte(input.text(n, 2)+" "))
@@ -68,13 +69,17 @@ func BenchmarkBounds(b *testing.B) {
 					if job.name == "verify" {
 						w.meter(b, 0, "./conform diff empty empty --window a --output record.json")
 					}
-					u = w.quickest(b, memoryCap+"exec ./conform "+job.command)
+					for i := range 3 {
+						if run := w.meter(b, 0, memoryCap+"exec ./conform "+job.command); i == 0 || run.time < u.time {
+							u = run
+						}
+					}
 					return u, float64(u.time) / float64(len(text))
 				}
 				var total usage
 				for b.Loop() {
-					_, small := measure(input.n / 10)
-					u, large := measure(input.n)
+					_, small := best(input.n / 10)
+					u, large := best(input.n)
 					total.add(u)
 					b.ReportMetric(large/small, "growth")
 				}

@@ -32,10 +32,12 @@ func BenchmarkDiffCommand(b *testing.B) {
 			w.write(b, "declared", graphFile(p.declared))
 			w.write(b, "observed", graphFile(p.observed))
 			w.write(b, "window", []byte("{}"))
+			const command = "exec ./conform diff declared observed --window window > record"
+			w.meter(b, 0, command) // brings the files into the cache
 			var total usage
 			var sha time.Duration
 			for b.Loop() {
-				total.add(w.quickest(b, "exec ./conform diff declared observed --window window > record"))
+				total.add(w.meter(b, 0, command))
 				start := time.Now()
 				sha256.Sum256(p.record.Bytes)
 				sha += time.Since(start)
@@ -106,13 +108,17 @@ func BenchmarkVerifyArchive(b *testing.B) {
 	w.write(b, "hashes", bare)
 	for _, way := range [][2]string{{"sidecars", "files"}, {"sums", "files --sums files/SHA256SUMS"}, {"lines", "records.jsonl --sums hashes"}} {
 		b.Run(way[0], func(b *testing.B) {
+			w.meter(b, 0, "sync; exec ./conform verify "+way[1]) // brings the files into the cache
+			const turns = 5
 			var one, two usage
 			for b.Loop() {
-				one.add(w.quickest(b, "exec taskset -c 0 ./conform verify "+way[1]))
-				two.add(w.quickest(b, "exec taskset -c 0,1 ./conform verify "+way[1]))
+				for range turns {
+					one.add(w.meter(b, 0, "exec taskset -c 0 ./conform verify "+way[1]))
+					two.add(w.meter(b, 0, "exec taskset -c 0,1 ./conform verify "+way[1]))
+				}
 			}
-			two.report(b)
 			b.ReportMetric(float64(one.time)/float64(two.time), "speedup")
+			usage{two.time / turns, two.peak}.report(b)
 		})
 	}
 }

@@ -63,17 +63,6 @@ func (w workplace) meter(b *testing.B, status int, command string) (u usage) {
 	return u
 }
 
-// quickest is the least time and the greatest peak of three runs, since one run may
-// find its files out of the cache, or the host busy.
-func (w workplace) quickest(b *testing.B, command string) usage {
-	u := w.meter(b, 0, command)
-	for range 2 {
-		run := w.meter(b, 0, command)
-		u = usage{min(u.time, run.time), max(u.peak, run.peak)}
-	}
-	return u
-}
-
 func (u *usage) add(other usage) { u.time, u.peak = u.time+other.time, max(u.peak, other.peak) }
 
 func (u usage) report(b *testing.B) {
