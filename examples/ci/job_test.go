@@ -76,7 +76,7 @@ func newJob(t *testing.T, adapter string) *job {
 func (j *job) write(name, text string) {
 	j.Helper()
 	// A shell writes it: a file that this process has open while it forks cannot be run.
-	cmd := exec.Command("sh", "-c", `mkdir -p "${0%/*}" && cat >"$0" && chmod +x "$0"`, filepath.Join(j.dir, name))
+	cmd := exec.Command(testenv.Program(j, "sh"), "-c", `mkdir -p "${0%/*}" && cat >"$0" && chmod +x "$0"`, filepath.Join(j.dir, name))
 	cmd.Stdin = strings.NewReader(text)
 	if out, err := cmd.CombinedOutput(); err != nil {
 		j.Fatalf("%v: %s", err, out)
