@@ -29,16 +29,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/conform/conform/internal/corpus"
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/gate"
 	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/report"
 	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/runner"
 	"github.com/conform/conform/internal/shell"
 	"github.com/conform/conform/internal/suite"
-	"github.com/conform/conform/internal/target"
+	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 // Options adjust a run. The zero value judges whatever the target claims.

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/conformtest"
-	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/suite/adapter"
 )
 
 // TestMain makes this program an adapter too, when its first argument says so.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/conform/conform/internal/adapter"
-	"github.com/conform/conform/internal/protocol"
-	"github.com/conform/conform/internal/runner"
-	"github.com/conform/conform/internal/target"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/target"
 	"github.com/conform/conform/schemas"
 )
 

@@ -11,14 +11,14 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/conform/conform/internal/adapter"
-	"github.com/conform/conform/internal/corpus"
 	"github.com/conform/conform/internal/gate"
-	"github.com/conform/conform/internal/report"
 	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/runner"
 	"github.com/conform/conform/internal/suite"
-	"github.com/conform/conform/internal/target"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/target"
 	"github.com/conform/conform/schemas"
 )
 

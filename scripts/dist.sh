@@ -15,4 +15,4 @@ case $dir in
 esac
 
 cd "$root"
-GOOS='' GOARCH='' GOWORK=off CGO_ENABLED=0 exec go run -trimpath ./internal/cmd/dist "$dir" "$@"
+GOOS='' GOARCH='' GOWORK=off CGO_ENABLED=0 exec go run -trimpath ./internal/dev/dist "$dir" "$@"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 func examplePath(t *testing.T, name string) string {

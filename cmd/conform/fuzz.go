@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/fuzz"
 	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/target"
+	"github.com/conform/conform/internal/suite/fuzz"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 type fuzzFlags struct {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/suite/adapter"
 )
 
 // fuzzServer serves the reference's answers as changed, and gives these claims to describe.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/hidepath"
+	"github.com/conform/conform/cmd/conform/internal/hidepath"
 	"github.com/conform/conform/internal/output"
 	"github.com/conform/conform/internal/release"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 // These tests keep the two promises of docs/contributing.md, on files that the release wrote.

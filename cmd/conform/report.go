@@ -8,8 +8,8 @@ import (
 
 	"github.com/conform/conform/internal/input"
 	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/report"
 	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/report"
 )
 
 func newReport() *cobra.Command {

@@ -14,8 +14,8 @@ import (
 	"github.com/conform/conform/internal/input"
 	"github.com/conform/conform/internal/output"
 	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/runner"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/runner"
 )
 
 type runFlags struct {

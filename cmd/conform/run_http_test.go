@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/conform/conform/internal/adapter"
-	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // serveBut serves the reference, except that the culprit's request goes to misbehave.

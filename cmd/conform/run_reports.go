@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/report"
 	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/report"
 )
 
 // reportFlags say where a run is written, and how.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/adapter"
 	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/suite/adapter"
 )
 
 func newServe() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/conform/conform/internal/input"
 	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/show"
+	"github.com/conform/conform/internal/records/show"
 )
 
 func newShow() *cobra.Command {

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 func eventually(t *testing.T, what string, done func() bool) {

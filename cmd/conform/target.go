@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/adapter"
 	"github.com/conform/conform/internal/shell"
-	"github.com/conform/conform/internal/target"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 // targetFlags choose the implementation that run and fuzz test.

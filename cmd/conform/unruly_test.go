@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/conform/conform/internal/adapter"
-	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // culprit is a vector, and trigger is what only its request holds among those of someCases.

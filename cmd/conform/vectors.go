@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/corpus"
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/output"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/corpus"
 )
 
 // suiteFlags choose a suite, and cases from it.

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/conform/conform/internal/archive"
-	"github.com/conform/conform/internal/audit"
 	"github.com/conform/conform/internal/auditreport"
 	"github.com/conform/conform/internal/output"
 	"github.com/conform/conform/internal/progress"
+	"github.com/conform/conform/internal/records/archive"
+	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/sums"
 )
 

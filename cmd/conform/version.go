@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/corpus"
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/release"
+	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 func newVersion() *cobra.Command {

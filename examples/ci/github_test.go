@@ -14,9 +14,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/adapter"
+	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/suite/adapter"
 )
 
 type values = map[string]string

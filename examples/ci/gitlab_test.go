@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/testenv"
 )
 
 type gitlabJob struct {

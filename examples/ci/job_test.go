@@ -15,8 +15,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/testenv"
 )
 
 // built is the RUNNER_TEMP of the action's first step, which all tests share.

@@ -3,7 +3,7 @@ package auditreport
 import (
 	"fmt"
 
-	"github.com/conform/conform/internal/audit"
+	"github.com/conform/conform/internal/records/audit"
 )
 
 // The drawing is stretched to the page's width, so it holds no text.

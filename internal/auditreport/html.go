@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/conform/conform/internal/audit"
-	"github.com/conform/conform/internal/page"
+	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/release"
+	"github.com/conform/conform/internal/render/page"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"io"
 	"unicode/utf16"
 
-	"github.com/conform/conform/internal/audit"
+	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/release"
 	"github.com/conform/conform/verifier"
 )

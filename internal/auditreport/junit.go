@@ -5,10 +5,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/conform/conform/internal/audit"
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/junit"
+	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/release"
+	"github.com/conform/conform/internal/render/junit"
 )
 
 type junitReport struct {

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/conform/conform/internal/audit"
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/records/audit"
 )
 
 // Formats lists the formats, the default first.

@@ -11,9 +11,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/conform/conform/internal/audit"
-	"github.com/conform/conform/internal/browsertest"
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/browsertest"
+	"github.com/conform/conform/internal/dev/testenv"
+	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/reference/canonical"
 	"github.com/conform/conform/reference/connectome"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/fatih/color"
 
-	"github.com/conform/conform/internal/audit"
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/records/audit"
 )
 
 const (

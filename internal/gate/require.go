@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // Required lists the ops, versions and features that a run must have judged.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/unicode/rangetable"
 
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 func TestString(t *testing.T) {

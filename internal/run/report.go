@@ -5,7 +5,7 @@
 // run is recorded. A saved report can be edited, so renderers must not rely on that.
 package run
 
-import "github.com/conform/conform/internal/protocol"
+import "github.com/conform/conform/internal/suite/protocol"
 
 // Format is the version of the JSON form.
 const Format = 1

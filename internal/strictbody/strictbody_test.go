@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/bodytest"
+	"github.com/conform/conform/internal/dev/bodytest"
 	"github.com/conform/conform/reference/bodydiff"
 )
 

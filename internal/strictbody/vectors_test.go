@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/conform/conform/internal/bodytest"
+	"github.com/conform/conform/internal/dev/bodytest"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -22,7 +22,7 @@ type vector struct {
 }
 
 func readVectors(t *testing.T) (all []vector) {
-	files, _ := filepath.Glob("../../vectors/compare-*.json")
+	files, _ := filepath.Glob("../../../vectors/compare-*.json")
 	for _, name := range files {
 		var file struct{ Vectors []vector }
 		data, err := os.ReadFile(name)

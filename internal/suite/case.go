@@ -5,7 +5,7 @@ import (
 	"context"
 	"regexp"
 
-	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // A Case is one test of a target: a vector or a scenario.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/protocol"
 	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // fileFormat is the version of the vector file format.

@@ -3,7 +3,7 @@ package suite
 import (
 	"slices"
 
-	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // A Fault is the way in which an answer is wrong, as a phrase for reports.

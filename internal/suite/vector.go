@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/protocol"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // A Vector is a request and its stored answer.

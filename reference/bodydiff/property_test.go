@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/conform/conform/internal/bodytest"
+	"github.com/conform/conform/internal/dev/bodytest"
 	"github.com/conform/conform/reference/bodydiff"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/conform/conform/internal/testenv"
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 // The vectors test the format. These cases test what only Go callers can pass.

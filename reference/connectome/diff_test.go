@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/nfc"
-	"github.com/conform/conform/internal/testenv"
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )

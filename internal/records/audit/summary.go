@@ -1,0 +1,140 @@
+package audit
+
+import (
+	"fmt"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/records/archive"
+	"github.com/conform/conform/verifier"
+)
+
+// A Summary counts what an audit met.
+type Summary struct {
+	Records   int // whose bytes were judged
+	Passed    int
+	Failed    int // with what is missing
+	Undecided int // unreadable, or past a limit
+
+	Types   map[Type]Tally
+	Codes   map[string]int
+	Signers map[*Key]int
+
+	Unproven  int // of those that passed, with neither hash nor signature
+	Rederived int
+	Drifted   int
+
+	PassedOver []PassedOver
+	Barren     []string // folders that were named, and hold no record
+
+	listed, unchecked, ignored, outside int
+	options                             *Options
+}
+
+// A Type is a kind, a version and a digest, each zero if unknown.
+type Type struct {
+	Kind      verifier.Kind
+	Version   int
+	Algorithm string
+}
+
+// A Tally counts the records of one Type.
+type Tally struct{ Passed, Failed int }
+
+// A PassedOver is a file that was not checked.
+type PassedOver struct{ Path, Reason string }
+
+func (s *Summary) add(r *Result) {
+	switch {
+	case r.OK():
+		s.addPass(r)
+	case r.Undecided():
+		s.Undecided++
+		s.Codes[r.Code]++
+	default:
+		s.Failed++
+		s.Codes[r.Code]++
+	}
+	s.unchecked += r.Unchecked
+	if r.Signer != nil {
+		s.Signers[r.Signer]++
+	}
+	if !r.judged {
+		return
+	}
+	s.Records++
+	t := Type{r.Kind, r.Version, r.Algorithm}
+	tally := s.Types[t]
+	if r.OK() {
+		tally.Passed++
+	} else {
+		tally.Failed++
+	}
+	s.Types[t] = tally
+}
+
+func (s *Summary) addPass(r *Result) {
+	s.Passed++
+	if r.Source.Kind == FromSums {
+		s.listed++
+	}
+	if r.Unproven() {
+		s.Unproven++
+	}
+	if r.Rederived {
+		s.Rederived++
+	}
+	if r.Findings != nil && r.Findings.Drift() > 0 {
+		s.Drifted++
+	}
+}
+
+// setAside counts a file that gives no result.
+func (s *Summary) setAside(f archive.File) {
+	switch f.Role {
+	case archive.PassedOver:
+		s.PassedOver = append(s.PassedOver, PassedOver{f.Path, f.Reason})
+	case archive.Barren:
+		s.Barren = append(s.Barren, f.Path)
+	case archive.Ignored:
+		s.ignored++
+	case archive.Outside:
+		s.outside++
+	}
+}
+
+// Shortfall says what kept the audit as a whole from being done, or returns "".
+func (s *Summary) Shortfall() string {
+	switch {
+	case len(s.Barren) > 1:
+		return fmt.Sprintf("no record found in %s or in %s", s.Barren[0], display.Count(len(s.Barren)-1, "other folder"))
+	case len(s.Barren) == 1:
+		return "no record found in " + s.Barren[0]
+	case s.Records == 0 && s.Undecided == 0:
+		return "no record found"
+	case s.options.Sums != "" && s.listed+s.Failed+s.Undecided == 0:
+		return "--sums has the hash of none of these records (its paths are relative to its own folder)"
+	case s.options.Declared != "" && s.Rederived+s.Failed+s.Undecided == 0:
+		return "no diff record found to re-derive"
+	}
+	return ""
+}
+
+// Complete reports whether every check that was asked for could be made.
+func (s *Summary) Complete() bool { return s.Undecided == 0 && s.Shortfall() == "" }
+
+// Caveats lists what a reader might take to have been checked, but was not.
+func (s *Summary) Caveats() (caveats []string) {
+	add := func(n int, noun, format string) {
+		if n > 0 {
+			caveats = append(caveats, fmt.Sprintf(format, display.Count(n, noun)))
+		}
+	}
+	add(s.Unproven, "record", "--no-hash: integrity was not checked for %s, which may have been changed.")
+	if s.options.NoHash && s.Unproven == 0 && s.Passed > 0 {
+		caveats = append(caveats, "--no-hash was not needed: a hash or signature shows the integrity of every record that passed.")
+	}
+	add(s.unchecked, "signature", "%s left unchecked: give the public key with --key.")
+	add(s.ignored, "sidecar", "%s not read: your own hashes take their place.")
+	add(s.outside, "file", "%s not checked: listed by --sums, but outside the paths that you gave.")
+	return caveats
+}

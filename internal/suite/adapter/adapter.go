@@ -1,0 +1,69 @@
+// Package adapter answers the protocol with the reference and the verifier.
+package adapter
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/release"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// Reference is the reference without a transport, for those who need the right
+// answer to a request. The runner does not use it: it goes through Answer.
+var Reference reference
+
+type reference struct{}
+
+func (reference) Claims() protocol.Claims {
+	return protocol.Claims{Name: "conform reference", Version: release.Version, Abilities: protocol.Everything}
+}
+
+func (reference) Ask(_ context.Context, r protocol.Request) (protocol.Answer, error) {
+	return Solve(r)
+}
+
+// Answer returns the answer to the text of one request. Whatever goes wrong is
+// an "error" answer, a limit included: only the format refuses.
+func Answer(text []byte) []byte {
+	v, err := jsontree.Parse(bytes.TrimPrefix(text, []byte("\ufeff")))
+	if err != nil {
+		return failure(leadingID(text), fmt.Errorf("unreadable request: %w", err))
+	}
+	request, _ := v.(jsontree.Object)
+	id, isNumber := request.Get("id").(json.Number)
+	if !isNumber {
+		return failure(nil, errors.New(`a request is an object with an integer "id"`))
+	}
+	op := request.Text("op")
+	if op == protocol.Describe {
+		if version, _ := request.Int("protocol"); version != protocol.Version {
+			return failure(id, fmt.Errorf(`"protocol" must be %d`, protocol.Version))
+		}
+		return protocol.Message(id, Reference.Claims().Tree())
+	}
+	answer, err := Solve(request)
+	if err != nil {
+		return failure(id, err)
+	}
+	return protocol.Message(id, answer.Tree(op))
+}
+
+func failure(id any, err error) []byte {
+	return protocol.Message(id, jsontree.Obj("error", err.Error()))
+}
+
+var idFirst = regexp.MustCompile(`^\s*\{\s*"id"\s*:\s*(0|[1-9][0-9]*)\s*,`)
+
+// leadingID salvages the id of a request that cannot be read, if it comes first.
+func leadingID(text []byte) any {
+	if m := idFirst.FindSubmatch(text[:min(len(text), 64)]); m != nil {
+		return json.Number(m[1])
+	}
+	return nil
+}

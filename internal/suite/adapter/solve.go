@@ -1,0 +1,138 @@
+package adapter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/reference/bodydiff"
+	"github.com/conform/conform/reference/canonical"
+	"github.com/conform/conform/reference/connectome"
+	"github.com/conform/conform/verifier"
+)
+
+// Solve returns the right answer to a request for any operation but describe.
+func Solve(r protocol.Request) (protocol.Answer, error) {
+	answer, err := Work(r)
+	if refusal, ok := errors.AsType[*canonical.Refusal](err); ok {
+		subject := refusal.Subject
+		if slices.ContainsFunc(subject, func(s string) bool { return !utf8.ValidString(s) }) {
+			subject = nil // it has no spelling in an answer, and is not compared
+		}
+		return protocol.Answer{Refusal: &protocol.Refusal{Code: refusal.Code, Subject: subject}}, nil
+	}
+	if refusal, ok := errors.AsType[*verifier.Error](err); ok {
+		return protocol.Answer{Refusal: &protocol.Refusal{Code: refusal.Code}}, nil
+	}
+	return answer, err
+}
+
+// Work is Solve, except that a refusal stays the error that the reference or
+// the verifier gave, with its place and its reason.
+func Work(r protocol.Request) (protocol.Answer, error) {
+	switch op := r.Text("op"); op {
+	case protocol.EncodeValue:
+		return encodeValue(r)
+	case protocol.EncodeGraph:
+		return encodeGraph(r)
+	case protocol.Diff:
+		return diff(r)
+	case protocol.Verify:
+		return verify(r)
+	case protocol.Compare:
+		return compare(r)
+	default:
+		return protocol.Answer{}, fmt.Errorf("unknown op %.60q", op)
+	}
+}
+
+func encodeValue(r protocol.Request) (protocol.Answer, error) {
+	value, err := protocol.Untag(r.Get("value"))
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	b, err := canonical.Encode(value)
+	return protocol.Answer{Bytes: string(b)}, err
+}
+
+func encodeGraph(r protocol.Request) (protocol.Answer, error) {
+	version, algorithm, args, err := graphArguments(r, "graph")
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	envelope, err := connectome.EncodeUntyped(version, args[0], algorithm)
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	return protocol.Answer{Bytes: string(envelope.Bytes), Hash: envelope.Hash}, nil
+}
+
+func diff(r protocol.Request) (protocol.Answer, error) {
+	version, algorithm, args, err := graphArguments(r, "declared", "observed", "options")
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	record, err := connectome.DiffUntyped(version, args[0], args[1], args[2], algorithm)
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	return protocol.Answer{Bytes: string(record.Bytes), Hash: record.Hash}, nil
+}
+
+func graphArguments(r protocol.Request, names ...string) (int, connectome.Algorithm, []any, error) {
+	version, _ := r.Int("schema_version")
+	if !slices.Contains(protocol.Everything.Versions, version) {
+		return 0, "", nil, fmt.Errorf(`the request's "schema_version" must be one of %v`, protocol.Everything.Versions)
+	}
+	algorithm := connectome.SHA256
+	if given := r.Get("algorithm"); given != nil {
+		name, isString := given.(string)
+		if !isString {
+			return 0, "", nil, errors.New(`the request's "algorithm" must be a string`)
+		}
+		algorithm = connectome.Algorithm(name)
+	}
+	args := make([]any, len(names))
+	for i, name := range names {
+		var err error
+		if args[i], err = protocol.Untag(r.Get(name)); err != nil {
+			return 0, "", nil, err
+		}
+	}
+	return version, algorithm, args, nil
+}
+
+func verify(r protocol.Request) (protocol.Answer, error) {
+	held, hasBytes := protocol.ReadBytes(r.Get("bytes"))
+	hash, hasHash := r.Get("hash").(string)
+	if !hasBytes || !hasHash {
+		return protocol.Answer{}, errors.New(`verify takes "bytes", a string or a $bytes tag, and the string "hash"`)
+	}
+	info, err := verifier.Verify([]byte(held), hash)
+	return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, err
+}
+
+func compare(r protocol.Request) (protocol.Answer, error) {
+	baseline, candidate, options, err := CompareArguments(r)
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	result, err := bodydiff.Compare(baseline, candidate, options)
+	return protocol.Answer{Differences: result.Paths(), Absorbed: result.Absorbed}, err
+}
+
+var engines = map[string]bodydiff.Engine{protocol.Ordered: bodydiff.Ordered, protocol.Unordered: bodydiff.Unordered}
+
+// CompareArguments reads a compare request.
+func CompareArguments(r protocol.Request) (baseline, candidate []byte, options bodydiff.Options, err error) {
+	b, hasBaseline := r.Get("baseline").(string)
+	c, hasCandidate := r.Get("candidate").(string)
+	engine, hasEngine := engines[r.Text("arrays")]
+	ignore, hasIgnore := protocol.ReadStrings(r.Get("ignore"))
+	if !hasBaseline || !hasCandidate || !hasEngine || !hasIgnore && r.Get("ignore") != nil {
+		err = errors.New(`compare takes the strings "baseline" and "candidate", "arrays" ("ordered" or "unordered"), and an array of paths to "ignore"`)
+	}
+	return []byte(b), []byte(c), bodydiff.Options{Arrays: engine, Ignore: ignore}, err
+}

@@ -1,0 +1,159 @@
+package diagnose
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/mismatch"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// longestExamined bounds the work on one answer, far above any right one.
+const longestExamined = 4 << 20
+
+// examineBytes looks first at how the bytes are spelled, and then at what they say.
+func (f *failure) examineBytes(want, got string) {
+	if len(got) > longestExamined {
+		return
+	}
+	if rest, marked := strings.CutPrefix(got, "\ufeff"); marked {
+		got = rest
+		f.note(clue{topic: "mark", rule: "V2", layer: layerValue, says: "the bytes start with a byte-order mark", advice: "Write UTF-8 without one", fix: "mark"})
+	}
+	if !utf8.ValidString(got) {
+		rest := got[display.RuneStart(want, mismatch.Offset(want, got)):]
+		f.note(clue{topic: "encoding", rule: "V2", layer: layerText, says: "the bytes are not UTF-8",
+			example: fmt.Sprintf("% x", rest[:min(len(rest), 4)]),
+			advice:  "Encode text as UTF-8, with four bytes for a character above U+FFFF, and never cut it inside a character"})
+		return
+	}
+	wanted, _ := jsontree.ParseLoose([]byte(want))
+	written, err := jsontree.ParseLoose([]byte(got))
+	if err != nil {
+		f.examineSyntax(want, got, err)
+		return
+	}
+	f.examineTokens([]byte(got))
+	switch request := f.exchange.Request; f.op() {
+	case protocol.Diff:
+		f.examineRecord(wanted, written)
+	case protocol.EncodeGraph:
+		f.examineEnvelope(wanted, written)
+	default:
+		f.examineValue(wanted, written, site{"the value", request.Get("value")})
+	}
+}
+
+// examineSyntax explains bytes that are not JSON, by where they first go wrong.
+func (f *failure) examineSyntax(want, got string, err error) {
+	offset := mismatch.Offset(want, got)
+	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok && syntax.Offset > offset {
+		// An earlier difference that is still JSON may be another bug's.
+		f.examineTokens([]byte(got[:syntax.Offset]))
+		if len(f.clues) > 0 {
+			offset = -1
+			if strings.Contains(err.Error(), "in string") {
+				f.note(brokenString(fmt.Sprintf("%+q stands in a string", display.Clip(got[syntax.Offset:], 6))))
+			}
+		}
+	}
+	switch {
+	case offset < 0:
+	case offset == len(got):
+		f.note(clue{topic: "cut", rule: "V2", layer: layerValue, says: "the bytes are cut short", example: fmt.Sprintf("%d of %d bytes", len(got), len(want)),
+			advice: "Look for a length counted in characters, a fixed buffer, a C string that ends at U+0000, or a missing flush"})
+	case inString(want, offset):
+		f.note(brokenString(around(want, got)))
+	default:
+		f.note(clue{topic: "syntax", rule: "V2", layer: layerValue, says: "the bytes are not JSON", example: around(want, got)})
+	}
+}
+
+func brokenString(example string) clue {
+	return clue{topic: "broken string", rule: "V5", layer: layerText, says: "strings are not escaped as JSON requires", example: example,
+		advice: `Escape " and \ with a backslash, and every character below U+0020 as \b \t \n \f \r or \u00xx`}
+}
+
+func inString(text string, offset int) bool {
+	inside := false
+	for i := 0; i < offset; i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == '"' {
+			inside = !inside
+		}
+	}
+	return inside
+}
+
+// examineTokens needs no expectation: V2 and V5 allow each content one spelling.
+func (f *failure) examineTokens(text []byte) {
+	d := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for {
+		start := d.InputOffset()
+		_, err := d.ReadToken()
+		if err == io.EOF && int(start) < len(text) {
+			f.note(clue{topic: "newline", rule: "V2", layer: layerValue, says: "a newline or a space follows the JSON", advice: "End the bytes at the closing brace", fix: "newline"})
+		}
+		if err != nil {
+			return
+		}
+		span := text[start:d.InputOffset()]
+		token := bytes.TrimLeft(span, " \t\r\n,:")
+		if gap := span[:len(span)-len(token)]; bytes.ContainsAny(gap, " \t\r\n") {
+			f.note(clue{topic: "whitespace", rule: "V2", layer: layerValue, says: "there is whitespace between tokens",
+				example: fmt.Sprintf("%q", display.Clip(string(gap), 8)), advice: "Write none", fix: "whitespace"})
+		}
+		if token[0] == '"' {
+			f.examineEscapes(token[1 : len(token)-1])
+		}
+	}
+}
+
+func (f *failure) examineEscapes(content []byte) {
+	for {
+		at := bytes.IndexByte(content, '\\')
+		if at < 0 {
+			return
+		}
+		char, size := jsontree.AppendChar(nil, content[at:])
+		written := string(content[at : at+size])
+		content = content[at+size:]
+		if right := jsontree.Compact(string(char)); `"`+written+`"` != string(right) {
+			f.note(escapeClue(string(char), written, string(right[1:len(right)-1])))
+		}
+	}
+}
+
+func escapeClue(char, written, right string) clue {
+	k := clue{rule: "V5", layer: layerValue, example: fmt.Sprintf("`%s` is written as `%s`", char, written), advice: "Write it literally"}
+	switch r, _ := utf8.DecodeRuneInString(char); {
+	case !utf8.ValidString(char):
+		k.topic, k.says, k.example, k.follows = "surrogate", "half of a surrogate pair is written as an escape", written, []string{"non-ascii"}
+	case len(right) == len(`\n`) && right[0] == '\\':
+		k.topic, k.says, k.advice = "long escape", "a character that has a short escape gets a long one", `Write \" \\ \b \t \n \f \r`
+	case r < ' ':
+		k.topic, k.says, k.advice, k.fix = "hex case", "escapes use uppercase hexadecimal", "Write lowercase, as in "+right, "hex case"
+	case r == '/':
+		k.topic, k.says, k.fix = "slash", "the slash is escaped", "slash"
+	case r < 0x7F:
+		k.topic, k.says, k.fix = "html", "ASCII punctuation is escaped, as for HTML", "html"
+	case r == '\u2028' || r == '\u2029':
+		k.topic, k.says, k.fix, k.follows = "separators", "the line and paragraph separators are escaped, as for JavaScript", "separators", []string{"non-ascii"}
+	case r <= 0x9F:
+		k.topic, k.says, k.follows = "c1", "U+007F or the C1 controls are escaped", []string{"non-ascii"}
+	case r > 0xFFFF:
+		k.topic, k.says, k.fix, k.follows = "astral", "characters above U+FFFF are escaped", "non-ascii", []string{"non-ascii"}
+	default:
+		k.topic, k.says, k.fix, k.layer = "non-ascii", "characters outside ASCII are escaped", "non-ascii", layerText
+	}
+	return k
+}

@@ -1,0 +1,248 @@
+package diagnose
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// The doubt of a cause that is not plain from the bytes.
+const (
+	weighed = iota
+	slight  // it has few cases of its own, and may be a side effect
+	unknown
+)
+
+// weigh makes causes of failures whose answers show only that they are wrong.
+func weigh(failures []*failure, passed []Judged) []*cause {
+	failures, sequels := setAside(failures)
+	var causes []*cause
+	for len(failures) > 0 {
+		pool := failures[0].pool()
+		var alike []*failure
+		alike, failures = partition(failures, func(f *failure) bool { return f.pool() == pool })
+		causes = append(causes, byRule(alike, passed)...)
+	}
+	for _, c := range causes {
+		for _, f := range slices.Clone(c.failures) {
+			c.add(sequels[f]...)
+		}
+	}
+	return causes
+}
+
+// join adds the weighed causes to the others. One is merged into a larger cause
+// if nearly all its cases are about that cause's rule too.
+func join(causes, weighed []*cause) []*cause {
+	slices.SortStableFunc(weighed, func(a, b *cause) int { return cmp.Or(a.doubt-b.doubt, len(b.failures)-len(a.failures)) })
+	for _, w := range weighed {
+		at := slices.IndexFunc(causes, func(c *cause) bool {
+			citing, _ := partition(w.failures, func(f *failure) bool { return slices.Contains(f.rules, c.rule) })
+			return len(c.failures) >= len(w.failures) && len(citing)*4 >= len(w.failures)*3 &&
+				(w.rule == c.rule || !slices.Contains(broadRules, c.rule))
+		})
+		if at < 0 {
+			causes = append(causes, w)
+		} else {
+			causes[at].add(w.failures...)
+		}
+	}
+	return causes
+}
+
+// broadRules are cited by so many cases that sharing one says nothing.
+var broadRules = []string{"G2", "G5", "D6", "V9", "B2"}
+
+// setAside removes the failures that follow from another's missing check: with a
+// fault overlooked, a case that has a second one gets that one's code.
+func setAside(failures []*failure) (rest []*failure, sequels map[*failure][]*failure) {
+	code := func(f *failure) string {
+		if f.exchange.Want == nil || f.exchange.Want.Refusal == nil || f.op() == protocol.Verify {
+			return ""
+		}
+		_, base := split(f.exchange.Want.Refusal.Code)
+		return base
+	}
+	sequels = map[*failure][]*failure{}
+	for _, f := range failures {
+		at := slices.IndexFunc(failures, func(first *failure) bool {
+			return code(f) != "" && code(first) == code(f) && first.fault != suite.WrongSubject && !first.ordering &&
+				(f.ordering || first.fault == suite.Accepted && f.fault != suite.Accepted)
+		})
+		if at < 0 {
+			rest = append(rest, f)
+		} else {
+			sequels[failures[at]] = append(sequels[failures[at]], f)
+		}
+	}
+	// A sequel may itself have sequels.
+	for _, f := range rest {
+		for i := 0; i < len(sequels[f]); i++ {
+			sequels[f] = append(sequels[f], sequels[sequels[f][i]]...)
+		}
+	}
+	return rest, sequels
+}
+
+// pool names the failures that are weighed together.
+func (f *failure) pool() string {
+	if rule := f.checkBlamed(); rule != "" {
+		return rule
+	}
+	return f.clues[0].topic
+}
+
+// suspects returns the rules that could be to blame, the likeliest first.
+func (f *failure) suspects() []string {
+	switch topic := f.clues[0].topic; {
+	case f.checkBlamed() != "":
+		return []string{f.checkBlamed()}
+	case topic == "code" || topic == "prefix" || topic == "subject":
+		return []string{f.codeRule()}
+	case topic == "refused" && ownRules[f.clues[0].code] != "", topic == "accepted" && ownRules[f.clues[0].code] == "G2":
+		// The case's own rules say what it is for, not why this code was given or withheld.
+		return []string{ownRules[f.clues[0].code]}
+	case f.clues[0].symptom == "absorbed" && f.exchange.Request.Text("arrays") == protocol.Unordered:
+		return append([]string{"B7"}, slices.DeleteFunc(slices.Clone(f.rules), func(rule string) bool { return rule == "B7" })...)
+	}
+	return f.rules
+}
+
+// byRule takes the best-supported rule and the failures that cite it, again and again.
+func byRule(failures []*failure, passed []Judged) []*cause {
+	innocent := slices.DeleteFunc(slices.Clone(passed), func(j Judged) bool {
+		return !slices.ContainsFunc(failures, func(f *failure) bool { return f.comparable(j) })
+	})
+	var causes []*cause
+	for rest := failures; len(rest) > 0; {
+		rules, failing, passing := rank(rest, innocent)
+		var citing []*failure
+		citing, rest = partition(rest, func(f *failure) bool { return len(rules) == 0 || slices.Contains(f.suspects(), rules[0]) })
+		c := causeOf(citing, cmp.Or(rules...))
+		if len(causes) > 0 {
+			c.doubt = slight
+		} else if whole := explainWhole(failures, innocent, c, rules, failing/(failing+passing)); whole != nil {
+			return []*cause{whole}
+		}
+		// What is left may be the same bug, met by cases that are about other things.
+		var alike []*failure
+		alike, rest = partition(rest, func(f *failure) bool {
+			return f.clues[0].symptom != "" && slices.ContainsFunc(c.clues, func(k clue) bool { return k.symptom == f.clues[0].symptom })
+		})
+		c.add(alike...)
+		causes = append(causes, c)
+	}
+	return causes
+}
+
+// explainWhole returns one cause for all the failures where their best rule's
+// is not good enough. Share is how many of the cases that cite that rule fail.
+func explainWhole(failures []*failure, innocent []Judged, best *cause, rules []string, share float64) *cause {
+	crashes := failures[0].fault == suite.NoFault
+	if crashes || failures[0].fault == suite.Refused && ownRules[failures[0].clues[0].code] == "" {
+		// These say nothing of rules by themselves, and what the requests hold may say more.
+		if t, found := telltale(failures, innocent); found {
+			c := causeOf(failures, cmp.Or(failures[0].checkBlamed(), t.rule))
+			c.advice = sentences("It happens when a request holds "+t.what, c.advice)
+			return c
+		}
+	}
+	if c := unadmitted(failures, best); c != nil {
+		return c
+	}
+	// Nor does a crash where most such cases pass, or all crash; and slowness breaks no rule.
+	chance := crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 2 || failures[0].timedOut)
+	if len(best.failures)*4 >= len(failures) && !chance {
+		return nil
+	}
+	c := causeOf(failures, "")
+	c.doubt = unknown
+	c.advice = sentences(c.advice, "No one rule explains this; the failing cases cite "+strings.Join(rules[:min(len(rules), 3)], ", ")+" most")
+	return c
+}
+
+// unadmitted returns the cause if faults of several rules get through, but only
+// inside graphs: then it is admission that does not look for them.
+func unadmitted(failures []*failure, best *cause) *cause {
+	inGraphs, _ := partition(failures, func(f *failure) bool { return f.fault == suite.Accepted && slices.Contains(f.rules, "G2") })
+	if len(inGraphs) < len(failures) || len(best.failures)*4 > len(failures)*3 || !strings.HasPrefix(best.rule, "V") {
+		return nil
+	}
+	c := causeOf(failures, "G2")
+	c.advice = "Only faults in a graph's ids and labels get through; steps 8 and 9 refuse those, in diff too, whose record holds no labels"
+	return c
+}
+
+func causeOf(failures []*failure, rule string) *cause {
+	c := &cause{clue: failures[0].clues[0], failures: slices.Clone(failures)}
+	for _, f := range failures {
+		c.clues = append(c.clues, f.clues[0])
+	}
+	c.rule, c.layer = rule, layerContent
+	if c.advice == "" && gists[rule] != "" {
+		c.advice = rule + " says: " + gists[rule]
+	}
+	if why := failures[0].why; rule != "" && why != "" {
+		c.advice = sentences(c.advice, "Of the smallest case: "+display.Clip(why, 250))
+	}
+	return c
+}
+
+// rank orders the failures' rules, the best supported first. It also returns
+// the weight of the failing and of the passing cases that cite the first.
+func rank(failures []*failure, innocent []Judged) (rules []string, failing, passing float64) {
+	fails, passes := map[string]float64{}, map[string]float64{}
+	for _, f := range failures {
+		tally(fails, f.suspects())
+	}
+	for _, j := range innocent {
+		tally(passes, j.Case.Rules)
+	}
+	// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
+	if fails["B15"] > 0 && fails["B6"] > 0 {
+		fails["B15"] /= 2
+	}
+	// How many of the failures a rule covers counts for more than how rarely it passes.
+	score := func(rule string) float64 { return fails[rule] * math.Sqrt(fails[rule]/(fails[rule]+passes[rule])) }
+	rules = slices.Sorted(maps.Keys(fails))
+	slices.SortStableFunc(rules, func(a, b string) int { return cmp.Compare(score(b), score(a)) })
+	first := cmp.Or(rules...)
+	return rules, fails[first], passes[first]
+}
+
+// tally counts a case's main rule in full, and its others for less.
+func tally(weights map[string]float64, rules []string) {
+	for place, rule := range rules {
+		if weights[rule] += 0.6; place == 0 {
+			weights[rule] += 0.4
+		}
+	}
+}
+
+// comparable reports whether a passing case asks the same sort of thing as the failure.
+func (f *failure) comparable(j Judged) bool {
+	refuses := f.exchange.Want != nil && f.exchange.Want.Refusal != nil
+	return j.last().Request.Text("op") == f.op() && (j.last().Got.Refusal != nil) == refuses
+}
+
+func partition(failures []*failure, in func(*failure) bool) (inside, outside []*failure) {
+	for _, f := range failures {
+		if in(f) {
+			inside = append(inside, f)
+		} else {
+			outside = append(outside, f)
+		}
+	}
+	return inside, outside
+}
+
+// sentences joins those that are not empty.
+func sentences(list ...string) string {
+	return strings.Join(slices.DeleteFunc(list, func(s string) bool { return s == "" }), ". ")
+}

@@ -1,0 +1,120 @@
+package fuzz
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
+)
+
+// rungs are the sizes that DefaultCases put to every operation: each from 7 to
+// 64, and then each threshold with its neighbours.
+var rungs = func() (sizes []int) {
+	for n := 7; n <= 64; n++ {
+		sizes = append(sizes, n)
+	}
+	for _, n := range thresholds[slices.Index(thresholds, 64)+1:] {
+		sizes = append(sizes, n-1, n, n+1)
+	}
+	return sizes
+}()
+
+// climb returns a request in which all that has a length has that of one rung.
+// Random sizes would seldom meet a bug that shows at one size alone.
+func (g *generator) climb(op string, rung int) protocol.Request {
+	n := max(g.largeSize(1024), 2)
+	if g.large = 0; rung < len(rungs) {
+		n = rungs[rung]
+	}
+	switch op {
+	case protocol.EncodeValue:
+		return jsontree.Obj("op", op, "value", g.sizedValue(n))
+	case protocol.Compare:
+		baseline, candidate := sizedBody(n, "a"), sizedBody(n, pick(g, "a", "b", "b"))
+		return compareRequest(g.spell(baseline, false), g.spell(g.rearrange(candidate, g.below(3)), false), pick(g, engines(g.claims)...))
+	case protocol.Verify:
+		held := written(g.sizedGraphs(pick(g, protocol.Diff, protocol.EncodeGraph), g.heldVersion(), n))
+		if g.oneIn(3) {
+			held = g.tampering()(held)
+		}
+		return verifyRequest(held)
+	}
+	return g.sizedGraphs(op, pick(g, g.claims.Versions...), n)
+}
+
+// upTo returns n, or 1 where that many would be too slow.
+func upTo(most, n int) int {
+	if n > most+1 {
+		return 1
+	}
+	return n
+}
+
+// filled returns a string of n characters if last is one.
+func filled(n int, last string) string { return strings.Repeat("a", n-1) + last }
+
+func numbered[T any](n int, one func(number string) T) []T {
+	i := -1
+	return several(n, func() T {
+		i++
+		return one(strconv.Itoa(i))
+	})
+}
+
+func sizedBody(n int, last string) jsontree.Object {
+	array := numbered(upTo(2048, n)-1, func(number string) any { return number })
+	object := numbered(upTo(1024, n)-1, func(number string) jsontree.Member { return jsontree.Member{Name: number, Value: true} })
+	segments := numbered(upTo(256, n)-1, func(number string) string { return number + "=" })
+	return jsontree.Obj("text", filled(n, last), filled(upTo(4096, n), "k"), last, "array", append([]any{last}, array...),
+		"object", jsontree.Object(object).With("last", last), "form", strings.Join(append(segments, "last="+last), "&"))
+}
+
+func (g *generator) sizedValue(n int) jsontree.Object {
+	value := sizedBody(n, "a").Without("form").
+		With("across", filled(n, pick(g, "\U0001f600", "e\u0301", "\"", "\x01", g.fragment()))+g.shortText()).
+		With("marks", "a"+strings.Join(several(upTo(256, n), g.mark), ""))
+	var integers []any
+	for _, power := range []*big.Int{new(big.Int).Lsh(big.NewInt(1), uint(upTo(1024, n))), new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(upTo(4096, n))), nil)} {
+		for offset := range int64(3) {
+			near := new(big.Int).Add(power, big.NewInt(offset-1))
+			for _, signed := range []*big.Int{near, new(big.Int).Neg(near)} {
+				if signed.IsInt64() || g.claims.Has(protocol.BigInt) {
+					integers = append(integers, g.tagged(signed.String()))
+				}
+			}
+		}
+	}
+	return value.With("integers", append(integers, jsontree.Int(n)))
+}
+
+// sizedGraphs returns a request whose graphs have n nodes and n edges each, and an id of n characters.
+func (g *generator) sizedGraphs(op string, version, n int) protocol.Request {
+	row, _ := versions.OfGraph(version)
+	ids := numbered(upTo(1024, n), func(number string) string { return pick(g, "", "", "\uff01", "\U00010000") + number })
+	ids[0] = filled(upTo(4096, n), "a")
+	hub := g.oneIn(3) // one node has all the edges
+	graph := func(provenance, kind string, labels any) jsontree.Object {
+		var nodes, edges []any
+		for i, id := range ids {
+			from := ids[(i+1)%len(ids)]
+			if hub {
+				from = ids[len(ids)-1]
+			}
+			nodes = append(nodes, jsontree.Obj("id", id, "kind", "tool", "level", "mfa", "labels", labels))
+			edges = append(edges, jsontree.Obj("from", from, "to", id, "kind", kind, "provenance", provenance, "sign", pick(g, row.Signs...)))
+			labels = jsontree.Obj()
+		}
+		return graphOf(version, shuffled(g, nodes), shuffled(g, edges))
+	}
+	request := g.withAlgorithm(version, jsontree.Obj("op", op, "schema_version", jsontree.Int(version)))
+	if op == protocol.EncodeGraph {
+		return request.With("graph", graph("declared", "read", g.sizedValue(n)))
+	}
+	return request.With("declared", graph("declared", "read", jsontree.Obj())).
+		With("observed", graph("observed", pick(g, "read", "invoke"), jsontree.Obj())).
+		With("options", jsontree.Obj("window", g.sizedValue(n)))
+}

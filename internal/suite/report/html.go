@@ -1,0 +1,75 @@
+package report
+
+import (
+	"cmp"
+	_ "embed"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/render/page"
+	"github.com/conform/conform/internal/run"
+)
+
+var (
+	//go:embed run.html
+	runBody string
+	//go:embed comparison.html
+	comparisonBody string
+	//go:embed report.css
+	pageStyle string
+
+	pageFuncs = template.FuncMap{
+		"verdict": func(v run.Verdict) look { return verdictLooks[v] },
+		"status":  func(s run.Status) look { return statusLooks[s] },
+		"number":  func(index int) int { return index + 1 },
+		"wrong":   wentWrong,
+		"score":   score,
+		"facts":   factsOf,
+		"title":   titleOf,
+		"topic":   func(rule string) string { return ruleTopics[rule] },
+		"reach":   reachOf,
+		"join":    strings.Join,
+		"sides":   sidesOf,
+	}
+	runPage        = page.New(page.Source{Body: runBody, Style: pageStyle, Funcs: pageFuncs})
+	comparisonPage = page.New(page.Source{Body: comparisonBody, Style: pageStyle, Funcs: pageFuncs})
+)
+
+// A shownCause is a cause with its example.
+type shownCause struct {
+	run.Cause
+	Number  int
+	Example *run.Result
+}
+
+// A shownCase is a result with the numbers of its causes.
+type shownCase struct {
+	run.Result
+	Causes []int
+}
+
+// HTML writes one page that works offline.
+func HTML(w io.Writer, r *run.Report) error {
+	var causes []shownCause
+	results, causesOf := resultsByName(r), map[string][]int{}
+	for i, cause := range r.Causes {
+		causes = append(causes, shownCause{cause, i + 1, results[cause.Smallest]})
+		for _, name := range cause.Names {
+			causesOf[name] = append(causesOf[name], i+1)
+		}
+	}
+	var cases []shownCase
+	for _, res := range r.Results {
+		cases = append(cases, shownCase{res, causesOf[res.Name]})
+	}
+	slices.SortStableFunc(cases, func(a, b shownCase) int { return cmp.Compare(urgency(a.Status), urgency(b.Status)) })
+	return runPage.Write(w, verdictLooks[r.Verdict].Word+": "+titleOf(r), map[string]any{
+		"Run": r, "Causes": causes, "Rules": ruleRows(r), "Cases": cases,
+	})
+}
+
+func urgency(s run.Status) int {
+	return slices.Index([]run.Status{run.Failed, run.Errored, run.KnownFailure, run.Skipped, run.Passed, absent}, s)
+}

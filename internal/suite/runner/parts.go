@@ -1,0 +1,51 @@
+package runner
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// parts sums the results up by operation and version, in the protocol's order.
+func (s *Session) parts(results []run.Result) []run.Part {
+	summaries := map[string]run.Summary{}
+	lacks := map[string][][]string{} // what each of a part's cases lacks
+	for i, c := range s.Cases {
+		summary := summaries[c.Part]
+		summary.Add(results[i].Status)
+		summaries[c.Part], lacks[c.Part] = summary, append(lacks[c.Part], s.claims().Lacks(c.Needs))
+	}
+	op := func(part string) int { return slices.Index(protocol.Everything.Ops, strings.Fields(part)[0]) }
+	var parts []run.Part
+	for _, name := range slices.SortedFunc(maps.Keys(summaries), func(a, b string) int { return cmp.Or(op(a)-op(b), strings.Compare(a, b)) }) {
+		parts = append(parts, run.Part{Name: name, Summary: summaries[name], Unclaimed: unclaimed(lacks[name])})
+	}
+	return parts
+}
+
+// unclaimed returns what every case lacks, beside which the rest is of no
+// interest, or else what any case lacks.
+func unclaimed(lacks [][]string) []string {
+	var every, some []string
+	for _, name := range protocol.Everything.Names() {
+		cases := 0
+		for _, names := range lacks {
+			if slices.Contains(names, name) {
+				cases++
+			}
+		}
+		if cases == len(lacks) {
+			every = append(every, name)
+		} else if cases > 0 {
+			some = append(some, name)
+		}
+	}
+	if every != nil {
+		return every
+	}
+	return some
+}

@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/mismatch"
+	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/diagnose"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/target"
+)
+
+// longestText bounds each text in a result, whatever a target sends.
+const longestText = 2000
+
+func show(s string) string { return display.Spell(display.Clip(s, longestText)) }
+
+// Result returns what a report says of a judged case.
+func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) run.Result {
+	r := run.Result{Name: c.Name, Status: run.Passed, Rules: c.Rules}
+	if v.Passed() {
+		return r
+	}
+	r.Why = display.Text(c.Why)
+	if v.Err != nil {
+		r.Status, r.Message = run.Errored, display.Text(v.Err.Error())
+		if failure, ok := errors.AsType[*target.Error](v.Err); ok {
+			r.Stderr = failure.Stderr
+		}
+		if n := len(v.Exchanges); n > 0 {
+			r.Request = show(string(jsontree.ASCII(v.Exchanges[n-1].Request)))
+		}
+		return r
+	}
+	r.Status, r.Message = run.Failed, display.Text(display.Clip(v.Failure, longestText))
+	x, fault := diagnose.FirstWrong(v, claims)
+	if fault == suite.NoFault {
+		return r
+	}
+	r.Request = show(string(jsontree.ASCII(x.Request)))
+	switch op := x.Request.Text("op"); fault {
+	case suite.WrongBytes:
+		r.Mismatch = mismatch.Of(x.Want.Bytes, x.Got.Bytes)
+	case suite.WrongHash:
+		r.Expected, r.Got = "hash "+x.Want.Hash, "hash "+show(x.Got.Hash)
+	case suite.Flawed:
+		r.Message += ": " + x.Got.Flaw
+	default:
+		r.Expected, r.Got = brief(*x.Want, op), brief(x.Got, op)
+	}
+	return r
+}
+
+func brief(a protocol.Answer, op string) string {
+	switch {
+	case a.Refusal != nil && a.Refusal.Subject != nil:
+		return show("refusal " + a.Refusal.Code + " of " + string(jsontree.Compact(jsontree.Strings(a.Refusal.Subject))))
+	case a.Refusal != nil:
+		return show("refusal " + a.Refusal.Code)
+	case op == protocol.Verify || op == protocol.Compare:
+		a.Differences, a.Absorbed = slices.Sorted(slices.Values(a.Differences)), slices.Sorted(slices.Values(a.Absorbed))
+		return show(string(jsontree.Compact(a.Tree(op))))
+	}
+	return show("bytes " + a.Bytes)
+}

@@ -1,0 +1,147 @@
+package scenario
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// Features spell characters as reports do: <U+00E9>, and <0xFF> for a lone byte.
+var (
+	spelledChar = regexp.MustCompile(`<U\+[0-9A-F]{4,6}>|<0x[0-9A-F]{2}>`)
+	attempt     = regexp.MustCompile(`<(?:[Uu]\+|0x)[0-9A-Za-z]*>?`)
+)
+
+func checkSpelling(texts []string) error {
+	for _, text := range texts {
+		if !strings.Contains(text, "<") {
+			continue
+		}
+		for _, a := range attempt.FindAllString(text, -1) {
+			if unspell(a) == a {
+				return fmt.Errorf("%.40s is neither a character such as <U+00E9> nor a byte such as <0xFF>", a)
+			}
+		}
+	}
+	return nil
+}
+
+func unspell(text string) string {
+	if !strings.Contains(text, "<") {
+		return text
+	}
+	return spelledChar.ReplaceAllStringFunc(text, func(spelled string) string {
+		n, _ := strconv.ParseInt(spelled[len("<U+"):len(spelled)-1], 16, 32)
+		switch {
+		case strings.HasPrefix(spelled, "<0x"):
+			return string([]byte{byte(n)})
+		case utf8.ValidRune(rune(n)):
+			return string(rune(n))
+		}
+		return spelled
+	})
+}
+
+// clipAt is how much of a text a message shows.
+const clipAt = 200
+
+// show makes text short and safe for a message.
+func show(text string) string { return display.Spell(display.Clip(text, clipAt)) }
+
+func showValue(v any) string { return show(string(jsontree.Compact(v))) }
+
+// arg returns one of the step's arguments.
+func (s step) arg(i int) string { return unspell(s.args[i]) }
+
+// list returns an argument such as "a", "b" and "c", or nil if it was left out.
+func (s step) list(i int) []string {
+	var list []string
+	for j, part := range strings.Split(s.args[i], `"`) {
+		if j%2 == 1 {
+			list = append(list, unspell(part))
+		}
+	}
+	return list
+}
+
+// paths returns an argument such as $.a, $.b and $.c, or nil if it was left out.
+func (s step) paths(i int) []string {
+	var paths []string
+	for word := range strings.FieldsSeq(s.args[i]) {
+		if word != "and" {
+			paths = append(paths, unspell(strings.TrimSuffix(word, ",")))
+		}
+	}
+	return paths
+}
+
+// block returns the doc string as one line, since canonical bytes have no
+// white space and are hard to read without it.
+func (s step) block() string {
+	var b strings.Builder
+	for line := range strings.Lines(s.doc) {
+		b.WriteString(strings.TrimSpace(line))
+	}
+	return unspell(b.String())
+}
+
+// value returns an argument that is JSON, as it travels in a request.
+func (s step) value(i int) (any, error) {
+	v, err := jsontree.Parse([]byte(s.arg(i)))
+	if err != nil {
+		return nil, mistakef("%s is not JSON: %v", show(s.args[i]), err)
+	}
+	return tagNumbers(v), nil
+}
+
+// tagNumbers puts a tag on each number that a request cannot carry bare.
+func tagNumbers(v any) any {
+	switch v := v.(type) {
+	case json.Number:
+		if strings.ContainsAny(string(v), ".eE") {
+			return jsontree.Obj("$float", string(v))
+		}
+		if !protocol.IsPlainInteger(string(v)) {
+			return jsontree.Obj("$int", string(v))
+		}
+	case []any:
+		for i := range v {
+			v[i] = tagNumbers(v[i])
+		}
+	case jsontree.Object:
+		for i := range v {
+			v[i].Value = tagNumbers(v[i].Value)
+		}
+	}
+	return v
+}
+
+// objects returns the table's rows, keyed by its header and without empty cells.
+func (s step) objects(columns ...string) ([]jsontree.Object, error) {
+	header := s.rows[0]
+	for i, name := range header {
+		if !slices.Contains(columns, name) || slices.Index(header, name) != i {
+			return nil, mistakef("the column %.80q is repeated, or none of %s", name, strings.Join(columns, ", "))
+		}
+	}
+	if len(s.rows) == 1 {
+		return nil, mistakef("the table has no rows under its header")
+	}
+	objects := make([]jsontree.Object, len(s.rows)-1)
+	for i, row := range s.rows[1:] {
+		for j, cell := range row {
+			if cell != "" {
+				objects[i] = append(objects[i], jsontree.Member{Name: header[j], Value: unspell(cell)})
+			}
+		}
+	}
+	return objects, nil
+}

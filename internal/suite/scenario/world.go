@@ -1,0 +1,157 @@
+package scenario
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
+)
+
+// defaultVersion is the graph version that most implementations claim.
+const defaultVersion = 3
+
+// A world is the state of one run of one scenario.
+type world struct {
+	ctx    context.Context
+	target suite.Asker
+
+	version            int
+	algorithm          *string // nil unless one is asked for
+	declared, observed graph
+	options            any
+	held               *held
+	bodies             map[string]string // the baseline and the candidate
+	ignore             []string
+
+	verdict     suite.Verdict
+	judged      map[int]bool // which exchanges a Then step has looked at
+	stepsPassed int
+}
+
+func newWorld(ctx context.Context, target suite.Asker) *world {
+	return &world{
+		ctx: ctx, target: target,
+		version: defaultVersion,
+		options: jsontree.Obj("window", jsontree.Object{}),
+		bodies:  map[string]string{},
+		judged:  map[int]bool{},
+	}
+}
+
+// ask sends a request, and records the exchange.
+func (w *world) ask(request protocol.Request) error {
+	got, err := w.target.Ask(w.ctx, request)
+	w.verdict.Exchanges = append(w.verdict.Exchanges, suite.Exchange{Request: request, Got: got})
+	w.verdict.Err = err
+	if _, isMistake := err.(mistake); err == nil || isMistake {
+		return err
+	}
+	return fmt.Errorf("no answer: %v", err) // not wrapped, for godog gives some errors a meaning
+}
+
+// writers are the operations that answer with bytes.
+var writers = []string{protocol.Diff, protocol.EncodeGraph, protocol.EncodeValue}
+
+// latest returns the exchange that lies back places before the last one, and
+// which must be of one of the given operations.
+func (w *world) latest(back int, ops ...string) (*suite.Exchange, error) {
+	i := len(w.verdict.Exchanges) - 1 - back
+	if i < 0 {
+		return nil, mistakef("too few When steps before this one ask the target anything")
+	}
+	exchange := &w.verdict.Exchanges[i]
+	if op := exchange.Request.Text("op"); !slices.Contains(ops, op) {
+		return nil, mistakef("this step is for an answer to %s, not to %s", strings.Join(ops, " or "), op)
+	}
+	w.judged[i] = true
+	return exchange, nil
+}
+
+// An output is bytes that the target wrote, and the object that they spell.
+type output struct {
+	*suite.Exchange
+	object jsontree.Object
+}
+
+// output is like latest, but fails unless the answer is the bytes of an
+// object. So no step finds what it wants, or misses what it forbids, in a
+// refusal or in noise.
+func (w *world) output(back int, ops ...string) (output, error) {
+	exchange, err := w.latest(back, ops...)
+	if err != nil {
+		return output{}, err
+	}
+	got := exchange.Got
+	if got.Refusal != nil || got.Flaw != "" {
+		return output{}, fmt.Errorf("expected bytes, got %s", describe(exchange.Request, got))
+	}
+	v, err := jsontree.Parse([]byte(got.Bytes))
+	if err != nil {
+		return output{}, fmt.Errorf("expected JSON, got %s (%s)", show(got.Bytes), show(err.Error()))
+	}
+	object, isObject := v.(jsontree.Object)
+	if !isObject {
+		return output{}, fmt.Errorf("expected an object, got %s", show(got.Bytes))
+	}
+	return output{exchange, object}, nil
+}
+
+// lastTwo returns the last two outputs, the earlier one first.
+func (w *world) lastTwo(ops ...string) (first, second output, err error) {
+	first, firstErr := w.output(1, ops...)
+	second, secondErr := w.output(0, ops...)
+	return first, second, firstError(firstErr, secondErr)
+}
+
+// firstError chooses between the faults of two answers. A mistake comes first.
+func firstError(first, second error) error {
+	if _, isMistake := second.(mistake); first == nil || isMistake {
+		return second
+	}
+	return fmt.Errorf("in the first answer, %w", first)
+}
+
+// expect judges an exchange by the whole of the right answer, as a vector is judged.
+func (w *world) expect(exchange *suite.Exchange, want protocol.Answer) error {
+	exchange.Want = &want
+	switch fault := suite.Judge(want, exchange.Got, w.target.Claims().Abilities); fault {
+	case suite.NoFault:
+		return nil
+	case suite.WrongBytes:
+		return unequal(want.Bytes, exchange.Got.Bytes)
+	case suite.WrongHash:
+		return fmt.Errorf("%s: expected %s, got %s", fault, want.Hash, show(exchange.Got.Hash))
+	default:
+		return fmt.Errorf("expected %s, got %s", describe(exchange.Request, want), describe(exchange.Request, exchange.Got))
+	}
+}
+
+func describe(request protocol.Request, a protocol.Answer) string {
+	switch {
+	case a.Refusal != nil && a.Refusal.Subject != nil:
+		return fmt.Sprintf(`the refusal "%s" naming %s`, show(a.Refusal.Code), showValue(jsontree.Strings(a.Refusal.Subject)))
+	case a.Refusal != nil:
+		return fmt.Sprintf(`the refusal "%s"`, show(a.Refusal.Code))
+	case a.Flaw != "":
+		return "a result in which " + a.Flaw
+	case slices.Contains(writers, request.Text("op")):
+		return "the bytes " + show(a.Bytes)
+	}
+	return showValue(a.Tree(request.Text("op")))
+}
+
+// digest returns the hash of bytes (H3).
+func digest(algorithm, bytes string) (string, error) {
+	h := versions.NewHash(algorithm)
+	if h == nil {
+		return "", mistakef("the digest %.80q is none of %s", algorithm, strings.Join(versions.Algorithms, ", "))
+	}
+	h.Write([]byte(bytes))
+	return hex.EncodeToString(h.Sum(nil)), nil
+}

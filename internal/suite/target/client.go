@@ -1,0 +1,164 @@
+package target
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// DefaultTimeout is the default limit of one whole exchange.
+const DefaultTimeout = 10 * time.Second
+
+// A Client puts requests to a target, one at a time. After a fault that may
+// have left a process out of step, the next request goes to a new one.
+type Client struct {
+	target  *Target
+	timeout time.Duration
+	claims  protocol.Claims
+	conn    conn // nil until the next request needs one
+	lastID  int
+}
+
+// Dial starts the target and asks what it claims.
+func Dial(ctx context.Context, t *Target, timeout time.Duration) (*Client, error) {
+	c := &Client{target: t, timeout: timeout}
+	var err error
+	if c.claims, err = c.handshake(ctx); err != nil {
+		return nil, c.explain("no handshake: ", err)
+	}
+	return c, nil
+}
+
+// Clone returns a client for another worker. It starts its own process when it is first asked.
+func (c *Client) Clone() *Client {
+	return &Client{target: c.target, timeout: c.timeout, claims: c.claims}
+}
+
+// Claims returns the target's answer to describe.
+func (c *Client) Claims() protocol.Claims { return c.claims }
+
+// Close ends whatever the client started.
+func (c *Client) Close(ctx context.Context) {
+	if c.conn != nil {
+		c.conn.close(ctx)
+		c.conn = nil
+	}
+}
+
+// Ask returns the answer to a request. Any error is an *Error.
+func (c *Client) Ask(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
+	if c.conn == nil {
+		if err := c.reconnect(ctx); err != nil {
+			lost := c.explain("the target could not be started again: ", err)
+			lost.kind = ErrLost
+			return protocol.Answer{}, lost
+		}
+	}
+	members, err := c.exchange(ctx, request)
+	if err != nil {
+		return protocol.Answer{}, c.explain("", err)
+	}
+	answer, err := protocol.ReadAnswer(request.Text("op"), members)
+	if err != nil {
+		return answer, c.explain("", err)
+	}
+	return answer, nil
+}
+
+func (c *Client) reconnect(ctx context.Context) (err error) {
+	if !c.target.longLived {
+		c.conn, err = c.target.connect()
+		return err
+	}
+	claims, err := c.handshake(ctx)
+	if err == nil && !slices.Equal(claims.Names(), c.claims.Names()) {
+		return c.abandon(errors.New("it now claims other things than before"))
+	}
+	return err
+}
+
+func (c *Client) handshake(ctx context.Context) (claims protocol.Claims, err error) {
+	if c.conn, err = c.target.connect(); err != nil {
+		return claims, err
+	}
+	members, err := c.exchange(ctx, jsontree.Obj("op", protocol.Describe, "protocol", jsontree.Int(protocol.Version)))
+	if err == nil {
+		err = protocol.ReadError(members)
+	}
+	if err == nil {
+		claims, err = protocol.ReadClaims(members)
+	}
+	if err != nil {
+		failure := c.abandon(err)
+		if errors.Is(err, ErrTimeout) && c.target.longLived {
+			failure.Advice = "flush stdout after each answer line; if the adapter reads all of stdin before it answers, use --oneshot"
+		}
+		return claims, failure
+	}
+	if c.target.narrowed != nil {
+		claims.Abilities = *c.target.narrowed
+	}
+	return claims, nil
+}
+
+// exchange returns the members of the answer, whose id it has checked.
+func (c *Client) exchange(ctx context.Context, request protocol.Request) (jsontree.Object, error) {
+	c.lastID++
+	limited, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	text, err := c.conn.exchange(limited, protocol.Message(jsontree.Int(c.lastID), request))
+	if err == nil {
+		var members jsontree.Object
+		if members, err = protocol.Open(text, c.lastID); err == nil {
+			return members, nil
+		}
+		failure := &Error{Message: err.Error() + c.target.secrets.quote(text)}
+		if c.target.Transport != "http" {
+			failure.Advice = onlyAnswers
+		}
+		err = failure
+	} else if limited.Err() == context.DeadlineExceeded && !errors.Is(err, ErrLost) && !errors.Is(err, ErrTimeout) {
+		err = &Error{Message: fmt.Sprintf("no answer within %v (--timeout)", c.timeout), kind: ErrTimeout}
+	}
+	if c.target.longLived {
+		return nil, c.abandon(err)
+	}
+	return nil, err
+}
+
+// abandon kills the target, and returns err with all that the target had logged.
+func (c *Client) abandon(err error) *Error {
+	failure := asError(err)
+	if c.conn != nil {
+		now, cancel := context.WithCancel(context.Background())
+		cancel()
+		c.conn.close(now)
+		failure.Stderr, c.conn = cmp.Or(failure.Stderr, c.conn.stderr()), nil
+	}
+	return failure
+}
+
+// explain returns err as it may be shown.
+func (c *Client) explain(prefix string, err error) *Error {
+	failure := asError(err)
+	if failure.Stderr == "" && c.conn != nil {
+		failure.Stderr = c.conn.stderr()
+	}
+	failure.Message = prefix + display.Text(display.Clip(c.target.Redact(failure.Message), 1000))
+	failure.Stderr = display.Lines(failure.Stderr)
+	return failure
+}
+
+func asError(err error) *Error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure
+	}
+	return &Error{Message: err.Error()}
+}

@@ -1,0 +1,193 @@
+package target
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// grace is how long a process has to exit by itself once its input has ended,
+// and how long its pipes may stay open after it has.
+const grace = 500 * time.Millisecond
+
+// Command returns a target that is one long-lived process.
+func Command(argv []string) *Target {
+	return &Target{
+		Transport: "process", Address: shell.Join(argv), Args: []string{"--", shell.Join(argv)}, longLived: true,
+		connect: func() (conn, error) {
+			p, err := start(argv)
+			if err != nil {
+				return nil, err
+			}
+			return p, nil
+		},
+	}
+}
+
+// A process is a running command and all that it starts.
+type process struct {
+	stdin, stdout *os.File
+	lines         *bufio.Reader
+	log           *tail
+	kill          func()
+	exited        chan struct{} // closed once the group is killed and stderr is read
+	state         *os.ProcessState
+}
+
+func start(argv []string) (*process, error) {
+	var ours, theirs [3]*os.File
+	defer closeAll(theirs[:])
+	for i := range ours {
+		r, w, err := os.Pipe()
+		if err != nil {
+			closeAll(ours[:])
+			return nil, err
+		}
+		if ours[i], theirs[i] = r, w; i == 0 {
+			ours[i], theirs[i] = w, r
+		}
+	}
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs[0], theirs[1], theirs[2]
+	p := &process{stdin: ours[0], stdout: ours[1], lines: bufio.NewReaderSize(ours[1], 64<<10),
+		log: newTail(ours[2]), exited: make(chan struct{})}
+	started := make(chan error)
+	go p.supervise(cmd, started)
+	if err := <-started; err != nil {
+		closeAll(ours[:2])
+		return nil, &Error{Message: err.Error(), Advice: startAdvice(argv), kind: ErrLost}
+	}
+	return p, nil
+}
+
+func (p *process) supervise(cmd *exec.Cmd, started chan<- error) {
+	// On Linux the process dies with the thread that started it, so keep that thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var err error
+	p.kill, err = startGroup(cmd)
+	if started <- err; err != nil {
+		return
+	}
+	cmd.Wait()
+	p.state = cmd.ProcessState
+	p.kill() // its children could hold the pipes open for ever
+	p.log.finish(grace)
+	close(p.exited)
+}
+
+func closeAll(files []*os.File) {
+	for _, f := range files {
+		f.Close()
+	}
+}
+
+func startAdvice(argv []string) string {
+	if strings.Contains(argv[0], " ") {
+		return "give the command and its arguments as separate words after --, without quotes around the whole"
+	}
+	return "after -- comes a program on PATH, or a path such as ./adapter, and then its arguments"
+}
+
+func (p *process) exchange(ctx context.Context, request []byte) ([]byte, error) {
+	answer, err := p.converse(ctx, request, false)
+	if err == nil && p.lines.Buffered() > 0 {
+		// Left in the buffer, it would be blamed on the next case.
+		more, _ := p.lines.Peek(min(p.lines.Buffered(), quoteSize))
+		return nil, surplus(answer, more)
+	}
+	return answer, err
+}
+
+const onlyAnswers = "stdout must carry one answer a line and nothing else; log to stderr"
+
+// surplus reports two lines for one request, and quotes the one that looks less like an answer.
+func surplus(first, second []byte) error {
+	if bytes.HasPrefix(first, []byte("{")) {
+		first = second
+	}
+	return &Error{Message: "the process wrote more than one line" + secrets(nil).quote(first), Advice: onlyAnswers}
+}
+
+// converse writes and reads at once, so that neither full pipe can block the other.
+func (p *process) converse(ctx context.Context, request []byte, last bool) ([]byte, error) {
+	go func() {
+		// A failed write shows as a missing answer, which says more.
+		p.stdin.Write(append(request, '\n'))
+		if last {
+			p.stdin.Close()
+		}
+	}()
+	line, err := p.readLine(ctx)
+	switch {
+	case err == io.EOF:
+		return nil, p.silence()
+	case errors.Is(err, protocol.ErrTooLarge):
+		return nil, fmt.Errorf("the answer is %w", err)
+	}
+	return line, err
+}
+
+func (p *process) readLine(ctx context.Context) ([]byte, error) {
+	var line []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = protocol.ReadLine(p.lines)
+		read <- err
+	}()
+	exited := p.exited
+	var abandoned <-chan time.Time
+	for {
+		select {
+		case err := <-read:
+			return line, err
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-exited:
+			// Only a child that left the group can keep stdout from ending now.
+			exited, abandoned = nil, time.After(10*grace)
+		case <-abandoned:
+			return nil, io.EOF
+		}
+	}
+}
+
+// silence explains the end of stdout.
+func (p *process) silence() error {
+	select {
+	case <-p.exited:
+	case <-time.After(2 * grace):
+		return errors.New("the process closed its stdout without answering")
+	}
+	failure := &Error{Message: fmt.Sprintf("the process ended without answering (%v)", p.state)}
+	if p.state.Success() {
+		failure.Advice = "an adapter answers line after line until stdin ends; for one that answers once and exits, use --oneshot"
+	}
+	return failure
+}
+
+func (p *process) stderr() string { return p.log.String() }
+
+func (p *process) close(ctx context.Context) {
+	go p.stdin.Close() // on Windows this waits for a write in progress
+	select {
+	case <-p.exited:
+	case <-ctx.Done():
+	case <-time.After(grace):
+	}
+	p.kill()
+	<-p.exited
+	go p.stdout.Close()
+}

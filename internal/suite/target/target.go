@@ -1,0 +1,92 @@
+// Package target talks to the implementation under test, and survives whatever it does.
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+// A Target is a way to reach an implementation.
+type Target struct {
+	Transport string   // process, oneshot, http or function
+	Address   string   // for people; it holds no secret
+	Args      []string // what selects it on conform's command line, quoted for a shell, without secrets
+
+	connect func() (conn, error)
+	// longLived is set where a fault may leave a process out of step, so that it must be replaced.
+	longLived bool
+	secrets   secrets
+	narrowed  *protocol.Abilities
+}
+
+// Claiming returns the same target, taken to claim only these abilities.
+func (t Target) Claiming(abilities protocol.Abilities) *Target {
+	t.narrowed = &abilities
+	return &t
+}
+
+// A conn carries one message at a time.
+type conn interface {
+	// exchange gives up when ctx ends.
+	exchange(ctx context.Context, request []byte) (answer []byte, err error)
+	// stderr returns the end of what the target logged.
+	stderr() string
+	// close ends all that was started. Unless ctx has ended, it first lets that finish by itself.
+	close(ctx context.Context)
+}
+
+// Errors that a caller acts on. They are found with errors.Is.
+var (
+	ErrTimeout = errors.New("no answer in time")
+	// ErrLost means that no further request can be put to the target.
+	ErrLost = errors.New("the target is lost")
+)
+
+// An Error is an exchange that gave no answer to judge.
+type Error struct {
+	Message string
+	Advice  string // what usually mends it
+	Stderr  string
+	kind    error
+}
+
+func (e *Error) Error() string { return e.Message }
+func (e *Error) Unwrap() error { return e.kind }
+
+// Hint returns the advice.
+func (e *Error) Hint() string { return e.Advice }
+
+// Func returns a target that is a function from a request's text to its answer's.
+func Func(name string, answer func([]byte) []byte) *Target {
+	return &Target{Transport: "function", Address: name, connect: func() (conn, error) { return function(answer), nil }}
+}
+
+type function func([]byte) []byte
+
+func (f function) exchange(ctx context.Context, request []byte) ([]byte, error) {
+	var answer []byte
+	done := make(chan error, 1)
+	go func() {
+		err := errors.New("the function ended its goroutine without an answer")
+		defer func() {
+			if r := recover(); r != nil {
+				err = &Error{Message: fmt.Sprint("the function panicked: ", r), Stderr: string(debug.Stack())}
+			}
+			done <- err
+		}()
+		answer, err = f(request), nil
+	}()
+	select {
+	case err := <-done:
+		return answer, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (function) stderr() string        { return "" }
+func (function) close(context.Context) {}
