@@ -30,13 +30,11 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/gate"
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/run"
-	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -131,15 +129,15 @@ func (o Options) config() (config runner.Config, err error) {
 		return config, errors.New("Options.Timeout is negative")
 	}
 	config.Timeout = cmp.Or(o.Timeout, target.DefaultTimeout)
-	if config.Required, err = gate.ParseRequired(o.Require); err != nil {
+	if config.Required, err = runner.ParseRequired(o.Require); err != nil {
 		return config, fmt.Errorf("Options.Require: %w", err)
 	}
 	if o.KnownFailures != "" {
-		text, err := input.ReadText(o.KnownFailures, input.DefaultMaxBytes)
+		text, err := files.ReadText(o.KnownFailures, files.DefaultMaxBytes)
 		if err != nil {
 			return config, fmt.Errorf("Options.KnownFailures: %w", err)
 		}
-		if config.Known, err = gate.ParseKnown(o.KnownFailures, text); err != nil {
+		if config.Known, err = runner.ParseKnown(o.KnownFailures, text); err != nil {
 			return config, err
 		}
 	}
@@ -147,20 +145,20 @@ func (o Options) config() (config runner.Config, err error) {
 	return config, err
 }
 
-func record(t *testing.T, r run.Result) {
+func record(t *testing.T, r result.Result) {
 	t.Helper()
 	switch r.Status {
-	case run.Passed:
-	case run.Skipped:
+	case result.Passed:
+	case result.Skipped:
 		t.Skip(r.Message)
-	case run.KnownFailure:
+	case result.KnownFailure:
 		t.Skip("known failure: " + inOptions(r.Message))
 	default:
 		t.Error("\n" + inOptions(report.Failure(r)))
 	}
 }
 
-func conclude(t *testing.T, r *run.Report) {
+func conclude(t *testing.T, r *result.Report) {
 	t.Helper()
 	if len(r.Causes) > 0 {
 		t.Log("likely causes:\n" + inOptions(report.Causes(r.Causes)))
@@ -191,5 +189,5 @@ func inOptions(message string) string {
 
 // rerun returns the command that runs the subtest of that full name alone.
 func rerun(name string) string {
-	return "go test -run " + shell.Quote("^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+	return "go test -run " + display.ShellWord("^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
 }

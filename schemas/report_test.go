@@ -11,12 +11,11 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/conform/conform/internal/gate"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 	"github.com/conform/conform/schemas"
@@ -54,7 +53,7 @@ func TestReports(t *testing.T) {
 	schema := compile(t, schemas.FS, "report.schema.json")
 	spaced := edit{`"bytes":"{`, `"bytes":"{ `}
 	excused := spoiled("diff/example/*", spaced)
-	excused.Known, _ = gate.ParseKnown("known.txt", []byte("diff/*"))
+	excused.Known, _ = runner.ParseKnown("known.txt", []byte("diff/*"))
 	givenUp := runner.Config{Timeout: time.Second, Target: target.Func("hanging", func(request []byte) []byte {
 		if !bytes.Contains(request, []byte(`"op":"describe"`)) {
 			<-t.Context().Done()
@@ -96,7 +95,7 @@ func TestReports(t *testing.T) {
 }
 
 func TestEveryMemberIsDescribed(t *testing.T) {
-	wantDescribed(t, reflect.TypeFor[run.Report](), compile(t, schemas.FS, "report.schema.json"))
+	wantDescribed(t, reflect.TypeFor[result.Report](), compile(t, schemas.FS, "report.schema.json"))
 }
 
 func wantDescribed(t *testing.T, typ reflect.Type, schema *jsonschema.Schema) {

@@ -7,11 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/bodyfile"
-	"github.com/conform/conform/internal/bodyreport"
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/replay"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -72,16 +70,16 @@ func (f *compareFlags) compare(baselinePath, candidatePath string) error {
 	if err != nil {
 		return fmt.Errorf("cannot compare %s with %s: %w", baseline.Name, candidate.Name, err)
 	}
-	err = output.Write("", func(w io.Writer) error {
+	err = files.Write("", func(w io.Writer) error {
 		if f.format == "json" {
-			bodyreport.JSON(w, result)
+			replay.WriteJSON(w, result)
 		} else {
-			bodyreport.Text(w, result)
+			replay.WriteText(w, result)
 		}
 		return nil
 	})
 	// Last, so that a long report does not scroll them away.
-	for _, note := range append(bodyfile.IgnoreNotes(f.ignore), bodyfile.Notes(baseline, candidate)...) {
+	for _, note := range append(replay.IgnoreNotes(f.ignore), replay.Notes(baseline, candidate)...) {
 		fmt.Fprintln(os.Stderr, "note:", display.Text(note))
 	}
 	if err == nil && len(result.Differences) > 0 {
@@ -90,15 +88,15 @@ func (f *compareFlags) compare(baselinePath, candidatePath string) error {
 	return err
 }
 
-func (f *compareFlags) read(path string) (bodyfile.Body, error) {
-	data, err := input.ReadFile(path, f.maxBytes)
+func (f *compareFlags) read(path string) (replay.Body, error) {
+	data, err := files.ReadFile(path, f.maxBytes)
 	if err != nil {
-		return bodyfile.Body{}, err
+		return replay.Body{}, err
 	}
 	if f.exact {
-		return bodyfile.Exact(input.Name(path), data), nil
+		return replay.Exact(files.Name(path), data), nil
 	}
-	body, err := bodyfile.Saved(input.Name(path), data)
+	body, err := replay.Saved(files.Name(path), data)
 	if err != nil {
 		return body, hinted{err, "if the body is not text, use --exact"}
 	}

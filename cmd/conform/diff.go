@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/records"
 	"github.com/conform/conform/reference/connectome"
 )
 
@@ -28,11 +28,11 @@ the declared one. A graph file may leave out labels, signs and provenances.`,
 				return hinted{errors.New("missing --window: a record says which period it covers"),
 					`give a file with any JSON object, such as {"started_at": "2026-09-14T00:00:00Z"} or {}`}
 			}
-			files, err := w.open(cmd, args[0], args[1], window)
+			inputs, err := w.open(cmd, args[0], args[1], window)
 			if err != nil {
 				return err
 			}
-			record, err := source.Diff(files[0], files[1], files[2], connectome.Algorithm(w.algorithm))
+			record, err := records.Diff(inputs[0], inputs[1], inputs[2], connectome.Algorithm(w.algorithm))
 			if err != nil {
 				return refused(err)
 			}

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/records"
 	"github.com/conform/conform/reference/connectome"
 )
 
@@ -26,18 +26,18 @@ graph. Without --algorithm, a graph file that names an algorithm keeps it.`,
 			} else if !graph {
 				return usagef(cmd, "--algorithm needs --graph: a plain value names no digest")
 			}
-			files, err := w.open(cmd, args[0])
+			inputs, err := w.open(cmd, args[0])
 			if err != nil {
 				return err
 			}
 			if !graph {
-				b, err := source.Encode(files[0])
+				b, err := records.Encode(inputs[0])
 				if err != nil {
 					return refused(err)
 				}
 				return w.write(b)
 			}
-			envelope, err := source.EncodeGraph(files[0], connectome.Algorithm(w.algorithm))
+			envelope, err := records.EncodeGraph(inputs[0], connectome.Algorithm(w.algorithm))
 			if err != nil {
 				return refused(err)
 			}

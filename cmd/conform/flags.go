@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 )
 
 // exactArgs requires one argument for each of the names.
@@ -75,7 +75,7 @@ func countFlag[N int | int64](cmd *cobra.Command, p *N, name string, initial N, 
 }
 
 func maxBytesFlag(cmd *cobra.Command, p *int64) {
-	countFlag(cmd, p, "max-bytes", input.DefaultMaxBytes, "refuse an input of more than `N` bytes")
+	countFlag(cmd, p, "max-bytes", files.DefaultMaxBytes, "refuse an input of more than `N` bytes")
 }
 
 func outputFlag(cmd *cobra.Command, p *string) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/fuzz"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -61,7 +61,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	// The seed comes first, so that a run that is interrupted can be repeated.
-	if err := output.Bytes("", fmt.Appendf(nil, "seed    %d\nrepeat  %s\n", f.seed, f.repeat(t))); err != nil {
+	if err := files.WriteBytes("", fmt.Appendf(nil, "seed    %d\nrepeat  %s\n", f.seed, f.repeat(t))); err != nil {
 		return err
 	}
 	r, err := fuzz.Run(cmd.Context(), fuzz.Config{Target: t, Timeout: f.timeout, Seed: f.seed, Cases: f.cases, Jobs: f.jobs})
@@ -72,7 +72,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 		return withStderr(err)
 	}
 	err = errors.Join(err, f.saveAll(r, t))
-	switch err = errors.Join(err, output.Bytes("", []byte(r.Text()))); {
+	switch err = errors.Join(err, files.WriteBytes("", []byte(r.Text()))); {
 	case err != nil:
 		return err
 	case r.GivenUp != "":

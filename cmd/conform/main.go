@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/cmd/conform/internal/hidepath"
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/release"
 )
 
@@ -59,7 +59,7 @@ func execute() int {
 		select {
 		case err = <-done:
 		case <-time.After(time.Second + time.Duration(windDown.Load())):
-			output.Abandon()
+			files.Abandon()
 			err = ctx.Err()
 		}
 	}

@@ -6,10 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 func newReport() *cobra.Command {
@@ -39,7 +38,7 @@ The status is 0 if the report was written, whatever the runs' verdicts.`,
 			if err := oneStdin(cmd, paths...); err != nil {
 				return err
 			}
-			if err := output.Check(out, paths...); err != nil {
+			if err := files.CheckOutput(out, paths...); err != nil {
 				return err
 			}
 			runs, err := loadRuns(paths, maxBytes)
@@ -47,13 +46,13 @@ The status is 0 if the report was written, whatever the runs' verdicts.`,
 				return err
 			}
 			// Only text on stdout is sure to be read where the command was given.
-			textOnStdout := format == "text" && output.IsStdout(out)
+			textOnStdout := format == "text" && files.IsStdout(out)
 			if !textOnStdout {
 				for _, warning := range report.Warnings(runs) {
 					fmt.Fprintln(cmd.ErrOrStderr(), "conform: warning:", warning)
 				}
 			}
-			return output.Write(out, func(w io.Writer) error {
+			return files.Write(out, func(w io.Writer) error {
 				if textOnStdout && len(runs) == 1 {
 					return report.Terminal(w, runs[0].Report)
 				}
@@ -70,15 +69,15 @@ The status is 0 if the report was written, whatever the runs' verdicts.`,
 func loadRuns(paths []string, maxBytes int64) ([]report.Saved, error) {
 	var runs []report.Saved
 	for _, path := range paths {
-		text, err := input.ReadText(path, maxBytes)
+		text, err := files.ReadText(path, maxBytes)
 		if err != nil {
 			return nil, err
 		}
-		r, err := run.Load(text)
+		r, err := result.Load(text)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", input.Name(path), err)
+			return nil, fmt.Errorf("%s: %w", files.Name(path), err)
 		}
-		runs = append(runs, report.Saved{Path: input.Name(path), Report: r})
+		runs = append(runs, report.Saved{Path: files.Name(path), Report: r})
 	}
 	return runs, nil
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 )
 
 // Windows PowerShell saves "conform run --format json > run.json" in UTF-16.
@@ -22,7 +22,7 @@ func TestSavedRunsOpenInAnyEncoding(t *testing.T) {
 		if err := os.WriteFile(path, data, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if runs, err := loadRuns([]string{path}, input.DefaultMaxBytes); err != nil || runs[0].Target.Name != "é" {
+		if runs, err := loadRuns([]string{path}, files.DefaultMaxBytes); err != nil || runs[0].Target.Name != "é" {
 			t.Errorf("%v: %v, %v", e, runs, err)
 		}
 	}

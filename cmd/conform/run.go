@@ -10,11 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/gate"
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 )
 
@@ -69,15 +67,15 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return withStderr(err)
 	}
 	err = f.write(r)
-	if f.updateKnown && r.Verdict != run.Incomplete {
-		err = errors.Join(err, output.Bytes(f.known, config.Known.Bytes()))
+	if f.updateKnown && r.Verdict != result.Incomplete {
+		err = errors.Join(err, files.WriteBytes(f.known, config.Known.Bytes()))
 	}
 	switch {
 	case err != nil:
 		return err
-	case r.Verdict == run.Incomplete && r.Summary.Judged() == 0 && len(r.Problems) == 0:
+	case r.Verdict == result.Incomplete && r.Summary.Judged() == 0 && len(r.Problems) == 0:
 		return hinted{errors.New(r.Conclusion), "the target must claim an op (and a version) that the filters leave cases for"}
-	case r.Verdict == run.Incomplete:
+	case r.Verdict == result.Incomplete:
 		return errors.New(r.Conclusion)
 	case !r.Verdict.Green():
 		return errReported
@@ -91,7 +89,7 @@ func (f *runFlags) config(cmd *cobra.Command, args []string) (config runner.Conf
 		return config, err
 	}
 	config.Rerun = f.rerun(config.Target, f.vectors)
-	if config.Required, err = gate.ParseRequired(f.require); err != nil {
+	if config.Required, err = runner.ParseRequired(f.require); err != nil {
 		return config, usageError(cmd, err)
 	}
 	if config.Known, err = f.readKnown(cmd); err != nil {
@@ -101,24 +99,24 @@ func (f *runFlags) config(cmd *cobra.Command, args []string) (config runner.Conf
 	return config, err
 }
 
-func (f *runFlags) readKnown(cmd *cobra.Command) (*gate.Known, error) {
+func (f *runFlags) readKnown(cmd *cobra.Command) (*runner.Known, error) {
 	if f.updateKnown {
-		if output.IsStdout(f.known) {
+		if files.IsStdout(f.known) {
 			return nil, usagef(cmd, "--update-known-failures needs --known-failures FILE")
 		}
-		if err := output.Check(f.known); err != nil {
+		if err := files.CheckOutput(f.known); err != nil {
 			return nil, err
 		}
 	}
 	if f.known == "" {
 		return nil, nil
 	}
-	text, err := input.ReadText(f.known, f.maxBytes)
+	text, err := files.ReadText(f.known, f.maxBytes)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && !f.updateKnown:
 		return nil, hinted{err, "create it with --update-known-failures"}
 	case err != nil && !missing:
 		return nil, err
 	}
-	return gate.ParseKnown(input.Name(f.known), text)
+	return runner.ParseKnown(files.Name(f.known), text)
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // reportFlags say where a run is written, and how.
@@ -34,7 +34,7 @@ func (f *reportFlags) add(cmd *cobra.Command) {
 // check finds, before the run, what would keep its reports from being written.
 func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []string) error {
 	taken := map[string]bool{}
-	if !output.IsStdout(knownFailures) {
+	if !files.IsStdout(knownFailures) {
 		taken[absolute(knownFailures)] = true
 	}
 	if f.output == "" {
@@ -49,10 +49,10 @@ func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []
 		case taken[absolute(path)]:
 			return usagef(cmd, "%q is named for two purposes", path)
 		}
-		if err := output.Check(path, append([]string{knownFailures}, command...)...); err != nil {
+		if err := files.CheckOutput(path, append([]string{knownFailures}, command...)...); err != nil {
 			return err
 		}
-		if name == "text" && output.IsStdout(path) {
+		if name == "text" && files.IsStdout(path) {
 			format.Write = report.Terminal
 		}
 		taken[absolute(path)] = true
@@ -69,10 +69,10 @@ func absolute(path string) string {
 }
 
 // write goes on after a report that cannot be written, so that the others are not lost.
-func (f *reportFlags) write(r *run.Report) error {
+func (f *reportFlags) write(r *result.Report) error {
 	var errs []error
 	for _, d := range f.destinations {
-		errs = append(errs, output.Write(d.path, func(w io.Writer) error { return d.Write(w, r) }))
+		errs = append(errs, files.Write(d.path, func(w io.Writer) error { return d.Write(w, r) }))
 	}
 	return errors.Join(errs...)
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // An ending is how one call of conform ended.
@@ -42,16 +42,16 @@ func (e ending) expect(t *testing.T, status int, phrases ...string) {
 }
 
 // onlyCulpritErrored requires that one case errored, and that the run went on.
-func (e ending) onlyCulpritErrored(t *testing.T, phrase string) run.Result {
+func (e ending) onlyCulpritErrored(t *testing.T, phrase string) result.Result {
 	t.Helper()
-	r, err := run.Load([]byte(e.stdout))
+	r, err := result.Load([]byte(e.stdout))
 	if err != nil {
 		t.Fatalf("%v in %q", err, e.stdout+e.stderr)
 	}
-	at := slices.IndexFunc(r.Results, func(r run.Result) bool { return r.Name == culprit })
+	at := slices.IndexFunc(r.Results, func(r result.Result) bool { return r.Name == culprit })
 	got := r.Results[at]
-	if e.status != 1 || r.Summary != (run.Summary{Passed: len(r.Results) - 1, Errored: 1}) || at == len(r.Results)-1 ||
-		got.Status != run.Errored || !strings.Contains(got.Message, phrase) {
+	if e.status != 1 || r.Summary != (result.Summary{Passed: len(r.Results) - 1, Errored: 1}) || at == len(r.Results)-1 ||
+		got.Status != result.Errored || !strings.Contains(got.Message, phrase) {
 		t.Errorf("exit status %d, %v; the culprit: %+v, want %q", e.status, r.Summary, got, phrase)
 	}
 	return got

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/adapter"
 )
 
@@ -32,7 +32,7 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
 				return err
 			}
 			defer listener.Close()
-			if err := output.Bytes("-", fmt.Appendf(nil, "http://%s/\n", listener.Addr())); err != nil {
+			if err := files.WriteBytes("-", fmt.Appendf(nil, "http://%s/\n", listener.Addr())); err != nil {
 				return err
 			}
 			windDown.Add(int64(adapter.ShutdownGrace))

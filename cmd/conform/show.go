@@ -7,8 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/show"
 )
 
@@ -29,7 +28,7 @@ It does not check the hash: 'conform verify' does. Drift does not change the sta
   conform show record.json --format html --output record.html`,
 		Args: exactArgs("RECORD"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := output.Check(out, args...); err != nil {
+			if err := files.CheckOutput(out, args...); err != nil {
 				return err
 			}
 			s, err := openRecord(args[0], maxBytes)
@@ -37,7 +36,7 @@ It does not check the hash: 'conform verify' does. Drift does not change the sta
 				return err
 			}
 			writers := map[string]func(io.Writer) error{"text": s.WriteText, "json": s.WriteJSON, "html": s.WriteHTML}
-			return output.Write(out, writers[format])
+			return files.Write(out, writers[format])
 		},
 	}
 	choiceFlag(cmd, &format, "format", "what to write", "text", "json", "html")
@@ -47,15 +46,15 @@ It does not check the hash: 'conform verify' does. Drift does not change the sta
 }
 
 func openRecord(path string, maxBytes int64) (*show.Summary, error) {
-	data, err := input.ReadFile(path, maxBytes)
+	data, err := files.ReadFile(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	s, err := show.Open(input.Name(path), data)
+	s, err := show.Open(files.Name(path), data)
 	if err == nil {
 		return s, nil
 	}
-	err = fmt.Errorf("%s: %w", input.Name(path), err)
+	err = fmt.Errorf("%s: %w", files.Name(path), err)
 	if _, ok := errors.AsType[*show.Error](err); ok {
 		return nil, finding{err}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -64,7 +64,7 @@ func (f *targetFlags) rerun(t *target.Target, vectors string) func(name string) 
 	return func(name string) string {
 		words := []string{program(), "run", "--run", name}
 		if vectors != "" {
-			words = append(words, "--vectors", shell.Quote(vectors))
+			words = append(words, "--vectors", display.ShellWord(vectors))
 		}
 		if f.timeout != target.DefaultTimeout {
 			words = append(words, "--timeout", f.timeout.String())
@@ -78,7 +78,7 @@ func program() string {
 	if strings.Contains(os.Args[0], "go-build") {
 		return "go run ./cmd/conform"
 	}
-	return shell.Quote(os.Args[0])
+	return display.ShellWord(os.Args[0])
 }
 
 // withStderr adds to a failed handshake what the target logged.

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/corpus"
 )
@@ -52,7 +52,7 @@ func (f *suiteFlags) print(write func(io.Writer, []suite.Case)) error {
 	if err != nil {
 		return err
 	}
-	return output.Write("-", func(w io.Writer) error {
+	return files.Write("-", func(w io.Writer) error {
 		write(w, cases)
 		return nil
 	})

@@ -13,12 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/conform/conform/internal/auditreport"
-	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/progress"
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/internal/records/audit"
-	"github.com/conform/conform/internal/sums"
+	"github.com/conform/conform/internal/records/report"
 )
 
 type verifyFlags struct {
@@ -62,7 +61,7 @@ was no record or one could not be checked.`,
 	onceFlag(cmd, &v.Observed, "observed", "re-derive each record from the observed graph in `FILE`")
 	cmd.Flags().BoolVar(&v.Lines, "lines", false, "read stdin, and files whose names do not say, as JSON Lines")
 	countFlag(cmd, &v.Jobs, "jobs", runtime.GOMAXPROCS(0), "check `N` records at a time")
-	choiceFlag(cmd, &v.format, "format", "the report's format", auditreport.Formats...)
+	choiceFlag(cmd, &v.format, "format", "the report's format", report.Formats...)
 	outputFlag(cmd, &v.output)
 	maxBytesFlag(cmd, &v.MaxBytes)
 	return cmd
@@ -107,12 +106,12 @@ func (v *verifyFlags) check(cmd *cobra.Command) (err error) {
 		return usagef(cmd, "--lines does not apply to a .json file, which is one record; give it on stdin")
 	}
 	if v.hash != "" {
-		if v.Hash, err = sums.ParseHash(v.hash); err != nil {
+		if v.Hash, err = archive.ParseHash(v.hash); err != nil {
 			return usagef(cmd, "--hash: %v", err)
 		}
 	}
 	inputs := append(v.Files(), v.Paths...)
-	return cmp.Or(oneStdin(cmd, inputs...), output.Check(v.output, inputs...), v.checkOutput())
+	return cmp.Or(oneStdin(cmd, inputs...), files.CheckOutput(v.output, inputs...), v.checkOutput())
 }
 
 func isFolder(path string) bool {
@@ -122,7 +121,7 @@ func isFolder(path string) bool {
 
 // checkOutput keeps the report from becoming a part of the archive.
 func (v *verifyFlags) checkOutput() error {
-	if output.IsStdout(v.output) {
+	if files.IsStdout(v.output) {
 		v.Output, _ = os.Stdout.Stat()
 		return nil
 	}
@@ -138,7 +137,7 @@ func (v *verifyFlags) checkOutput() error {
 
 // checkReplaced lets the report replace no file of the archive but an earlier report.
 func (v *verifyFlags) checkReplaced(a *audit.Audit) error {
-	if output.IsStdout(v.output) || v.Output == nil || !v.Output.Mode().IsRegular() || auditreport.IsReport(v.output) {
+	if files.IsStdout(v.output) || v.Output == nil || !v.Output.Mode().IsRegular() || report.IsReport(v.output) {
 		return nil
 	}
 	if v.outputInFolder() || a.Includes(v.Output) {
@@ -174,15 +173,15 @@ func (v *verifyFlags) run(cmd *cobra.Command) error {
 	}
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 	var summary *audit.Summary
-	err = output.Write(v.output, func(w io.Writer) error {
+	err = files.Write(v.output, func(w io.Writer) error {
 		summary, err = v.report(cmd, a, w)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if v.format != "text" || !output.IsStdout(v.output) {
-		auditreport.Brief(os.Stderr, summary)
+	if v.format != "text" || !files.IsStdout(v.output) {
+		report.Brief(os.Stderr, summary)
 	}
 	switch {
 	case summary.Shortfall() != "":
@@ -197,15 +196,15 @@ func (v *verifyFlags) run(cmd *cobra.Command) error {
 
 func (v *verifyFlags) report(cmd *cobra.Command, a *audit.Audit, w io.Writer) (*audit.Summary, error) {
 	// On a terminal, lines that appear as they come are the progress.
-	live := output.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
-	var bar progress.Bar
+	live := files.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
+	var bar display.Progress
 	if live {
 		w = os.Stdout
 	} else {
-		bar = progress.Start("verifying", -1)
+		bar = display.StartProgress("verifying", -1)
 	}
 	defer bar.Stop()
-	report := auditreport.New(w, v.format, a, live)
+	report := report.New(w, v.format, a, live)
 	summary, err := a.Run(cmd.Context(), func(r *audit.Result) error {
 		bar.Step()
 		return report.Add(r)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/nfc"
-	"github.com/conform/conform/internal/output"
 	"github.com/conform/conform/internal/release"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -24,7 +24,7 @@ func newVersion() *cobra.Command {
 				return err
 			}
 			version, digest := all.Identity()
-			return output.Bytes("-", fmt.Appendf(nil, "conform %s\nsuite %s, %d cases, digest %s\nprotocol %d\nUnicode %s\n",
+			return files.WriteBytes("-", fmt.Appendf(nil, "conform %s\nsuite %s, %d cases, digest %s\nprotocol %d\nUnicode %s\n",
 				release.Version, version, len(all.Cases), digest, protocol.Version, nfc.Version))
 		},
 	}

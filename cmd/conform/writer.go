@@ -10,8 +10,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )
@@ -28,31 +28,31 @@ func (w *writer) addFlags(cmd *cobra.Command) {
 	maxBytesFlag(cmd, &w.maxBytes)
 }
 
-func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*source.File, error) {
-	if err := cmp.Or(oneStdin(cmd, paths...), output.Check(w.output, paths...)); err != nil {
+func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*jsontree.File, error) {
+	if err := cmp.Or(oneStdin(cmd, paths...), files.CheckOutput(w.output, paths...)); err != nil {
 		return nil, err
 	}
-	files, errs := make([]*source.File, len(paths)), make([]error, len(paths))
+	inputs, errs := make([]*jsontree.File, len(paths)), make([]error, len(paths))
 	var reads sync.WaitGroup
 	for i, path := range paths {
-		reads.Go(func() { files[i], errs[i] = source.Open(path, w.maxBytes) })
+		reads.Go(func() { inputs[i], errs[i] = jsontree.Open(path, w.maxBytes) })
 	}
 	reads.Wait()
-	return files, cmp.Or(errs...)
+	return inputs, cmp.Or(errs...)
 }
 
 // write changes the bytes only for a terminal, where nothing hashes them: it
 // spells out what could steer one, and ends the line.
 func (w *writer) write(b []byte) error {
-	if output.IsStdout(w.output) && term.IsTerminal(int(os.Stdout.Fd())) {
+	if files.IsStdout(w.output) && term.IsTerminal(int(os.Stdout.Fd())) {
 		b = []byte(display.Text(string(b)) + "\n")
 	}
-	return output.Bytes(w.output, b)
+	return files.WriteBytes(w.output, b)
 }
 
 // refused makes a finding of input that was refused. A limit stays an error.
 func refused(err error) error {
-	if errors.As(err, new(*source.Error)) || errors.As(err, new(*canonical.Refusal)) {
+	if errors.As(err, new(*jsontree.Error)) || errors.As(err, new(*canonical.Refusal)) {
 		return finding{err}
 	}
 	return err

@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"github.com/conform/conform/internal/dev/testenv"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 type values = map[string]string
@@ -95,19 +95,19 @@ func TestAction(t *testing.T) {
 		adapter, known string
 		with           values
 		status         int
-		verdict        run.Verdict
+		verdict        result.Verdict
 		log            string
 	}{
-		"passing":       {with: values{"command": "./adapter", "require": "all"}, verdict: run.Conformant},
-		"failing":       {adapter: wrong, with: values{"command": "./adapter", "args": one}, status: 1, verdict: run.Failing, log: "FAIL diff/worked-example"},
-		"known failure": {adapter: wrong, known: "diff/*", with: values{"command": "./adapter", "args": one, "known-failures": "known-failures.txt"}, verdict: run.Partial},
-		"unmet require": {with: values{"command": "./adapter", "args": one, "require": "verify"}, status: 1, verdict: run.Failing, log: "judged by no case"},
-		"no case":       {with: values{"command": "./adapter", "args": "--skip *"}, status: 2, verdict: run.Incomplete},
-		"url":           {with: values{"url": server.URL, "args": one + "\n--header 'X-Key: a b'\n"}, verdict: run.Partial, log: server.URL},
-		"oneshot":       {adapter: `head -n 1 | "$KIT" serve`, with: values{"command": "./adapter", "oneshot": "true", "args": one}, verdict: run.Partial},
-		"other folders": {with: values{"command": "../adapter", "args": one, "working-directory": "sub", "reports": "-my reports"}, verdict: run.Partial},
+		"passing":       {with: values{"command": "./adapter", "require": "all"}, verdict: result.Conformant},
+		"failing":       {adapter: wrong, with: values{"command": "./adapter", "args": one}, status: 1, verdict: result.Failing, log: "FAIL diff/worked-example"},
+		"known failure": {adapter: wrong, known: "diff/*", with: values{"command": "./adapter", "args": one, "known-failures": "known-failures.txt"}, verdict: result.Partial},
+		"unmet require": {with: values{"command": "./adapter", "args": one, "require": "verify"}, status: 1, verdict: result.Failing, log: "judged by no case"},
+		"no case":       {with: values{"command": "./adapter", "args": "--skip *"}, status: 2, verdict: result.Incomplete},
+		"url":           {with: values{"url": server.URL, "args": one + "\n--header 'X-Key: a b'\n"}, verdict: result.Partial, log: server.URL},
+		"oneshot":       {adapter: `head -n 1 | "$KIT" serve`, with: values{"command": "./adapter", "oneshot": "true", "args": one}, verdict: result.Partial},
+		"other folders": {with: values{"command": "../adapter", "args": one, "working-directory": "sub", "reports": "-my reports"}, verdict: result.Partial},
 		"words are not expanded": {adapter: `[ "$#|$1|$2|$3|$4" = '4|a b|$HOME|*|$(true);' ] && ` + right,
-			with: values{"command": `./adapter "a b" $HOME * $(true);`, "args": one}, verdict: run.Partial},
+			with: values{"command": `./adapter "a b" $HOME * $(true);`, "args": one}, verdict: result.Partial},
 
 		"no target":                 {status: 2, log: "no target"},
 		"blank target":              {with: values{"command": " \n"}, status: 2, log: "no target"},
@@ -178,11 +178,11 @@ func TestWorkflow(t *testing.T) {
 	tests := map[string]struct {
 		adapter, unset string
 		status         int
-		verdict        run.Verdict
+		verdict        result.Verdict
 		log            string
 	}{
-		"passing":       {adapter: right, verdict: run.Conformant},
-		"failing":       {adapter: wrong, status: 1, verdict: run.Failing},
+		"passing":       {adapter: right, verdict: result.Conformant},
+		"failing":       {adapter: wrong, status: 1, verdict: result.Failing},
 		"missing":       {adapter: "exec ./absent", status: 2, log: "no handshake"},
 		"no repository": {adapter: right, unset: "vars.CONFORM_REPOSITORY", status: anyFailure, log: "CONFORM_REPOSITORY: set this"},
 		"no ref":        {adapter: right, unset: "vars.CONFORM_REF", status: anyFailure, log: "CONFORM_REF: set this"},

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/conform/conform/internal/dev/testenv"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 type gitlabJob struct {
@@ -44,11 +44,11 @@ func TestGitLab(t *testing.T) {
 		adapter string
 		env     []string
 		status  int
-		verdict run.Verdict
+		verdict result.Verdict
 		log     string
 	}{
-		"passing":         {verdict: run.Conformant},
-		"failing":         {adapter: wrong, status: 1, verdict: run.Failing},
+		"passing":         {verdict: result.Conformant},
+		"failing":         {adapter: wrong, status: 1, verdict: result.Failing},
 		"missing program": {env: []string{"CONFORM_COMMAND=./absent"}, status: 2, log: "no handshake"},
 		"no target":       {env: []string{"CONFORM_COMMAND="}, status: 2, log: "no command after --"},
 		"no archive":      {env: []string{"CONFORM_ARCHIVE=" + server.URL + "/absent"}, status: anyFailure, log: "404"},

@@ -16,7 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/conform/conform/internal/dev/testenv"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // built is the RUNNER_TEMP of the action's first step, which all tests share.
@@ -91,7 +91,7 @@ func (j *job) read(name string) string {
 
 // wantReports checks the folder's reports, and that they are not the reference's.
 // The verdict "" means that there must be none.
-func (j *job) wantReports(folder string, verdict run.Verdict) *run.Report {
+func (j *job) wantReports(folder string, verdict result.Verdict) *result.Report {
 	j.Helper()
 	junit, text := j.read(folder+"/junit.xml"), j.read(folder+"/report.json")
 	if verdict == "" {
@@ -100,7 +100,7 @@ func (j *job) wantReports(folder string, verdict run.Verdict) *run.Report {
 		}
 		return nil
 	}
-	r, err := run.Load([]byte(text))
+	r, err := result.Load([]byte(text))
 	if err != nil {
 		j.Fatal(err)
 	}

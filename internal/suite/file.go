@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/source"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -21,7 +20,7 @@ var (
 
 // ReadVectors reads a vector file, as vectors/vectors.schema.json describes it.
 // It is strict, since a misspelt expectation would be one that is never checked.
-func ReadVectors(f *source.File) ([]*Vector, error) {
+func ReadVectors(f *jsontree.File) ([]*Vector, error) {
 	tree, err := f.Parse()
 	if err != nil {
 		return nil, err
@@ -51,7 +50,7 @@ func ReadVectors(f *source.File) ([]*Vector, error) {
 
 // A vectorReader keeps the first fault that it finds.
 type vectorReader struct {
-	file    *source.File
+	file    *jsontree.File
 	pointer string
 	object  jsontree.Object
 	err     error

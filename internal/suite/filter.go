@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/shell"
 )
 
 // A Filter narrows a run. A case stays if it matches any of Run, cites any of
@@ -21,7 +20,7 @@ func (f Filter) Flags() []string {
 	flags := []string{}
 	for i, values := range [][]string{f.Run, f.Skip, f.Rules} {
 		for _, value := range values {
-			flags = append(flags, []string{"--run ", "--skip ", "--rule "}[i]+shell.Quote(value))
+			flags = append(flags, []string{"--run ", "--skip ", "--rule "}[i]+display.ShellWord(value))
 		}
 	}
 	return flags

@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/release"
 )
 
@@ -58,13 +58,13 @@ func run(args []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", p, err)
 		}
-		if err := output.Bytes(filepath.Join(dir, name), archive); err != nil {
+		if err := files.WriteBytes(filepath.Join(dir, name), archive); err != nil {
 			return err
 		}
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
 		fmt.Println(filepath.Join(dir, name))
 	}
-	return output.Bytes(filepath.Join(dir, "SHA256SUMS"), sums)
+	return files.WriteBytes(filepath.Join(dir, "SHA256SUMS"), sums)
 }
 
 // choose returns the named platforms in their fixed order, or all if none is named.

@@ -19,12 +19,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/conform/conform/internal/progress"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/report"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -41,7 +41,7 @@ func main() {
 			log.Fatal(err)
 		}
 		// A bug counts as caught only if the example passes without it.
-		if clean, err := measure(mistake{example: e}); err != nil || clean.full.Verdict != run.Conformant {
+		if clean, err := measure(mistake{example: e}); err != nil || clean.full.Verdict != result.Conformant {
 			log.Fatalf("the %s example does not pass as it is (%v)", e.language, err)
 		}
 		mistakes = append(mistakes, slices.DeleteFunc(loaded, func(m mistake) bool {
@@ -50,7 +50,7 @@ func main() {
 	}
 
 	outcomes := make([]outcome, len(mistakes))
-	bar := progress.Start("mistakes", len(mistakes))
+	bar := display.StartProgress("mistakes", len(mistakes))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, m := range mistakes {
@@ -72,7 +72,7 @@ func main() {
 
 type outcome struct {
 	mistake
-	full, narrow *run.Report // narrow claims only diff at version 3, and may be nil
+	full, narrow *result.Report // narrow claims only diff at version 3, and may be nil
 }
 
 func measure(m mistake) (o outcome, err error) {
@@ -101,7 +101,7 @@ func measure(m mistake) (o outcome, err error) {
 }
 
 // leading returns the rules of the first n causes, sorted.
-func leading(r *run.Report, n int) []string {
+func leading(r *result.Report, n int) []string {
 	var rules []string
 	for _, c := range r.Causes[:min(n, len(r.Causes))] {
 		rules = append(rules, c.Rule)
@@ -128,7 +128,7 @@ func tally(outcomes []outcome) bool {
 	var caught, named, single, pairs, narrowCaught, narrowNamed score
 	for _, o := range outcomes {
 		want, got := slices.Sorted(slices.Values(o.rules)), leading(o.full, len(o.rules))
-		caught.count(o.full.Verdict == run.Failing, o.name+": NOT CAUGHT")
+		caught.count(o.full.Verdict == result.Failing, o.name+": NOT CAUGHT")
 		named.count(slices.Equal(got, want), fmt.Sprintf("%s: breaks %s, named as %q", o.name, strings.Join(want, " and "), got))
 		if len(o.rules) > 1 {
 			pairs.count(slices.Equal(got, want), "")
@@ -136,7 +136,7 @@ func tally(outcomes []outcome) bool {
 			single.count(len(o.full.Causes) == 1, "")
 		}
 		if o.narrow != nil {
-			narrowCaught.count(o.narrow.Verdict == run.Failing, o.name+": NOT CAUGHT through diff at version 3")
+			narrowCaught.count(o.narrow.Verdict == result.Failing, o.name+": NOT CAUGHT through diff at version 3")
 			narrowNamed.count(slices.Equal(leading(o.narrow, 1), want), "")
 		}
 		if *verbose {

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/dev/mutants/mutant"
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
@@ -67,7 +67,7 @@ func serveVerdicts(dir string) error {
 	go watchHeap()
 	cases, err := corpus.Embedded()
 	if dir != "" {
-		cases, err = corpus.Open(dir, input.DefaultMaxBytes)
+		cases, err = corpus.Open(dir, files.DefaultMaxBytes)
 	}
 	if err != nil {
 		return err

@@ -15,13 +15,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/conform/conform/internal/dev/mutants/mutant"
-	"github.com/conform/conform/internal/progress"
+	"github.com/conform/conform/internal/display"
 )
 
 // tryAll has a judging process on each core give its verdicts on the mutations.
 func tryAll(command []string, mutations []*mutation) ([]verdict, error) {
 	verdicts := make([]verdict, len(mutations))
-	bar := progress.Start("mutants", len(mutations))
+	bar := display.StartProgress("mutants", len(mutations))
 	defer bar.Stop()
 	var taken atomic.Int64
 	var group errgroup.Group

@@ -11,8 +11,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/conform/conform/internal/sums"
 )
 
 // A List is a checksum file.
@@ -20,12 +18,12 @@ type List struct {
 	Path    string
 	Dir     string // what its names are relative to
 	Sidecar bool   // it was found in the archive, and is not the auditor's own
-	Entries []sums.Entry
+	Entries []SumsEntry
 }
 
 // A Listing is one line of a List.
 type Listing struct {
-	*sums.Entry
+	*SumsEntry
 	List *List
 }
 
@@ -69,7 +67,7 @@ func (w *walker) adopt(f *folder, name string) bool {
 		return false
 	}
 	defer s.Close()
-	if list.Entries, err = sums.Read(s.Raw(), s.Size()); err != nil {
+	if list.Entries, err = ReadSums(s.Raw(), s.Size()); err != nil {
 		return false
 	}
 	for _, e := range list.Entries {

@@ -12,8 +12,7 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/spool"
+	"github.com/conform/conform/internal/files"
 )
 
 // ErrOutput is the error for opening the file that the report goes to.
@@ -70,7 +69,7 @@ func (o Opener) hold(f *os.File, stream bool) (*Stored, error) {
 	case o.Output != nil && os.SameFile(info, o.Output):
 		return nil, ErrOutput
 	case info.Size() > o.MaxBytes:
-		return nil, &input.LimitError{Max: o.MaxBytes}
+		return nil, &files.LimitError{Max: o.MaxBytes}
 	}
 	var start int64
 	if stream { // the shell may have read a part of stdin
@@ -84,7 +83,7 @@ func (o Opener) hold(f *os.File, stream bool) (*Stored, error) {
 // drain spools a pipe, so that an endless one costs no memory.
 func (o Opener) drain(pipe *os.File) (*Stored, error) {
 	defer pipe.Close()
-	held := new(spool.Buffer)
+	held := new(files.Spool)
 	s := &Stored{Closer: held, limit: o.MaxBytes}
 	_, err := copyUpTo(held, pipe, o.MaxBytes)
 	if err == nil {
@@ -100,7 +99,7 @@ func (o Opener) drain(pipe *os.File) (*Stored, error) {
 func copyUpTo(w io.Writer, r io.Reader, limit int64) (int64, error) {
 	n, err := io.Copy(w, io.LimitReader(r, min(limit, math.MaxInt64-1)+1))
 	if n > limit {
-		return n, &input.LimitError{Max: limit}
+		return n, &files.LimitError{Max: limit}
 	}
 	return n, err
 }
@@ -139,7 +138,7 @@ func (s *Stored) Content() io.Reader {
 	return &unzipper{from: s}
 }
 
-// Measure returns the size of the content, or an *input.LimitError, without
+// Measure returns the size of the content, or an *files.LimitError, without
 // keeping any of it: a gzip file's own statement of its size proves nothing.
 func (s *Stored) Measure() (int64, error) {
 	if !s.Gzip {

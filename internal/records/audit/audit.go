@@ -18,9 +18,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
-	"github.com/conform/conform/internal/sums"
 	"github.com/conform/conform/verifier"
 )
 
@@ -28,7 +27,7 @@ import (
 type Options struct {
 	Paths              []string
 	Lines              bool
-	Hash               sums.Hash
+	Hash               archive.Hash
 	Sums               string
 	NoHash             bool
 	Signature          string
@@ -49,8 +48,8 @@ func (o *Options) Files() []string {
 type Audit struct {
 	Options
 	Signers  []*Key
-	SumsHash sums.Hash // of the file of --sums, so that a report can say which it was
-	Listed   int       // how many hashes it has
+	SumsHash archive.Hash // of the file of --sums, so that a report can say which it was
+	Listed   int          // how many hashes it has
 
 	opener    archive.Opener
 	list      *archive.List
@@ -63,7 +62,7 @@ type Audit struct {
 func New(o Options) (*Audit, error) {
 	a := &Audit{Options: o, opener: archive.Opener{MaxBytes: o.MaxBytes, Output: o.Output}}
 	if o.Hash != "" {
-		a.own = newHashList(FromFlag, "", []sums.Entry{{Hash: o.Hash}})
+		a.own = newHashList(FromFlag, "", []archive.SumsEntry{{Hash: o.Hash}})
 	}
 	for _, load := range []func() error{a.loadSums, a.loadKeys, a.loadGraphs, a.loadSignature} {
 		if err := load(); err != nil {
@@ -83,14 +82,14 @@ func (a *Audit) loadSums() error {
 	}
 	defer s.Close()
 	read := sha256.New()
-	a.list = &archive.List{Path: input.Name(a.Sums), Dir: "."}
-	if a.list.Entries, err = sums.Read(io.TeeReader(s.Raw(), read), s.Size()); err != nil {
+	a.list = &archive.List{Path: files.Name(a.Sums), Dir: "."}
+	if a.list.Entries, err = archive.ReadSums(io.TeeReader(s.Raw(), read), s.Size()); err != nil {
 		return fmt.Errorf("cannot use %s as a sums file: %w", a.list.Path, err)
 	}
 	if info, err := os.Stat(a.Sums); err == nil && info.Mode().IsRegular() { // a pipe has no folder
 		a.list.Dir, _ = filepath.Split(a.Sums)
 	}
-	a.SumsHash, a.Listed = sums.Hash(hex.EncodeToString(read.Sum(nil))), len(a.list.Entries)
+	a.SumsHash, a.Listed = archive.Hash(hex.EncodeToString(read.Sum(nil))), len(a.list.Entries)
 	a.own = newHashList(FromSums, a.list.Path, a.list.Entries)
 	if a.own != nil && len(a.Paths) == 0 {
 		return fmt.Errorf("%s has hashes that name no file: give the path of their records", a.list.Path)
@@ -102,7 +101,7 @@ func (a *Audit) loadSums() error {
 func (a *Audit) openNamed(path string) (*archive.Stored, error) {
 	s, err := archive.Opener{MaxBytes: a.MaxBytes}.Open(path, true)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %s", input.Name(path), archive.Cause(err))
+		return nil, fmt.Errorf("%s: %s", files.Name(path), archive.Cause(err))
 	}
 	return s, nil
 }
@@ -130,9 +129,9 @@ func (a *Audit) loadKeys() error {
 		}
 		key, err := readKey(s)
 		if err != nil {
-			return fmt.Errorf("%s: %w", input.Name(path), err)
+			return fmt.Errorf("%s: %w", files.Name(path), err)
 		}
-		a.Signers = append(a.Signers, &Key{input.Name(path), key.Algorithm(), key.Fingerprint(), key})
+		a.Signers = append(a.Signers, &Key{files.Name(path), key.Algorithm(), key.Fingerprint(), key})
 	}
 	return nil
 }
@@ -220,10 +219,10 @@ func (r *run) produce(s *Summary) {
 // result's own.
 func (r *run) cannotRead(path, what string, err error) Failure {
 	if errors.Is(err, archive.ErrOutput) {
-		r.stop(fmt.Errorf("%s is one of the inputs: %w", input.Name(path), err))
+		r.stop(fmt.Errorf("%s is one of the inputs: %w", files.Name(path), err))
 	}
 	f := Failure{Code: Unreadable, Message: archive.Cause(err)}
-	if _, ok := errors.AsType[*input.LimitError](err); ok {
+	if _, ok := errors.AsType[*files.LimitError](err); ok {
 		f.Code = Limit
 	}
 	if what != "" {

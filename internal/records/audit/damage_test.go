@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/sums"
+	"github.com/conform/conform/internal/records/archive"
 )
 
-func hashOf(s string) sums.Hash { return sums.Hash(sum(s)) }
+func hashOf(s string) archive.Hash { return archive.Hash(sum(s)) }
 
 func indented(s string) string {
 	var b bytes.Buffer
@@ -22,7 +22,7 @@ func indented(s string) string {
 
 func TestTheCauseIsNamed(t *testing.T) {
 	one := func(why, held, hash, want string) scenario {
-		return scenario{why, files{"r.json": held, "r.sha256": hash}, Options{}, are("r.json " + want)}
+		return scenario{why, fileSet{"r.json": held, "r.sha256": hash}, Options{}, are("r.json " + want)}
 	}
 	miscounted := strings.Replace(r1, `"observed_edges":1`, `"observed_edges":2`, 1)
 	newer := strings.Replace(r1, `"schema_version":2`, `"schema_version":9`, 1)
@@ -52,20 +52,20 @@ func TestTheCauseIsNamed(t *testing.T) {
 		one("sidecar cut short", r1, sum(r1)[:50], "hash: 50 digits"),
 		one("sidecar of another file", r1, sum(r1)+"  old.json", "hash: for another file, old.json"),
 		one("too deep", strings.Repeat(`{"a":`, 2000), sum(r1), "limit: 1000"),
-		{"conflict", files{"r.json": r1, "r.json.sha256": sum(r1), "r.sha256": sum(r2)}, Options{}, are("r.json hash: conflict")},
-		{"conflict in sums", files{"r.json": r1, "S": lines(sum(r2)+"  r.json", sum(r1)+"  ./r.json")}, Options{Sums: "S"}, are("r.json hash: conflict")},
-		{"bare hash of the gzip", files{"r.json.gz": zip(r1), "r.sha256": sum(zip(r1))}, Options{}, are("r.json.gz hash: whole file as stored")},
-		{"named hash of the content", files{"r.json.gz": zip(r1), "S": sum(r1) + "  r.json.gz"}, Options{Sums: "S"}, are("r.json.gz hash: decompressed content")},
-		{"lines given CRLF", files{"l.jsonl": crlf(lines(r1)), "S": sum(lines(r1)) + "  l.jsonl"}, Options{Sums: "S"}, are("l.jsonl:1 hash: CRLF")},
-		{"lines in UTF-16", files{"l.jsonl": utf16(lines(r1, r2))}, Options{NoHash: true}, are("l.jsonl json: UTF-16")},
-		{"a newline where no name says", files{"r": lines(r1)}, Options{Paths: are("r"), Hash: hashOf(r1)}, are("r hash: --lines")},
-		{"signed, then given a newline", files{"key": public, "r.json": r1 + "\n", "r.json.sig": sig(r1)}, keyed, are("r.json signature: a final newline was added")},
+		{"conflict", fileSet{"r.json": r1, "r.json.sha256": sum(r1), "r.sha256": sum(r2)}, Options{}, are("r.json hash: conflict")},
+		{"conflict in sums", fileSet{"r.json": r1, "S": lines(sum(r2)+"  r.json", sum(r1)+"  ./r.json")}, Options{Sums: "S"}, are("r.json hash: conflict")},
+		{"bare hash of the gzip", fileSet{"r.json.gz": zip(r1), "r.sha256": sum(zip(r1))}, Options{}, are("r.json.gz hash: whole file as stored")},
+		{"named hash of the content", fileSet{"r.json.gz": zip(r1), "S": sum(r1) + "  r.json.gz"}, Options{Sums: "S"}, are("r.json.gz hash: decompressed content")},
+		{"lines given CRLF", fileSet{"l.jsonl": crlf(lines(r1)), "S": sum(lines(r1)) + "  l.jsonl"}, Options{Sums: "S"}, are("l.jsonl:1 hash: CRLF")},
+		{"lines in UTF-16", fileSet{"l.jsonl": utf16(lines(r1, r2))}, Options{NoHash: true}, are("l.jsonl json: UTF-16")},
+		{"a newline where no name says", fileSet{"r": lines(r1)}, Options{Paths: are("r"), Hash: hashOf(r1)}, are("r hash: --lines")},
+		{"signed, then given a newline", fileSet{"key": public, "r.json": r1 + "\n", "r.json.sig": sig(r1)}, keyed, are("r.json signature: a final newline was added")},
 	})
 }
 
 func TestNothingDropsOut(t *testing.T) {
 	log := func(why, held string, want ...string) scenario {
-		return scenario{why, files{"l.jsonl": held, "l.sha256": lines(sum(r1), sum(r2))}, Options{NoHash: true}, want}
+		return scenario{why, fileSet{"l.jsonl": held, "l.sha256": lines(sum(r1), sum(r2))}, Options{NoHash: true}, want}
 	}
 	listed := lines(sum(r1)+"  a.json", sum(r2)+"  b.json")
 	check(t, []scenario{
@@ -76,35 +76,35 @@ func TestNothingDropsOut(t *testing.T) {
 		log("line blanked", lines("", r2), "l.jsonl:1 json: blank", "l.jsonl:2 ok"),
 		log("last line blanked", lines(r1, ""), "l.jsonl:1 ok", "l.sha256:2 missing"),
 		log("all lines blanked", lines("", ""), "l.jsonl json: empty", "l.sha256:1 missing", "l.sha256:2 missing"),
-		{"blank lines that nothing vouches for", files{"l.jsonl": lines(r1, "", "", r2)}, Options{NoHash: true}, are("l.jsonl:1 ok", "l.jsonl:2 json: 2 blank lines", "l.jsonl:4 ok")},
+		{"blank lines that nothing vouches for", fileSet{"l.jsonl": lines(r1, "", "", r2)}, Options{NoHash: true}, are("l.jsonl:1 ok", "l.jsonl:2 json: 2 blank lines", "l.jsonl:4 ok")},
 		log("emptied", "", "l.jsonl json: empty", "l.sha256:1 missing", "l.sha256:2 missing"),
-		{"one bad line stops no other", files{"l.jsonl": lines(r1, "{", r2)}, Options{NoHash: true}, are("l.jsonl:1 ok", "l.jsonl:2 json", "l.jsonl:3 ok")},
-		{"--hash for two lines", files{"l.jsonl": lines(r1, r1)}, Options{Paths: are("l.jsonl"), Hash: hashOf(r1)}, are("l.jsonl:1 ok", "l.jsonl:2 no_hash")},
-		{"--no-hash excuses no wrong hash", files{"r.json": r2, "r.sha256": sum(r1)}, Options{NoHash: true}, are("r.json hash")},
-		{"a signature excuses no wrong hash", files{"key": public, "r.json": r2, "r.sha256": sum(r1), "r.sig": sig(r2)}, keyed, are("r.json hash")},
-		{"a hash excuses no signature", files{"key": public, "r.json": r1, "r.sha256": sum(r1)}, keyed, are("r.json signature: no signature")},
-		{"an unchecked signature is no proof", files{"r.json": r1, "r.sig": sig(r1)}, Options{}, are("r.json no_hash")},
-		{"renamed", files{"b.json": r1, "a.json.sha256": sum(r1)}, Options{}, are("a.json.sha256 missing: orphan", "b.json no_hash")},
-		{"renamed to no record's name", files{"a.bak": r1, "a.sha256": sum(r1) + "  a.json"}, Options{}, are("a.json missing")},
-		{"replaced by a folder", files{"a.json/x": "", "a.sha256": sum(r1)}, Options{}, are("a.sha256 missing")},
-		{"gone from under a shell's *", files{"a.json": r1, "S": listed}, Options{Paths: are("a.json"), Sums: "S"}, are("a.json ok", "b.json missing")},
-		{"not listed", files{"a.json": r1, "b.json": r2, "c.json": r3, "S": listed}, Options{Sums: "S"}, are("a.json ok", "b.json ok", "c.json no_hash")},
-		{"listed in a folder that is not walked", files{".git/a.json": r2, "S": sum(r1) + "  .git/a.json"}, Options{Sums: "S"}, are(".git/a.json hash")},
-		{"a listed signature changed", files{"a.json": r1, "a.sig": "", "S": lines(sum(r1)+"  a.json", sum(sig(r1))+"  a.sig")}, Options{Sums: "S"}, are("a.json ok", "a.sig hash")},
-		{"met before the list that names it", files{"a.json": r1, "a.sha256": sum(r1), "all.sha256": sum(r2) + "  a.json"},
+		{"one bad line stops no other", fileSet{"l.jsonl": lines(r1, "{", r2)}, Options{NoHash: true}, are("l.jsonl:1 ok", "l.jsonl:2 json", "l.jsonl:3 ok")},
+		{"--hash for two lines", fileSet{"l.jsonl": lines(r1, r1)}, Options{Paths: are("l.jsonl"), Hash: hashOf(r1)}, are("l.jsonl:1 ok", "l.jsonl:2 no_hash")},
+		{"--no-hash excuses no wrong hash", fileSet{"r.json": r2, "r.sha256": sum(r1)}, Options{NoHash: true}, are("r.json hash")},
+		{"a signature excuses no wrong hash", fileSet{"key": public, "r.json": r2, "r.sha256": sum(r1), "r.sig": sig(r2)}, keyed, are("r.json hash")},
+		{"a hash excuses no signature", fileSet{"key": public, "r.json": r1, "r.sha256": sum(r1)}, keyed, are("r.json signature: no signature")},
+		{"an unchecked signature is no proof", fileSet{"r.json": r1, "r.sig": sig(r1)}, Options{}, are("r.json no_hash")},
+		{"renamed", fileSet{"b.json": r1, "a.json.sha256": sum(r1)}, Options{}, are("a.json.sha256 missing: orphan", "b.json no_hash")},
+		{"renamed to no record's name", fileSet{"a.bak": r1, "a.sha256": sum(r1) + "  a.json"}, Options{}, are("a.json missing")},
+		{"replaced by a folder", fileSet{"a.json/x": "", "a.sha256": sum(r1)}, Options{}, are("a.sha256 missing")},
+		{"gone from under a shell's *", fileSet{"a.json": r1, "S": listed}, Options{Paths: are("a.json"), Sums: "S"}, are("a.json ok", "b.json missing")},
+		{"not listed", fileSet{"a.json": r1, "b.json": r2, "c.json": r3, "S": listed}, Options{Sums: "S"}, are("a.json ok", "b.json ok", "c.json no_hash")},
+		{"listed in a folder that is not walked", fileSet{".git/a.json": r2, "S": sum(r1) + "  .git/a.json"}, Options{Sums: "S"}, are(".git/a.json hash")},
+		{"a listed signature changed", fileSet{"a.json": r1, "a.sig": "", "S": lines(sum(r1)+"  a.json", sum(sig(r1))+"  a.sig")}, Options{Sums: "S"}, are("a.json ok", "a.sig hash")},
+		{"met before the list that names it", fileSet{"a.json": r1, "a.sha256": sum(r1), "all.sha256": sum(r2) + "  a.json"},
 			Options{Paths: are("a.json", ".")}, are("a.json ok", "a.json hash: conflict")},
-		{"surplus hash", files{"a.json": r1, "S": lines(sum(r1)+"  a.json", sum(r2))}, Options{Sums: "S"}, are("a.json ok", "S:2 missing")},
-		{"surplus signature", files{"key": public, "l.jsonl": lines(r1), "l.sig": lines(sig(r1), sig(r2))}, keyed, are("l.jsonl:1 ok", "l.sig:2 missing")},
-		{"orphan signature", files{"r.json.sig": sig(r1)}, Options{}, are("r.json.sig missing")},
-		{"gzip cut short", files{"l.jsonl.gz": zip(r1+"\n") + zip(r2)[:40], "r.json.gz": zip(r1)[:40], "s.json.gz": r1}, Options{NoHash: true},
+		{"surplus hash", fileSet{"a.json": r1, "S": lines(sum(r1)+"  a.json", sum(r2))}, Options{Sums: "S"}, are("a.json ok", "S:2 missing")},
+		{"surplus signature", fileSet{"key": public, "l.jsonl": lines(r1), "l.sig": lines(sig(r1), sig(r2))}, keyed, are("l.jsonl:1 ok", "l.sig:2 missing")},
+		{"orphan signature", fileSet{"r.json.sig": sig(r1)}, Options{}, are("r.json.sig missing")},
+		{"gzip cut short", fileSet{"l.jsonl.gz": zip(r1+"\n") + zip(r2)[:40], "r.json.gz": zip(r1)[:40], "s.json.gz": r1}, Options{NoHash: true},
 			are("l.jsonl.gz:1 ok", "l.jsonl.gz unreadable: cut short", "r.json.gz unreadable: cut short", "s.json.gz unreadable: not gzip")},
-		{"past the limit", files{"a.json": r1 + " ", "b.json.gz": zip(r1 + " "), "c.jsonl.gz": zip(lines(r1, r2)), "d.json": r1, "e.json.gz": zip(r1)},
+		{"past the limit", fileSet{"a.json": r1 + " ", "b.json.gz": zip(r1 + " "), "c.jsonl.gz": zip(lines(r1, r2)), "d.json": r1, "e.json.gz": zip(r1)},
 			Options{NoHash: true, MaxBytes: int64(len(r1))}, are("a.json limit: --max-bytes", "b.json.gz limit", "c.jsonl.gz limit", "d.json ok", "e.json.gz ok")},
 	})
 }
 
 func TestRederivation(t *testing.T) {
-	graphs := files{
+	graphs := fileSet{
 		"d.json": `{"schema_version": 2, "nodes": [], "edges": []}`,
 		"o.json": `{"schema_version": 2, "edges": [{"from": "a", "to": "b", "kind": "invoke"}], "nodes": [
 			{"id": "a", "kind": "tool", "level": "server"}, {"id": "b", "kind": "tool", "level": "server"}]}`,
@@ -127,19 +127,19 @@ func TestRederivation(t *testing.T) {
 // Every one of these accidents, to every file of a sound archive, must be noticed.
 func TestNoAccidentPasses(t *testing.T) {
 	log := lines(r1, r2, r3)
-	records := files{"a.json": r1, "b.json.gz": zip(r2), "c.dat": r3, "l.jsonl": log}
+	records := fileSet{"a.json": r1, "b.json.gz": zip(r2), "c.dat": r3, "l.jsonl": log}
 	for name, proof := range map[string]struct {
-		files
+		fileSet
 		Options
 	}{
-		"sidecars": {files{"a.sha256": sum(r1), "b.json.gz.sha256": sum(r2), "c.dat.sha256": sum(r3) + "  c.dat", "l.sha256": lines(sum(r1), sum(r2), sum(r3))}, Options{}},
-		"sums":     {files{"S": lines(sum(r1)+"  a.json", sum(zip(r2))+"  b.json.gz", sum(r3)+"  c.dat", sum(log)+"  l.jsonl")}, Options{Sums: "S"}},
-		"signatures": {files{"a.sig": rawSig(r1), "b.json.sig": sig(r2), "c.dat.sig": sig(r3), "l.jsonl.sig": lines(sig(r1), sig(r2), sig(r3)), "key": public},
+		"sidecars": {fileSet{"a.sha256": sum(r1), "b.json.gz.sha256": sum(r2), "c.dat.sha256": sum(r3) + "  c.dat", "l.sha256": lines(sum(r1), sum(r2), sum(r3))}, Options{}},
+		"sums":     {fileSet{"S": lines(sum(r1)+"  a.json", sum(zip(r2))+"  b.json.gz", sum(r3)+"  c.dat", sum(log)+"  l.jsonl")}, Options{Sums: "S"}},
+		"signatures": {fileSet{"a.sig": rawSig(r1), "b.json.sig": sig(r2), "c.dat.sig": sig(r3), "l.jsonl.sig": lines(sig(r1), sig(r2), sig(r3)), "key": public},
 			Options{Paths: are("c.dat", "."), Keys: are("key")}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sound := maps.Clone(records)
-			maps.Copy(sound, proof.files)
+			maps.Copy(sound, proof.fileSet)
 			sound.enter(t)
 			passes := func() bool {
 				_, s, err := verify(t, proof.Options)
@@ -161,17 +161,17 @@ func TestNoAccidentPasses(t *testing.T) {
 					for name := range after {
 						os.Remove(name)
 					}
-					files{file: content}.write(t)
+					fileSet{file: content}.write(t)
 				}
 			}
 		})
 	}
 }
 
-func accidents(name, content string) map[string]files {
+func accidents(name, content string) map[string]fileSet {
 	flipped := []byte(content)
 	flipped[len(flipped)/3] ^= 1
-	all := map[string]files{
+	all := map[string]fileSet{
 		"lost":      {},
 		"emptied":   {name: ""},
 		"truncated": {name: content[:len(content)*2/5]},
@@ -180,11 +180,11 @@ func accidents(name, content string) map[string]files {
 		"moved":     {"x" + name: content},
 	}
 	if each := slices.Collect(strings.Lines(content)); name != "b.json.gz" && len(each) > 2 {
-		all["lost its first line"] = files{name: strings.Join(each[1:], "")}
-		all["lost its last line"] = files{name: strings.Join(each[:len(each)-1], "")}
+		all["lost its first line"] = fileSet{name: strings.Join(each[1:], "")}
+		all["lost its last line"] = fileSet{name: strings.Join(each[:len(each)-1], "")}
 	}
 	if name == "l.jsonl" {
-		all["repeated a line"] = files{name: content + r3}
+		all["repeated a line"] = fileSet{name: content + r3}
 	}
 	return all
 }

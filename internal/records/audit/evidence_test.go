@@ -18,7 +18,7 @@ func wrapped(text string, width int) (folded string) {
 
 func TestSignaturesOfLines(t *testing.T) {
 	log := func(why, held, signatures string, o Options, want ...string) scenario {
-		return scenario{why, files{"key": public, "l.jsonl": held, "l.sig": signatures}, o, want}
+		return scenario{why, fileSet{"key": public, "l.jsonl": held, "l.sig": signatures}, o, want}
 	}
 	hex := func(s string) string { return fmt.Sprintf("%x", rawSig(s)) }
 	unkeyed, two, both := Options{NoHash: true}, lines(r1, r2), are("l.jsonl:1 ok", "l.jsonl:2 ok")
@@ -40,7 +40,7 @@ func TestSignaturesOfLines(t *testing.T) {
 
 func TestUncheckedSignaturesAreCounted(t *testing.T) {
 	for n := 1; n <= 3; n++ {
-		files{"l.jsonl": lines(r1, r1), "l.sig": strings.Repeat(lines(sig(r1)), n)}.enter(t)
+		fileSet{"l.jsonl": lines(r1, r1), "l.sig": strings.Repeat(lines(sig(r1)), n)}.enter(t)
 		if _, s, err := verify(t, Options{NoHash: true}); err != nil || s.unchecked != n {
 			t.Errorf("%d signatures: %+v, %v", n, s, err)
 		}
@@ -49,19 +49,19 @@ func TestUncheckedSignaturesAreCounted(t *testing.T) {
 
 func TestOnlyLitterIsPassedOver(t *testing.T) {
 	check(t, []scenario{
-		{"in __MACOSX", files{"__MACOSX/r.json": r2, "__MACOSX/r.sha256": sum(r1)}, Options{}, are("__MACOSX/r.json hash")},
-		{"with a sidecar", files{"r.json": r1, "r.sha256": sum(r1), "._r.json": r2, "._r.sha256": sum(r1)}, Options{}, are("._r.json hash", "r.json ok")},
-		{"with an emptied sidecar", files{"._r.json": r1, "._r.sha256": ""}, Options{}, are("._r.json hash")},
-		{"with a signature", files{"key": public, "._r.json": r2, "._r.sig": sig(r1)}, keyed, are("._r.json signature")},
-		{"gone from its sidecar", files{"r.json": r1, "r.json.sha256": sum(r1), "._r.json.sha256": sum(r1)}, Options{}, are("._r.json.sha256 missing", "r.json ok")},
-		{"listed", files{"._a.json": r1, "._b.json": notes, "._c.json": notes, "S": lines(sum(r1)+"  ._a.json", sum(notes)+"  ._b.json", sum(r1)+"  ._c.json")},
+		{"in __MACOSX", fileSet{"__MACOSX/r.json": r2, "__MACOSX/r.sha256": sum(r1)}, Options{}, are("__MACOSX/r.json hash")},
+		{"with a sidecar", fileSet{"r.json": r1, "r.sha256": sum(r1), "._r.json": r2, "._r.sha256": sum(r1)}, Options{}, are("._r.json hash", "r.json ok")},
+		{"with an emptied sidecar", fileSet{"._r.json": r1, "._r.sha256": ""}, Options{}, are("._r.json hash")},
+		{"with a signature", fileSet{"key": public, "._r.json": r2, "._r.sig": sig(r1)}, keyed, are("._r.json signature")},
+		{"gone from its sidecar", fileSet{"r.json": r1, "r.json.sha256": sum(r1), "._r.json.sha256": sum(r1)}, Options{}, are("._r.json.sha256 missing", "r.json ok")},
+		{"listed", fileSet{"._a.json": r1, "._b.json": notes, "._c.json": notes, "S": lines(sum(r1)+"  ._a.json", sum(notes)+"  ._b.json", sum(r1)+"  ._c.json")},
 			Options{Sums: "S"}, are("._a.json ok", "._c.json hash")},
 	})
 }
 
 func TestSidecarsThatListSeveralPaths(t *testing.T) {
 	listing := func(why, first, second string, want ...string) scenario {
-		return scenario{why, files{"d/r.json": r1, "d/r.sha256": lines(sum(r1)+"  "+first, sum(r1)+"  "+second)}, Options{}, append(are("d/r.json ok"), want...)}
+		return scenario{why, fileSet{"d/r.json": r1, "d/r.sha256": lines(sum(r1)+"  "+first, sum(r1)+"  "+second)}, Options{}, append(are("d/r.json ok"), want...)}
 	}
 	check(t, []scenario{
 		listing("a namesake is gone", "r.json", "e/r.json", "d/e/r.json missing: line 2"),
@@ -73,7 +73,7 @@ func TestSidecarsThatListSeveralPaths(t *testing.T) {
 
 func TestLinesWhereNoNameSays(t *testing.T) {
 	held := func(why, content string, want ...string) scenario {
-		return scenario{why, files{"l": content}, Options{Paths: are("l"), NoHash: true}, want}
+		return scenario{why, fileSet{"l": content}, Options{Paths: are("l"), NoHash: true}, want}
 	}
 	check(t, []scenario{
 		held("first line cut", lines(r1[:100], r2, r512), "l:1 json", "l:2 ok", "l:3 ok"),
@@ -88,7 +88,7 @@ func TestLinesWhereNoNameSays(t *testing.T) {
 }
 
 func TestALostLineIsNamedAcrossAlgorithms(t *testing.T) {
-	check(t, []scenario{{"sha512 first", files{"l.jsonl": lines(r2), "l.sha256": lines(sum512(r512), sum(r2))}, Options{},
+	check(t, []scenario{{"sha512 first", fileSet{"l.jsonl": lines(r2), "l.sha256": lines(sum512(r512), sum(r2))}, Options{},
 		are("l.jsonl:1 hash: the hash on line 2", "l.sha256:2 missing")}})
 }
 
@@ -104,7 +104,7 @@ func TestHugeJunkIsNotHeld(t *testing.T) {
 		{"junk", "not a public key", Options{Keys: are("junk")}},
 		{"junk", "too long", Options{Paths: are("r.json"), Keys: are("key"), Signature: "junk"}},
 	} {
-		files{"r.json": r1, "key": public, c.junk: strings.Repeat(lines(sum(r1)+"  r.json"), 2)}.enter(t)
+		fileSet{"r.json": r1, "key": public, c.junk: strings.Repeat(lines(sum(r1)+"  r.json"), 2)}.enter(t)
 		if err := os.Truncate(c.junk, size); err != nil {
 			t.Fatal(err)
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/archive"
-	"github.com/conform/conform/internal/sums"
 	"github.com/conform/conform/verifier"
 )
 
@@ -14,7 +13,7 @@ func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
 	if line := c.list.lineOf(rec.data); line > 0 {
 		return hashFailure("it has the hash on line %d of %s, not the one on line %d: records were lost, added, repeated or reordered", line, c.File, c.Line)
 	}
-	actual := sums.Of(c.Algorithm(), rec.data)
+	actual := archive.HashOf(c.Algorithm(), rec.data)
 	if actual == "" {
 		return weakHash(c)
 	}
@@ -36,7 +35,7 @@ func weakHash(c claim) Failure {
 	return hashFailure("the hash from %s has the length of %s (%d digits), but only sha256, sha384 and sha512 are checked", c.Source, c.Algorithm(), len(c.Hash))
 }
 
-func fileMismatch(s *archive.Stored, c claim, actual sums.Hash) Failure {
+func fileMismatch(s *archive.Stored, c claim, actual archive.Hash) Failure {
 	if actual == "" {
 		return weakHash(c)
 	}

@@ -55,15 +55,15 @@ func zip(s string) string {
 	return b.String()
 }
 
-type files map[string]string
+type fileSet map[string]string
 
 // enter writes the files in a new folder, and makes that the current one.
-func (f files) enter(t *testing.T) {
+func (f fileSet) enter(t *testing.T) {
 	t.Chdir(t.TempDir())
 	f.write(t)
 }
 
-func (f files) write(t *testing.T) {
+func (f fileSet) write(t *testing.T) {
 	for name, content := range f {
 		if err := cmp.Or(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666)); err != nil {
 			t.Fatal(err)
@@ -92,7 +92,7 @@ func verify(t *testing.T, o Options) (results []*Result, s *Summary, err error) 
 // pin a part of the message, "NAME CODE: words".
 type scenario struct {
 	why string
-	files
+	fileSet
 	Options
 	want []string
 }

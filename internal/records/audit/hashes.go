@@ -9,13 +9,12 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/archive"
-	"github.com/conform/conform/internal/sums"
 	"github.com/conform/conform/internal/versions"
 )
 
 // A claim is a hash that somebody gave.
 type claim struct {
-	sums.Hash
+	archive.Hash
 	Source
 	list     *hashList // of a bare hash, which covers a record; nil if it names a file
 	unzipped bool      // it names the file as it was before compression
@@ -24,20 +23,20 @@ type claim struct {
 // A hashList deals out bare hashes to records in order. A nil one is empty.
 type hashList struct {
 	source  Source
-	entries []sums.Entry
+	entries []archive.SumsEntry
 	next    int
-	lines   func() map[sums.Hash]int
+	lines   func() map[archive.Hash]int
 }
 
-func newHashList(kind, file string, entries []sums.Entry) *hashList {
-	named := func(e sums.Entry) bool { return !e.Bare() }
-	if !slices.ContainsFunc(entries, sums.Entry.Bare) {
+func newHashList(kind, file string, entries []archive.SumsEntry) *hashList {
+	named := func(e archive.SumsEntry) bool { return !e.Bare() }
+	if !slices.ContainsFunc(entries, archive.SumsEntry.Bare) {
 		return nil
 	} else if slices.ContainsFunc(entries, named) {
 		entries = slices.DeleteFunc(slices.Clone(entries), named)
 	}
-	return &hashList{source: Source{Kind: kind, File: file}, entries: entries, lines: sync.OnceValue(func() map[sums.Hash]int {
-		lines := make(map[sums.Hash]int, len(entries))
+	return &hashList{source: Source{Kind: kind, File: file}, entries: entries, lines: sync.OnceValue(func() map[archive.Hash]int {
+		lines := make(map[archive.Hash]int, len(entries))
 		for _, e := range slices.Backward(entries) {
 			lines[e.Hash] = e.Line
 		}
@@ -65,7 +64,7 @@ func (l *hashList) lineOf(data []byte) int {
 		return 0
 	}
 	for _, algorithm := range []string{"sha256", "sha384", "sha512"} {
-		if line, listed := l.lines()[sums.Of(algorithm, data)]; listed {
+		if line, listed := l.lines()[archive.HashOf(algorithm, data)]; listed {
 			return line
 		}
 	}
@@ -194,8 +193,8 @@ func (l *hashList) coversFile(s *archive.Stored) bool {
 	return actual == l.entries[0].Hash
 }
 
-// digest is sums.Of for a stream.
-func digest(algorithm string, r io.Reader) (sums.Hash, error) {
+// digest is archive.HashOf for a stream.
+func digest(algorithm string, r io.Reader) (archive.Hash, error) {
 	h := versions.NewHash(algorithm)
 	if h == nil {
 		return "", nil
@@ -203,5 +202,5 @@ func digest(algorithm string, r io.Reader) (sums.Hash, error) {
 	if _, err := io.Copy(h, r); err != nil {
 		return "", err
 	}
-	return sums.Hash(hex.EncodeToString(h.Sum(nil))), nil
+	return archive.Hash(hex.EncodeToString(h.Sum(nil))), nil
 }

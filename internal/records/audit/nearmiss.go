@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/reference/canonical"
@@ -36,7 +36,7 @@ func nearMiss(data []byte, what string, holds func([]byte) bool) string {
 	if len(text) < len(data) {
 		changes = append(changes, "a byte-order mark was added")
 	} else if len(data) <= maxCopied {
-		if decoded, encoding, err := input.Text(data); err == nil && encoding != "" {
+		if decoded, encoding, err := files.Text(data); err == nil && encoding != "" {
 			text, changes = decoded, append(changes, "it was saved as "+encoding)
 		}
 	}

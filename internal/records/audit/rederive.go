@@ -9,8 +9,7 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
-	stored "github.com/conform/conform/internal/record"
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/records"
 	"github.com/conform/conform/reference/connectome"
 	"github.com/conform/conform/verifier"
 )
@@ -32,9 +31,9 @@ func (a *Audit) loadGraphs() (err error) {
 		return nil
 	}
 	g := new(graphs)
-	var sides []*source.File
+	var sides []*jsontree.File
 	for _, path := range []string{a.Declared, a.Observed} {
-		side, err := source.Open(path, a.MaxBytes)
+		side, err := jsontree.Open(path, a.MaxBytes)
 		if err != nil {
 			return err
 		}
@@ -43,7 +42,7 @@ func (a *Audit) loadGraphs() (err error) {
 		}
 		sides = append(sides, side)
 	}
-	if g.record, err = source.Diff(sides[0], sides[1], &source.File{Text: []byte("{}")}, connectome.SHA256); err != nil {
+	if g.record, err = records.Diff(sides[0], sides[1], &jsontree.File{Text: []byte("{}")}, connectome.SHA256); err != nil {
 		return err
 	}
 	g.derived, _ = cutWindow(g.record.Bytes)
@@ -78,7 +77,7 @@ func (g *graphs) rederive(data []byte, info verifier.Info) Failure {
 	g.comparing.Lock()
 	defer g.comparing.Unlock()
 	f := Failure{Code: Rederive, Message: "the graphs do not give this record"}
-	if held, err := stored.Read(data); err == nil {
+	if held, err := records.Read(data); err == nil {
 		labels, counts := labelDifferences(held.Classes, g.record.Classes()), countDifferences(data, g.record.Bytes)
 		f.Message += fmt.Sprintf(": it differs in %s and %s", display.Count(len(labels), "label"), display.Count(len(counts), "count"))
 		if len(labels) > maxDifferences {

@@ -3,7 +3,7 @@ package audit
 import (
 	"strconv"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/verifier"
 )
 
@@ -90,9 +90,9 @@ func (r *Result) Name() string { return place(r.Path, r.Line) }
 
 func place(path string, line int) string {
 	if line == 0 {
-		return input.Name(path)
+		return files.Name(path)
 	}
-	return input.Name(path) + ":" + strconv.Itoa(line)
+	return files.Name(path) + ":" + strconv.Itoa(line)
 }
 
 // Type returns words such as "diff v3", as far as they are known.

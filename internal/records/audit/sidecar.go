@@ -14,7 +14,6 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/archive"
-	"github.com/conform/conform/internal/sums"
 )
 
 func (r *run) readSidecar(h *hashes, file, sidecar string) Failure {
@@ -24,7 +23,7 @@ func (r *run) readSidecar(h *hashes, file, sidecar string) Failure {
 	}
 	defer s.Close()
 	defer r.queue.reserve(s.Size())()
-	entries, err := sums.Read(s.Raw(), s.Size())
+	entries, err := archive.ReadSums(s.Raw(), s.Size())
 	if _, unread := errors.AsType[*fs.PathError](err); unread {
 		return r.cannotRead(sidecar, "sidecar", err)
 	} else if err != nil {
@@ -37,7 +36,7 @@ func (r *run) readSidecar(h *hashes, file, sidecar string) Failure {
 }
 
 // addNamed takes the lines of a sidecar that name file.
-func (h *hashes) addNamed(file, sidecar string, entries []sums.Entry) Failure {
+func (h *hashes) addNamed(file, sidecar string, entries []archive.SumsEntry) Failure {
 	dir, own := filepath.Split(file)
 	gone := goneFrom(dir, own, entries)
 	for _, e := range entries {
@@ -62,13 +61,13 @@ func (h *hashes) addNamed(file, sidecar string, entries []sums.Entry) Failure {
 	return Failure{}
 }
 
-func listedPath(e sums.Entry) string {
+func listedPath(e archive.SumsEntry) string {
 	return path.Clean(strings.ReplaceAll(strings.TrimSpace(e.Name), `\`, "/"))
 }
 
 // goneFrom returns the paths that lead to no file, of those that the sidecar of
 // dir's file own lists. A lone path is own's, from wherever that was hashed.
-func goneFrom(dir, own string, entries []sums.Entry) map[string]bool {
+func goneFrom(dir, own string, entries []archive.SumsEntry) map[string]bool {
 	var paths []string
 	for _, e := range entries {
 		if !e.Bare() {

@@ -9,7 +9,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/verifier"
 )
@@ -50,7 +50,7 @@ type signatureList struct {
 // signaturesOf opens the signature files of f. The caller closes them.
 func (r *run) signaturesOf(f *archive.File) (lists []*signatureList, fault Failure) {
 	if r.Signature != "" {
-		return append(lists, r.newSignatureList(input.Name(r.Signature), r.signature, io.NopCloser(nil))), fault
+		return append(lists, r.newSignatureList(files.Name(r.Signature), r.signature, io.NopCloser(nil))), fault
 	}
 	for _, path := range f.Signatures {
 		if s, err := r.opener.Open(path, false); err != nil {
@@ -75,7 +75,7 @@ func (a *Audit) newSignatureList(file string, s *archive.Stored, closer io.Close
 }
 
 func scanLines(r io.Reader) *bufio.Scanner {
-	text, _ := input.TextReader(r)
+	text, _ := files.TextReader(r)
 	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, maxSignature)
 	return lines
@@ -86,7 +86,7 @@ func isOneSignature(file []byte) bool {
 	if wellFormed(file) {
 		return true
 	}
-	if text, _, err := input.Text(file); err != nil || bytes.ContainsFunc(text, func(c rune) bool { return c > '~' }) {
+	if text, _, err := files.Text(file); err != nil || bytes.ContainsFunc(text, func(c rune) bool { return c > '~' }) {
 		return true
 	}
 	_, isList := (&signatureList{lines: scanLines(bytes.NewReader(file))}).next()

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/record"
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/records"
 	"github.com/conform/conform/verifier"
 )
 
@@ -37,7 +37,7 @@ func Open(name string, data []byte) (*Summary, error) {
 			makeRecord + "; 'conform verify' checks an envelope's hash",
 		}
 	}
-	r, err := record.Read(data)
+	r, err := records.Read(data)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func explain(data []byte, refusal *verifier.Error) *Error {
 		return &Error{"this is a gzip file, not a record", "try 'gzip -dc FILE | conform show -'"}
 	}
 	e := &Error{Message: "refused: " + refusal.Error()}
-	text, undone, err := input.Text(data)
+	text, undone, err := files.Text(data)
 	if err != nil {
 		return e
 	}

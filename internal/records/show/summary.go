@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/record"
+	"github.com/conform/conform/internal/records"
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/connectome"
 )
 
 // A Summary is a checked record, ready to be shown.
 type Summary struct {
-	*record.Record
+	*records.Record
 	Name   string // of the file
 	Size   int
 	Digest string // of the bytes, compared with nothing

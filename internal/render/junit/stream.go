@@ -5,7 +5,7 @@ import (
 	"encoding/xml"
 	"io"
 
-	"github.com/conform/conform/internal/spool"
+	"github.com/conform/conform/internal/files"
 )
 
 // A Stream writes one suite of more cases than should be held in memory, with
@@ -14,7 +14,7 @@ type Stream struct {
 	Name string
 
 	counts   [Passed + 1]int
-	groups   [2]spool.Buffer // the rest, then the passes
+	groups   [2]files.Spool // the rest, then the passes
 	encoders [2]*xml.Encoder
 }
 

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -99,8 +99,8 @@ func handle(w http.ResponseWriter, r *http.Request) {
 		reply(http.StatusRequestEntityTooLarge, failure(nil, errRequestTooLarge))
 		return
 	}
-	switch request, err := input.ReadAll(r.Body, protocol.MaxMessage); {
-	case errors.As(err, new(*input.LimitError)):
+	switch request, err := files.ReadAll(r.Body, protocol.MaxMessage); {
+	case errors.As(err, new(*files.LimitError)):
 		reply(http.StatusRequestEntityTooLarge, failure(nil, errRequestTooLarge))
 	case err != nil:
 		reply(http.StatusBadRequest, failure(nil, fmt.Errorf("reading the request: %w", err)))

@@ -15,8 +15,8 @@ import (
 	"sync"
 
 	"github.com/conform/conform/features"
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/scenario"
 	"github.com/conform/conform/vectors"
@@ -33,23 +33,23 @@ type Corpus struct {
 
 // Embedded returns the suite that is built in.
 var Embedded = sync.OnceValues(func() (*Corpus, error) {
-	var files []*source.File
+	var sources []*jsontree.File
 	for _, fsys := range []fs.FS{vectors.FS, features.FS} {
 		entries, _ := fs.ReadDir(fsys, ".")
 		for _, entry := range entries {
 			if holdsCases(entry.Name()) {
 				text, _ := fs.ReadFile(fsys, entry.Name())
-				files = append(files, &source.File{Name: entry.Name(), Text: text})
+				sources = append(sources, &jsontree.File{Name: entry.Name(), Text: text})
 			}
 		}
 	}
-	cases, err := load(files)
+	cases, err := load(sources)
 	return &Corpus{Cases: cases, Embedded: true}, err
 })
 
-// Open returns the cases of all vector and feature files in or below a folder.
+// Open returns the cases of all vector and feature sources in or below a folder.
 func Open(dir string, maxBytes int64) (*Corpus, error) {
-	var files []*source.File
+	var sources []*jsontree.File
 	// The separator makes WalkDir enter dir even if it is a symbolic link.
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
 		dir += string(filepath.Separator)
@@ -67,16 +67,16 @@ func Open(dir string, maxBytes int64) (*Corpus, error) {
 		case err == nil && !info.Mode().IsRegular():
 			return fmt.Errorf("%s is not a regular file", name)
 		}
-		f, err := source.Open(name, maxBytes)
-		files = append(files, f)
+		f, err := jsontree.Open(name, maxBytes)
+		sources = append(sources, f)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	cases, err := load(files)
+	cases, err := load(sources)
 	if err == nil && len(cases) == 0 {
-		err = fmt.Errorf("%s holds no vector (*.json) and no scenario (*.feature)", input.Name(dir))
+		err = fmt.Errorf("%s holds no vector (*.json) and no scenario (*.feature)", files.Name(dir))
 	}
 	return &Corpus{Cases: cases}, err
 }
@@ -88,10 +88,10 @@ func holdsCases(name string) bool {
 
 func isFeature(name string) bool { return strings.EqualFold(filepath.Ext(name), ".feature") }
 
-func load(files []*source.File) ([]suite.Case, error) {
-	loaded, errs := make([][]suite.Case, len(files)), make([]error, len(files))
+func load(sources []*jsontree.File) ([]suite.Case, error) {
+	loaded, errs := make([][]suite.Case, len(sources)), make([]error, len(sources))
 	var loads sync.WaitGroup
-	for i, f := range files {
+	for i, f := range sources {
 		loads.Go(func() { loaded[i], errs[i] = casesOf(f) })
 	}
 	loads.Wait()
@@ -102,9 +102,9 @@ func load(files []*source.File) ([]suite.Case, error) {
 	for i, cases := range loaded {
 		for _, c := range cases {
 			if first, twice := fileOf[c.Name]; twice {
-				return nil, fmt.Errorf("the name %s is repeated: in %s and in %s", c.Name, first, files[i].Name)
+				return nil, fmt.Errorf("the name %s is repeated: in %s and in %s", c.Name, first, sources[i].Name)
 			}
-			fileOf[c.Name] = files[i].Name
+			fileOf[c.Name] = sources[i].Name
 		}
 	}
 	all := slices.Concat(loaded...)
@@ -112,7 +112,7 @@ func load(files []*source.File) ([]suite.Case, error) {
 	return all, nil
 }
 
-func casesOf(f *source.File) ([]suite.Case, error) {
+func casesOf(f *jsontree.File) ([]suite.Case, error) {
 	if isFeature(f.Name) {
 		return scenario.Load(f.Name, f.Text)
 	}

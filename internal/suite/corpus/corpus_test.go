@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/input"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
 )
 
@@ -115,7 +115,7 @@ func TestExportIsTheSameSuite(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	exported, err := Open(dir, input.DefaultMaxBytes)
+	exported, err := Open(dir, files.DefaultMaxBytes)
 	if err != nil {
 		t.Fatal(err)
 	}

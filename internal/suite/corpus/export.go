@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/conform/conform/features"
-	"github.com/conform/conform/internal/output"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/schemas"
 	"github.com/conform/conform/vectors"
 )
@@ -30,19 +30,19 @@ func Export(dir string) error {
 	if marker, _ := os.ReadFile(filepath.Join(dir, ".gitattributes")); string(marker) != exportedAttributes && len(entries) > 0 {
 		return fmt.Errorf("%s is neither empty nor an earlier export; choose a new folder", dir)
 	}
-	files := map[string][]byte{".gitattributes": []byte(exportedAttributes)}
+	contents := map[string][]byte{".gitattributes": []byte(exportedAttributes)}
 	for folder, fsys := range map[string]fs.FS{"vectors": vectors.FS, "features": features.FS, "schemas": schemas.FS} {
 		entries, _ := fs.ReadDir(fsys, ".")
 		for _, entry := range entries {
-			files[path.Join(folder, entry.Name())], _ = fs.ReadFile(fsys, entry.Name())
+			contents[path.Join(folder, entry.Name())], _ = fs.ReadFile(fsys, entry.Name())
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
 		file := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 			return err
 		}
-		if err := output.Bytes(file, files[name]); err != nil {
+		if err := files.WriteBytes(file, contents[name]); err != nil {
 			return err
 		}
 	}

@@ -13,13 +13,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // Causes returns the bugs that explain the failing cases, the likeliest first.
 // It needs the passing cases too.
-func Causes(judged []Judged, claims protocol.Abilities) []run.Cause {
+func Causes(judged []Judged, claims protocol.Abilities) []result.Cause {
 	var failures []*failure
 	var passed []Judged
 	for _, j := range judged {
@@ -37,7 +37,7 @@ func Causes(judged []Judged, claims protocol.Abilities) []run.Cause {
 	slices.SortStableFunc(causes, func(a, b *cause) int {
 		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.standing()-a.standing())
 	})
-	var reported []run.Cause
+	var reported []result.Cause
 	for _, c := range causes {
 		reported = append(reported, c.report())
 	}

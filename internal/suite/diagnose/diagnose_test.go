@@ -11,11 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A bug changes the reference's answer. The patches in examples/mistakes
@@ -58,7 +58,7 @@ func swapCounts(text string) string {
 	return string(jsontree.Compact(record.With("coverage", c.With(d, c.Get(o)).With(o, c.Get(d)))))
 }
 
-func diagnosis(t *testing.T, b bug, filter suite.Filter) []run.Cause {
+func diagnosis(t *testing.T, b bug, filter suite.Filter) []result.Cause {
 	all, err := corpus.Embedded()
 	if err != nil {
 		t.Fatal(err)
@@ -136,7 +136,7 @@ func TestCauses(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			causes := diagnosis(t, tt.bug, tt.filter)
-			if !slices.EqualFunc(causes, tt.want, func(c run.Cause, want string) bool {
+			if !slices.EqualFunc(causes, tt.want, func(c result.Cause, want string) bool {
 				rule, phrase, _ := strings.Cut(want, " ")
 				return c.Rule == rule && strings.Contains(c.Message, phrase)
 			}) {

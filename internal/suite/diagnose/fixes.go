@@ -1,18 +1,18 @@
 package diagnose
 
-import "github.com/conform/conform/internal/run"
+import "github.com/conform/conform/internal/suite/result"
 
 // in pairs languages with their remedies.
-func in(pairs ...string) []run.Fix {
-	var list []run.Fix
+func in(pairs ...string) []result.Fix {
+	var list []result.Fix
 	for i := 0; i < len(pairs); i += 2 {
-		list = append(list, run.Fix{Language: pairs[i], Text: pairs[i+1]})
+		list = append(list, result.Fix{Language: pairs[i], Text: pairs[i+1]})
 	}
 	return list
 }
 
 // fixes holds the usual remedy in each language where the habit is common.
-var fixes = map[string][]run.Fix{
+var fixes = map[string][]result.Fix{
 	"mark": in("Python", `encode with "utf-8", not "utf-8-sig"`),
 	"newline": in(
 		"Python", "take the bytes before print() or a file adds a line end",

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
-func (c *cause) report() run.Cause {
+func (c *cause) report() result.Cause {
 	message, examples, g := c.says, c.examples(), c.bestGuess()
 	switch {
 	case g.says != "" && examples != nil:
@@ -21,7 +21,7 @@ func (c *cause) report() run.Cause {
 		message += ": " + strings.Join(examples[:min(len(examples), 2)], "; ")
 	}
 	message = sentences(message, c.advice)
-	r := run.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].name, Fixes: fixes[cmp.Or(g.fix, c.fix)],
+	r := result.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].name, Fixes: fixes[cmp.Or(g.fix, c.fix)],
 		Message: display.Spell(display.Clip(strings.TrimSuffix(message, "."), 900) + ".")}
 	for _, f := range c.failures {
 		r.Names = append(r.Names, f.name)

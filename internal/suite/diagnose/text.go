@@ -11,8 +11,8 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/mismatch"
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -20,7 +20,7 @@ import (
 func (f *failure) textClue(want, got, what string) clue {
 	example := around(want, got)
 	k := clue{topic: "nfc", rule: "V3", layer: layerText, says: "text is not put in exact NFC", example: example, fix: "nfc"}
-	offset := mismatch.Offset(want, got)
+	offset := result.FirstDifference(want, got)
 	changed := func(s string) rune {
 		r, _ := utf8.DecodeRuneInString(s[display.RuneStart(s, offset):] + " ")
 		return r

@@ -13,13 +13,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/output"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/diagnose"
 	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -28,7 +28,7 @@ import (
 type Finding struct {
 	Case   int // which case of the seed showed it, from 1
 	Vector *suite.Vector
-	Result run.Result
+	Result result.Result
 	// Fleeting is set if the request was answered otherwise when it was asked alone.
 	Fleeting bool
 	Path     string // where it was saved, if it was
@@ -98,7 +98,7 @@ func (s *session) add(f *Finding) {
 	s.Findings = append(s.Findings, f)
 	s.diagnose()
 	rank := func(f *Finding) int {
-		return slices.IndexFunc(s.Causes, func(c run.Cause) bool { return c.Smallest == f.Vector.Name })
+		return slices.IndexFunc(s.Causes, func(c result.Cause) bool { return c.Smallest == f.Vector.Name })
 	}
 	s.Findings = slices.DeleteFunc(s.Findings, func(f *Finding) bool { return rank(f) < 0 })
 	slices.SortStableFunc(s.Findings, func(a, b *Finding) int { return cmp.Compare(rank(a), rank(b)) })
@@ -121,7 +121,7 @@ func (f *Finding) Save(dir string) error {
 		path := filepath.Join(dir, strings.TrimPrefix(v.Name, "fuzz/")+".json")
 		_, err := os.Lstat(path)
 		if errors.Is(err, fs.ErrNotExist) {
-			err = output.Bytes(path, v.File())
+			err = files.WriteBytes(path, v.File())
 		} else if err == nil && !holds(path, v.File()) {
 			v.Name = fmt.Sprintf("%s-%d", f.Vector.Name, n)
 			continue

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/conform/conform/internal/progress"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -46,12 +46,12 @@ type Config struct {
 
 // A Report is what a run found.
 type Report struct {
-	Target    run.Target
+	Target    result.Target
 	Planned   int            // cases
 	Asked     map[string]int // cases, by operation
 	Disagreed int
 	Findings  []*Finding // one for each cause, as far as the diagnosis can tell
-	Causes    []run.Cause
+	Causes    []result.Cause
 	Stopped   string // why the run ended before its last case, with enough found
 	GivenUp   string // why it could not go on
 }
@@ -94,7 +94,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 // askAll puts a case to every client at once, and then looks at the answers in
 // order, so that the findings do not depend on which came first.
 func (s *session) askAll(ctx context.Context) {
-	bar := progress.Start("cases", s.Cases)
+	bar := display.StartProgress("cases", s.Cases)
 	defer bar.Stop()
 	generating, stop := context.WithCancel(ctx)
 	defer stop()

@@ -12,10 +12,10 @@ import (
 
 	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -49,7 +49,7 @@ func fuzz(t *testing.T, config Config) *Report {
 	return r
 }
 
-func runSuite(t *testing.T, cases *corpus.Corpus, err error, subject *target.Target) run.Summary {
+func runSuite(t *testing.T, cases *corpus.Corpus, err error, subject *target.Target) result.Summary {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -189,7 +189,7 @@ func TestCrashIsAFinding(t *testing.T) {
 			panic("astral")
 		}
 	})})
-	if len(r.Findings) != 1 || r.Findings[0].Result.Status != run.Errored || len(r.Findings[0].Result.Request) > 60 || r.GivenUp != "" {
+	if len(r.Findings) != 1 || r.Findings[0].Result.Status != result.Errored || len(r.Findings[0].Result.Request) > 60 || r.GivenUp != "" {
 		t.Errorf("want one small errored finding:\n%s", r.Text())
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/strictbody"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/verifier"
@@ -99,7 +98,7 @@ func isStrict(refusal *verifier.Error) bool {
 
 func ofCompare(request protocol.Request) []string {
 	features := []string{request.Text("arrays")}
-	if baseline, candidate, options, err := adapter.CompareArguments(request); err != nil || strictbody.Depends(baseline, candidate, options) {
+	if baseline, candidate, options, err := adapter.CompareArguments(request); err != nil || DependsOnStrictRules(baseline, candidate, options) {
 		features = append(features, protocol.StrictCompare)
 	}
 	return features

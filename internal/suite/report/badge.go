@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 var badgeColours = map[string]string{"good": "#1a7f37", "warn": "#946300", "bad": "#c4302b"}
@@ -29,7 +29,7 @@ const badgeSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="
 // badge writes an SVG badge with the worst verdict of the runs. None of its
 // visible words come from a target, which could call itself "conformant".
 func badge(w io.Writer, runs []Saved) error {
-	worstFirst := []run.Verdict{run.Failing, run.Incomplete, run.Partial, run.Conformant}
+	worstFirst := []result.Verdict{result.Failing, result.Incomplete, result.Partial, result.Conformant}
 	worst := slices.MinFunc(runs, func(a, b Saved) int {
 		return slices.Index(worstFirst, a.Verdict) - slices.Index(worstFirst, b.Verdict)
 	})
@@ -54,13 +54,13 @@ func badge(w io.Writer, runs []Saved) error {
 	return err
 }
 
-func badgeMessage(r *run.Report) string {
+func badgeMessage(r *result.Report) string {
 	switch s := r.Summary; {
-	case r.Verdict == run.Failing && s.Failed+s.Errored > 0:
+	case r.Verdict == result.Failing && s.Failed+s.Errored > 0:
 		return fmt.Sprintf("%d of %d failed", s.Failed+s.Errored, s.Judged())
-	case r.Verdict == run.Partial && s.KnownFailure > 0:
+	case r.Verdict == result.Partial && s.KnownFailure > 0:
 		return "partial, " + display.Count(s.KnownFailure, "known failure")
-	case r.Verdict == run.Partial:
+	case r.Verdict == result.Partial:
 		return fmt.Sprintf("partial, %d of %d passed", s.Passed, max(r.Suite.Cases, len(r.Results)))
 	}
 	return string(r.Verdict)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 const (
@@ -37,11 +37,11 @@ type hexByte struct {
 // firstCharacter matches one character as an excerpt spells it, or its end.
 var firstCharacter = regexp.MustCompile(`^(<U\+[0-9A-F]{4,6}>|<0x[0-9A-F]{2}>|<end>$|.)`)
 
-func sidesOf(m *run.Mismatch) []side {
+func sidesOf(m *result.Mismatch) []side {
 	return []side{newSide("Expected", "good", m, m.Expected), newSide("Got", "bad", m, m.Got)}
 }
 
-func newSide(title, tone string, m *run.Mismatch, e run.Excerpt) side {
+func newSide(title, tone string, m *result.Mismatch, e result.Excerpt) side {
 	text := display.Spell(e.Text)
 	caret := max(0, min(m.Caret, len(text)))
 	at := firstCharacter.FindString(text[caret:])

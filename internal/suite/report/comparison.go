@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A comparison sets runs side by side. People see them numbered from 1.
@@ -29,17 +29,17 @@ type change struct {
 
 // A shift is one case in two runs.
 type shift struct {
-	Name    string     `json:"name"`
-	Before  run.Status `json:"before"`
-	After   run.Status `json:"after"`
-	Message string     `json:"message,omitempty"` // the later run's
+	Name    string        `json:"name"`
+	Before  result.Status `json:"before"`
+	After   result.Status `json:"after"`
+	Message string        `json:"message,omitempty"` // the later run's
 }
 
 // compare takes runs, the older first. Each is also set against the last one
 // before it whose target has the same name.
 func compare(runs []Saved) *comparison {
 	c := &comparison{runs: runs, changes: []change{}}
-	var reports []*run.Report
+	var reports []*result.Report
 	last := map[string]int{}
 	for i, r := range runs {
 		reports = append(reports, r.Report)
@@ -67,19 +67,19 @@ func (c *comparison) changeBetween(from, to int) change {
 	return ch
 }
 
-func (ch *change) listFor(before, after run.Status) *[]shift {
+func (ch *change) listFor(before, after result.Status) *[]shift {
 	switch {
-	case wentWrong(after) && before == run.Passed:
+	case wentWrong(after) && before == result.Passed:
 		return &ch.Broke
 	case wentWrong(after) && wentWrong(before):
 		return &ch.StillWrong
 	case wentWrong(after):
 		return &ch.NewlyWrong
-	case after == run.Passed && wentWrong(before):
+	case after == result.Passed && wentWrong(before):
 		return &ch.Fixed
-	case after == run.Passed && before != run.Passed:
+	case after == result.Passed && before != result.Passed:
 		return &ch.NewlyPassed
-	case after != run.Passed && (before == run.Passed || wentWrong(before)):
+	case after != result.Passed && (before == result.Passed || wentWrong(before)):
 		return &ch.NoLongerJudged
 	}
 	return nil
@@ -116,7 +116,7 @@ func (s shift) Move() string {
 type caseRow struct {
 	Name     string
 	Rules    []string
-	Statuses []run.Status
+	Statuses []result.Status
 }
 
 func caseRows(runs ...Saved) []caseRow {
@@ -124,7 +124,7 @@ func caseRows(runs ...Saved) []caseRow {
 	for i, r := range runs {
 		for _, res := range r.Results {
 			if _, ok := byName[res.Name]; !ok {
-				byName[res.Name] = caseRow{res.Name, res.Rules, slices.Repeat([]run.Status{absent}, len(runs))}
+				byName[res.Name] = caseRow{res.Name, res.Rules, slices.Repeat([]result.Status{absent}, len(runs))}
 			}
 			byName[res.Name].Statuses[i] = res.Status
 		}

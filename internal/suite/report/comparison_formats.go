@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 func (c *comparison) text(w io.Writer) error {
@@ -79,16 +79,16 @@ func (ch change) describe(b *bytes.Buffer) {
 
 // A runHead is a run without its cases.
 type runHead struct {
-	Path       string      `json:"path"`
-	Tool       string      `json:"tool"`
-	Suite      run.Suite   `json:"suite"`
-	Target     run.Target  `json:"target"`
-	Filters    []string    `json:"filters"`
-	Verdict    run.Verdict `json:"verdict"`
-	Conclusion string      `json:"conclusion"`
-	Complete   bool        `json:"complete"`
-	Problems   []string    `json:"problems"`
-	Summary    run.Summary `json:"summary"`
+	Path       string         `json:"path"`
+	Tool       string         `json:"tool"`
+	Suite      result.Suite   `json:"suite"`
+	Target     result.Target  `json:"target"`
+	Filters    []string       `json:"filters"`
+	Verdict    result.Verdict `json:"verdict"`
+	Conclusion string         `json:"conclusion"`
+	Complete   bool           `json:"complete"`
+	Problems   []string       `json:"problems"`
+	Summary    result.Summary `json:"summary"`
 }
 
 func (c *comparison) json(w io.Writer) error {

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A fact is one of the things that every report states about its run.
 type fact struct{ Key, Label, Value string }
 
 // factsOf returns the same facts in the same order for every run. A Value may be empty.
-func factsOf(r *run.Report) []fact {
+func factsOf(r *result.Report) []fact {
 	t, suite := r.Target, fmt.Sprintf("version %s, %s", r.Suite.Version, display.Count(r.Suite.Cases, "case"))
 	if !r.Suite.Embedded {
 		suite += ", not the embedded suite"
@@ -39,7 +39,7 @@ func factsOf(r *run.Report) []fact {
 func listOrNone(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
 
 // titleOf is the target's name and version, short enough for a heading.
-func titleOf(r *run.Report) string {
+func titleOf(r *result.Report) string {
 	name := cmp.Or(strings.TrimSpace(r.Target.Name), "unnamed target")
 	return strings.TrimSpace(clipped(name, 80) + " " + clipped(r.Target.Version, 40))
 }
@@ -50,30 +50,30 @@ func clipped(s string, n int) string { return display.Clip(display.Text(display.
 // A look is how a verdict or a status is shown. The word always goes with the tone.
 type look struct{ Word, Tone string }
 
-var verdictLooks = map[run.Verdict]look{
-	run.Conformant: {"Conformant", "good"},
-	run.Partial:    {"Partial", "warn"},
-	run.Failing:    {"Failed", "bad"},
-	run.Incomplete: {"Incomplete", "bad"},
+var verdictLooks = map[result.Verdict]look{
+	result.Conformant: {"Conformant", "good"},
+	result.Partial:    {"Partial", "warn"},
+	result.Failing:    {"Failed", "bad"},
+	result.Incomplete: {"Incomplete", "bad"},
 }
 
-var statusLooks = map[run.Status]look{
-	run.Passed:       {"passed", "good"},
-	run.Failed:       {"failed", "bad"},
-	run.Errored:      {"errored", "bad"},
-	run.KnownFailure: {"known failure", "warn"},
-	run.Skipped:      {"skipped", "plain"},
-	absent:           {"not in the run", "plain"},
+var statusLooks = map[result.Status]look{
+	result.Passed:       {"passed", "good"},
+	result.Failed:       {"failed", "bad"},
+	result.Errored:      {"errored", "bad"},
+	result.KnownFailure: {"known failure", "warn"},
+	result.Skipped:      {"skipped", "plain"},
+	absent:              {"not in the run", "plain"},
 }
 
 // absent is the status of a case that a run does not hold.
-const absent run.Status = "absent"
+const absent result.Status = "absent"
 
 // wentWrong counts known failures too: they are excused, not right.
-func wentWrong(s run.Status) bool { return s.Bad() || s == run.KnownFailure }
+func wentWrong(s result.Status) bool { return s.Bad() || s == result.KnownFailure }
 
 // score sums up some cases in a few words.
-func score(s run.Summary) look {
+func score(s result.Summary) look {
 	switch bad := s.Failed + s.Errored; {
 	case bad > 0:
 		return look{fmt.Sprintf("%d of %d wrong", bad+s.KnownFailure, s.Judged()), "bad"}
@@ -88,8 +88,8 @@ func score(s run.Summary) look {
 }
 
 // resultsByName finds a run's cases.
-func resultsByName(r *run.Report) map[string]*run.Result {
-	results := make(map[string]*run.Result, len(r.Results))
+func resultsByName(r *result.Report) map[string]*result.Result {
+	results := make(map[string]*result.Result, len(r.Results))
 	for i := range r.Results {
 		results[r.Results[i].Name] = &r.Results[i]
 	}

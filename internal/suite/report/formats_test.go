@@ -12,11 +12,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/conform/conform/internal/dev/browsertest"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 func TestEveryFormatNamesItsRuns(t *testing.T) {
-	one, other := runOf("first-target", run.Passed), runOf("second-target", run.Failed)
+	one, other := runOf("first-target", result.Passed), runOf("second-target", result.Failed)
 	one.Target.Unclaimed = []string{"verify"}
 	for _, format := range append(Names(), "svg") {
 		texts := []string{rendered(t, format, concluded(one))}
@@ -40,7 +40,7 @@ type junitTotals struct {
 	Skipped  int `xml:"skipped,attr"`
 }
 
-func junitTotalsOf(t *testing.T, r *run.Report) (totals junitTotals) {
+func junitTotalsOf(t *testing.T, r *result.Report) (totals junitTotals) {
 	t.Helper()
 	if err := xml.Unmarshal([]byte(rendered(t, "junit", r)), &totals); err != nil {
 		t.Fatal(err)
@@ -49,28 +49,28 @@ func junitTotalsOf(t *testing.T, r *run.Report) (totals junitTotals) {
 }
 
 func TestJUnitCountsTheCases(t *testing.T) {
-	got := junitTotalsOf(t, runOf("x", run.Passed, run.Failed, run.Errored, run.Skipped, run.KnownFailure))
+	got := junitTotalsOf(t, runOf("x", result.Passed, result.Failed, result.Errored, result.Skipped, result.KnownFailure))
 	if want := (junitTotals{5, 1, 1, 2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
 func TestVerdictShowsInEveryFormat(t *testing.T) {
-	unmet, givenUp, filtered := runOf("conformant", run.Passed), runOf("conformant", run.Passed), runOf("conformant", run.Passed)
+	unmet, givenUp, filtered := runOf("conformant", result.Passed), runOf("conformant", result.Passed), runOf("conformant", result.Passed)
 	unmet.Problems = []string{"diff is required"}
-	givenUp.Verdict, givenUp.Conclusion = run.Incomplete, "given up"
+	givenUp.Verdict, givenUp.Conclusion = result.Incomplete, "given up"
 	filtered.Filters = []string{"--rule V4"}
 	for _, c := range []struct {
-		*run.Report
+		*result.Report
 		heading, tone, badge string
 	}{
-		{runOf("x", run.Passed), "✅ Conformant", "good", "conformant"},
+		{runOf("x", result.Passed), "✅ Conformant", "good", "conformant"},
 		{concluded(filtered), "⚠️ Partial", "warn", "partial, 1 of 1 passed"},
-		{runOf("conformant", run.Passed, run.KnownFailure), "⚠️ Partial", "warn", "partial, 1 known failure"},
-		{runOf("conformant", run.Passed, run.Errored), "❌ Failed", "bad", "1 of 2 failed"},
+		{runOf("conformant", result.Passed, result.KnownFailure), "⚠️ Partial", "warn", "partial, 1 known failure"},
+		{runOf("conformant", result.Passed, result.Errored), "❌ Failed", "bad", "1 of 2 failed"},
 		{concluded(unmet), "❌ Failed", "bad", "failed"},
 		{givenUp, "❌ Incomplete", "bad", "incomplete"},
-		{runOf("conformant", run.Skipped), "❌ Incomplete", "bad", "incomplete"},
+		{runOf("conformant", result.Skipped), "❌ Incomplete", "bad", "incomplete"},
 	} {
 		if totals := junitTotalsOf(t, c.Report); (totals.Failures+totals.Errors > 0) != (c.tone == "bad") {
 			t.Errorf("%s: JUnit counts %+v", c.Conclusion, totals)
@@ -80,7 +80,7 @@ func TestVerdictShowsInEveryFormat(t *testing.T) {
 				t.Errorf("%s: %s lacks %q", c.Conclusion, format, want)
 			}
 		}
-		both := rendered(t, "svg", runOf("x", run.Passed), c.Report)
+		both := rendered(t, "svg", runOf("x", result.Passed), c.Report)
 		if strings.Contains(both, "conformant</text>") != (c.tone == "good") || !strings.Contains(both, badgeColours[c.tone]) {
 			t.Errorf("%s: beside a conformant run, the badge is\n%s", c.Conclusion, both)
 		}
@@ -105,9 +105,9 @@ func TestEditedRunsStayText(t *testing.T) {
 }
 
 func TestChanges(t *testing.T) {
-	const p, f, e, k, s = run.Passed, run.Failed, run.Errored, run.KnownFailure, run.Skipped
+	const p, f, e, k, s = result.Passed, result.Failed, result.Errored, result.KnownFailure, result.Skipped
 	for _, c := range []struct {
-		before, after run.Status
+		before, after result.Status
 		want          string
 	}{
 		{p, f, "Broke"}, {p, e, "Broke"}, {p, k, "Broke"},
@@ -133,7 +133,7 @@ func TestChanges(t *testing.T) {
 }
 
 func TestOtherSuitesAreWarnedOf(t *testing.T) {
-	one, other := runOf("x", run.Passed), runOf("y", run.Passed)
+	one, other := runOf("x", result.Passed), runOf("y", result.Passed)
 	other.Suite.Digest = "07e4"
 	for format := range comparisonFormats {
 		const warning = "suite digests of runs 1 and 2 differ"

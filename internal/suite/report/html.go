@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/render/page"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 var (
@@ -21,8 +21,8 @@ var (
 	pageStyle string
 
 	pageFuncs = template.FuncMap{
-		"verdict": func(v run.Verdict) look { return verdictLooks[v] },
-		"status":  func(s run.Status) look { return statusLooks[s] },
+		"verdict": func(v result.Verdict) look { return verdictLooks[v] },
+		"status":  func(s result.Status) look { return statusLooks[s] },
 		"number":  func(index int) int { return index + 1 },
 		"wrong":   wentWrong,
 		"score":   score,
@@ -39,19 +39,19 @@ var (
 
 // A shownCause is a cause with its example.
 type shownCause struct {
-	run.Cause
+	result.Cause
 	Number  int
-	Example *run.Result
+	Example *result.Result
 }
 
 // A shownCase is a result with the numbers of its causes.
 type shownCase struct {
-	run.Result
+	result.Result
 	Causes []int
 }
 
 // HTML writes one page that works offline.
-func HTML(w io.Writer, r *run.Report) error {
+func HTML(w io.Writer, r *result.Report) error {
 	var causes []shownCause
 	results, causesOf := resultsByName(r), map[string][]int{}
 	for i, cause := range r.Causes {
@@ -70,6 +70,6 @@ func HTML(w io.Writer, r *run.Report) error {
 	})
 }
 
-func urgency(s run.Status) int {
-	return slices.Index([]run.Status{run.Failed, run.Errored, run.KnownFailure, run.Skipped, run.Passed, absent}, s)
+func urgency(s result.Status) int {
+	return slices.Index([]result.Status{result.Failed, result.Errored, result.KnownFailure, result.Skipped, result.Passed, absent}, s)
 }

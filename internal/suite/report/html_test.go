@@ -8,8 +8,7 @@ import (
 
 	"github.com/conform/conform/internal/dev/browsertest"
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/mismatch"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 func TestPageOfAHostileTarget(t *testing.T) {
@@ -47,7 +46,7 @@ func TestPageOfAHostileTarget(t *testing.T) {
 		t.Errorf("the first errored case, opened by keyboard, shows %q", got)
 	}
 
-	for _, reports := range [][]*run.Report{{editedRun(browsertest.Hostile)}, {editedRun(browsertest.Hostile), editedRun(browsertest.Hostile)}} {
+	for _, reports := range [][]*result.Report{{editedRun(browsertest.Hostile)}, {editedRun(browsertest.Hostile), editedRun(browsertest.Hostile)}} {
 		p.Load([]byte(rendered(t, "html", reports...)))
 		p.CheckLooks(fmt.Sprint("run-edited-", len(reports)))
 	}
@@ -63,8 +62,8 @@ func TestByteView(t *testing.T) {
 		{`{}`, "{}\n", []string{"<end>", "<U+000A>", "0a", "·"}},
 		{strings.Repeat("x", 99) + "<b>", strings.Repeat("x", 99) + "\xff", []string{"<", "3c", "<", "<0xFF>", "ff", "·"}},
 	} {
-		r := runOf("x", run.Failed)
-		r.Results[0].Mismatch = mismatch.Of(c.expected, c.got)
+		r := runOf("x", result.Failed)
+		r.Results[0].Mismatch = result.NewMismatch(c.expected, c.got)
 		p.Load([]byte(rendered(t, "html", r)))
 		p.Focus("#cases summary")
 		p.Press(browsertest.Enter)
@@ -79,8 +78,8 @@ func TestByteView(t *testing.T) {
 }
 
 func TestComparisonPage(t *testing.T) {
-	before, after := runOf("x", run.Passed, run.Failed, run.Failed), runOf("x", run.Errored, run.Passed, run.Skipped)
-	p := browsertest.Open(t, []byte(rendered(t, "html", before, after, runOf("y", run.Passed, run.Passed, run.Passed))))
+	before, after := runOf("x", result.Passed, result.Failed, result.Failed), runOf("x", result.Errored, result.Passed, result.Skipped)
+	p := browsertest.Open(t, []byte(rendered(t, "html", before, after, runOf("y", result.Passed, result.Passed, result.Passed))))
 	p.CheckLooks("comparison")
 	for selector, want := range map[string][]string{
 		".verdict > strong":            {"Failed", "Failed", "Conformant"},

@@ -7,20 +7,20 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/render/junit"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
-var junitOutcomes = map[run.Status]junit.Outcome{
-	run.Passed:       junit.Passed,
-	run.Failed:       junit.Failed,
-	run.Errored:      junit.Errored,
-	run.Skipped:      junit.Skipped,
-	run.KnownFailure: junit.Skipped,
+var junitOutcomes = map[result.Status]junit.Outcome{
+	result.Passed:       junit.Passed,
+	result.Failed:       junit.Failed,
+	result.Errored:      junit.Errored,
+	result.Skipped:      junit.Skipped,
+	result.KnownFailure: junit.Skipped,
 }
 
 // JUnit writes a test case for each result, and one for each other reason that
 // the run is not green: readers of JUnit know no verdict but that of the cases.
-func JUnit(w io.Writer, r *run.Report) error {
+func JUnit(w io.Writer, r *result.Report) error {
 	// The version stays out of the name, by which CI systems keep a history.
 	suite := junit.Suite{Name: "conform: " + r.Target.Name, Cases: runFaults(r)}
 	suite.Properties = []junit.Property{{Name: "verdict", Value: string(r.Verdict)}, {Name: "conclusion", Value: r.Conclusion}}
@@ -34,9 +34,9 @@ func JUnit(w io.Writer, r *run.Report) error {
 	return junit.Write(w, "conform", suite)
 }
 
-func runFaults(r *run.Report) []junit.Case {
+func runFaults(r *result.Report) []junit.Case {
 	var cases []junit.Case
-	if r.Verdict == run.Incomplete {
+	if r.Verdict == result.Incomplete {
 		cases = append(cases, junit.Case{Class: "run", Name: "the run is complete", Outcome: junit.Errored, Message: r.Conclusion})
 	}
 	for _, problem := range r.Problems {
@@ -45,7 +45,7 @@ func runFaults(r *run.Report) []junit.Case {
 	return cases
 }
 
-func junitCase(res run.Result, cause *run.Cause) junit.Case {
+func junitCase(res result.Result, cause *result.Cause) junit.Case {
 	topic, _, _ := strings.Cut(res.Name, "/")
 	c := junit.Case{
 		Class: topic, Name: res.Name, Outcome: junitOutcomes[res.Status],
@@ -54,18 +54,18 @@ func junitCase(res run.Result, cause *run.Cause) junit.Case {
 	if wentWrong(res.Status) {
 		c.Detail = Failure(res)
 	}
-	if res.Status == run.KnownFailure {
+	if res.Status == result.KnownFailure {
 		c.Message = "known failure: " + res.Message
 	}
 	if cause != nil {
-		c.Detail = "Likely cause, of " + Causes([]run.Cause{*cause}) + c.Detail
+		c.Detail = "Likely cause, of " + Causes([]result.Cause{*cause}) + c.Detail
 	}
 	return c
 }
 
 // causesByCase gives each case the likeliest cause that names it.
-func causesByCase(r *run.Report) map[string]*run.Cause {
-	causes := map[string]*run.Cause{}
+func causesByCase(r *result.Report) map[string]*result.Cause {
+	causes := map[string]*result.Cause{}
 	for _, cause := range slices.Backward(r.Causes) {
 		for _, name := range cause.Names {
 			causes[name] = &cause

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A summary is for reading, so its lists end long before its size limit.
@@ -21,7 +21,7 @@ var toneMarks = map[string]string{"good": "✅", "warn": "⚠️", "bad": "❌",
 func marked(l look) string { return toneMarks[l.Tone] + " " + l.Word }
 
 // Markdown writes a job summary.
-func Markdown(w io.Writer, r *run.Report) error {
+func Markdown(w io.Writer, r *result.Report) error {
 	var m markdown
 	m.block("## %s: %s", marked(verdictLooks[r.Verdict]), codeSpan(titleOf(r)))
 	m.block("**%s**: %s.", r.Summary, prose(r.Conclusion))
@@ -35,12 +35,12 @@ func Markdown(w io.Writer, r *run.Report) error {
 	m.causes(r)
 	m.parts(r)
 	m.wrongRules(r)
-	m.wrongCases(r, "Cases that went wrong", run.Failed, run.Errored)
-	m.wrongCases(r, "Known failures", run.KnownFailure)
+	m.wrongCases(r, "Cases that went wrong", result.Failed, result.Errored)
+	m.wrongCases(r, "Known failures", result.KnownFailure)
 	return m.writeTo(w)
 }
 
-func (m *markdown) causes(r *run.Report) {
+func (m *markdown) causes(r *result.Report) {
 	if len(r.Causes) == 0 {
 		return
 	}
@@ -61,11 +61,11 @@ func (m *markdown) causes(r *run.Report) {
 }
 
 // reachOf is "V4, 12 cases".
-func reachOf(cause run.Cause) string {
+func reachOf(cause result.Cause) string {
 	return strings.TrimPrefix(cause.Rule+", "+display.Count(cause.Cases, "case"), ", ")
 }
 
-func (m *markdown) parts(r *run.Report) {
+func (m *markdown) parts(r *result.Report) {
 	if len(r.Parts) == 0 {
 		return
 	}
@@ -76,7 +76,7 @@ func (m *markdown) parts(r *run.Report) {
 	}
 }
 
-func (m *markdown) wrongRules(r *run.Report) {
+func (m *markdown) wrongRules(r *result.Report) {
 	rows := slices.DeleteFunc(ruleRows(r), func(row ruleRow) bool { return !row.Wrong() })
 	if len(rows) > 0 {
 		m.block("### Rules whose cases went wrong")
@@ -95,8 +95,8 @@ func (m *markdown) rules(rows []ruleRow, columns ...string) {
 	}
 }
 
-func (m *markdown) wrongCases(r *run.Report, heading string, statuses ...run.Status) {
-	cases := slices.DeleteFunc(slices.Clone(r.Results), func(res run.Result) bool { return !slices.Contains(statuses, res.Status) })
+func (m *markdown) wrongCases(r *result.Report, heading string, statuses ...result.Status) {
+	cases := slices.DeleteFunc(slices.Clone(r.Results), func(res result.Result) bool { return !slices.Contains(statuses, res.Status) })
 	if len(cases) == 0 {
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // outsideCode drops code blocks and spans as CommonMark finds them: each ends
@@ -60,7 +60,7 @@ func TestMarkdownIsBounded(t *testing.T) {
 	r.Causes = slices.Repeat(r.Causes, 3000)
 	r.Problems = slices.Repeat(r.Problems, 3000)
 	r.Parts = slices.Repeat(r.Parts, 3000)
-	for _, document := range []string{rendered(t, "markdown", r), rendered(t, "markdown", slices.Repeat([]*run.Report{r}, 8)...)} {
+	for _, document := range []string{rendered(t, "markdown", r), rendered(t, "markdown", slices.Repeat([]*result.Report{r}, 8)...)} {
 		if len(document) > maxMarkdown+200 || !strings.Contains(outsideCode(t, document), "cut short") || !strings.Contains(document, "❌ Failed") {
 			t.Errorf("%d bytes, ending %q", len(document), document[len(document)-200:])
 		}

@@ -7,13 +7,13 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A Format is one way to render a run.
 type Format struct {
 	Name  string
-	Write func(io.Writer, *run.Report) error
+	Write func(io.Writer, *result.Report) error
 }
 
 // Formats lists the formats of a run, the default first.
@@ -44,8 +44,8 @@ func Lookup(name string) (Format, bool) {
 	return Format{}, false
 }
 
-// JSON writes the run as run.Load reads it.
-func JSON(w io.Writer, r *run.Report) error {
+// JSON writes the run as result.Load reads it.
+func JSON(w io.Writer, r *result.Report) error {
 	if err := json.MarshalWrite(w, r, jsontext.WithIndent("  ")); err != nil {
 		return err
 	}

@@ -6,23 +6,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A ruleRow counts the cases that cite one rule, in each of some runs.
 type ruleRow struct {
-	Rule string        `json:"rule"`
-	Runs []run.Summary `json:"runs"`
+	Rule string           `json:"rule"`
+	Runs []result.Summary `json:"runs"`
 }
 
 // ruleRows returns a row for each rule that any run cites, in the format's order.
-func ruleRows(runs ...*run.Report) []ruleRow {
-	counts := map[string][]run.Summary{}
+func ruleRows(runs ...*result.Report) []ruleRow {
+	counts := map[string][]result.Summary{}
 	for i, r := range runs {
 		for _, res := range r.Results {
 			for _, rule := range res.Rules {
 				if counts[rule] == nil {
-					counts[rule] = make([]run.Summary, len(runs))
+					counts[rule] = make([]result.Summary, len(runs))
 				}
 				counts[rule][i].Add(res.Status)
 			}
@@ -45,7 +45,7 @@ func (r ruleRow) Topic() string { return ruleTopics[r.Rule] }
 
 // Wrong reports whether one of the rule's cases went wrong in any run.
 func (r ruleRow) Wrong() bool {
-	return slices.ContainsFunc(r.Runs, func(s run.Summary) bool { return s.Judged() > s.Passed })
+	return slices.ContainsFunc(r.Runs, func(s result.Summary) bool { return s.Judged() > s.Passed })
 }
 
 var ruleTopics = map[string]string{

@@ -11,36 +11,36 @@ import (
 	"testing"
 
 	"github.com/conform/conform/internal/dev/browsertest"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/target"
 )
 
 // runOf returns a run whose cases, named a, b, c and so on, have these statuses.
-func runOf(name string, statuses ...run.Status) *run.Report {
-	r := &run.Report{
-		Format: run.Format, Tool: "0.1.0", Complete: true, Results: []run.Result{},
-		Suite:  run.Suite{Version: "1.7", Digest: "d1635d", Cases: len(statuses), Embedded: true},
-		Target: run.Target{Transport: "process", Address: "./adapter", Name: name, Version: "2.5", Ops: []string{"encode_graph"}},
+func runOf(name string, statuses ...result.Status) *result.Report {
+	r := &result.Report{
+		Format: result.Format, Tool: "0.1.0", Complete: true, Results: []result.Result{},
+		Suite:  result.Suite{Version: "1.7", Digest: "d1635d", Cases: len(statuses), Embedded: true},
+		Target: result.Target{Transport: "process", Address: "./adapter", Name: name, Version: "2.5", Ops: []string{"encode_graph"}},
 	}
 	for i, status := range statuses {
 		if status != absent {
-			r.Results = append(r.Results, run.Result{Name: string(rune('a' + i)), Status: status, Rules: []string{"V4"}})
+			r.Results = append(r.Results, result.Result{Name: string(rune('a' + i)), Status: status, Rules: []string{"V4"}})
 			r.Summary.Add(status)
 		}
 	}
 	return concluded(r)
 }
 
-func concluded(r *run.Report) *run.Report {
+func concluded(r *result.Report) *result.Report {
 	r.Verdict, r.Conclusion = r.Conclude()
 	return r
 }
 
-func rendered(t *testing.T, format string, reports ...*run.Report) string {
+func rendered(t *testing.T, format string, reports ...*result.Report) string {
 	t.Helper()
 	var runs []Saved
 	for _, r := range reports {
@@ -54,10 +54,10 @@ func rendered(t *testing.T, format string, reports ...*run.Report) string {
 }
 
 // editedRun is a failing run in which someone has set every free text to text.
-func editedRun(text string) *run.Report {
-	r := new(run.Report)
+func editedRun(text string) *result.Report {
+	r := new(result.Report)
 	fillStrings(reflect.ValueOf(r).Elem(), text)
-	r.Verdict, r.Results[0].Status, r.Summary.Failed = run.Failing, run.Failed, 1
+	r.Verdict, r.Results[0].Status, r.Summary.Failed = result.Failing, result.Failed, 1
 	r.Results[0].Mismatch.Caret = 1 << 30
 	return r
 }
@@ -81,7 +81,7 @@ func fillStrings(v reflect.Value, text string) {
 
 // hostileRun runs some of the suite against a server that answers markup and control
 // characters: as its name, within its bytes, and as its errors.
-func hostileRun(t *testing.T) *run.Report {
+func hostileRun(t *testing.T) *result.Report {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request, _ := io.ReadAll(r.Body)

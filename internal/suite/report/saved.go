@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // A Saved is a run, and the file that it came from.
 type Saved struct {
 	Path string
-	*run.Report
+	*result.Report
 }
 
 var comparisonFormats = map[string]func(*comparison, io.Writer) error{

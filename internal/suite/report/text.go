@@ -10,7 +10,7 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // One bug fails hundreds of cases, so only so many of each are shown.
@@ -21,12 +21,12 @@ const (
 )
 
 // Text writes the run as plain text.
-func Text(w io.Writer, r *run.Report) error { return writeText(w, r, false) }
+func Text(w io.Writer, r *result.Report) error { return writeText(w, r, false) }
 
 // Terminal is Text with colour, unless NO_COLOR is set or stdout is no terminal.
-func Terminal(w io.Writer, r *run.Report) error { return writeText(w, r, !color.NoColor) }
+func Terminal(w io.Writer, r *result.Report) error { return writeText(w, r, !color.NoColor) }
 
-func writeText(w io.Writer, r *run.Report, colored bool) error {
+func writeText(w io.Writer, r *result.Report, colored bool) error {
 	p := &printer{colored: colored}
 	p.heading(r)
 	p.causes(r.Causes)
@@ -46,14 +46,14 @@ func writeText(w io.Writer, r *run.Report, colored bool) error {
 }
 
 // Causes returns the causes as the text report opens with them.
-func Causes(causes []run.Cause) string {
+func Causes(causes []result.Cause) string {
 	var p printer
 	p.causes(causes)
 	return p.String()
 }
 
 // Failure returns one case that went wrong, as the text report shows it in full.
-func Failure(r run.Result) string {
+func Failure(r result.Result) string {
 	var p printer
 	p.failure(r)
 	return p.String()
@@ -83,7 +83,7 @@ func (p *printer) paint(attribute color.Attribute, s string) string {
 	return color.New(attribute, color.Bold).Sprint(s)
 }
 
-func (p *printer) heading(r *run.Report) {
+func (p *printer) heading(r *result.Report) {
 	t := r.Target
 	p.line("target  %s %s (%s)", t.Name, t.Version, t.Address)
 	claims := "everything"
@@ -98,7 +98,7 @@ func (p *printer) heading(r *run.Report) {
 	p.line("")
 }
 
-func (p *printer) causes(causes []run.Cause) {
+func (p *printer) causes(causes []result.Cause) {
 	for _, c := range causes[:min(len(causes), mostCauses)] {
 		count := display.Count(c.Cases, "case")
 		if c.Rule != "" {
@@ -118,15 +118,15 @@ func (p *printer) causes(causes []run.Cause) {
 }
 
 // failures shows in full the smallest case of each leading cause, and lists the rest.
-func (p *printer) failures(r *run.Report) {
-	rank := func(result run.Result) int {
-		if i := slices.IndexFunc(r.Causes, func(c run.Cause) bool { return c.Smallest == result.Name }); i >= 0 {
+func (p *printer) failures(r *result.Report) {
+	rank := func(res result.Result) int {
+		if i := slices.IndexFunc(r.Causes, func(c result.Cause) bool { return c.Smallest == res.Name }); i >= 0 {
 			return i
 		}
 		return len(r.Causes)
 	}
-	bad := slices.DeleteFunc(slices.Clone(r.Results), func(result run.Result) bool { return !result.Status.Bad() })
-	slices.SortStableFunc(bad, func(a, b run.Result) int { return rank(a) - rank(b) })
+	bad := slices.DeleteFunc(slices.Clone(r.Results), func(res result.Result) bool { return !res.Status.Bad() })
+	slices.SortStableFunc(bad, func(a, b result.Result) int { return rank(a) - rank(b) })
 	full := min(len(bad), mostInFull)
 	for _, result := range bad[:full] {
 		p.failure(result)
@@ -136,7 +136,7 @@ func (p *printer) failures(r *run.Report) {
 	if len(rest) == 0 {
 		return
 	}
-	slices.SortFunc(rest, func(a, b run.Result) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(rest, func(a, b result.Result) int { return strings.Compare(a.Name, b.Name) })
 	for _, result := range rest[:min(len(rest), mostListed)] {
 		p.field(p.label(result), display.Text(result.Name+": "+display.Clip(result.Message, 100)))
 	}
@@ -146,14 +146,14 @@ func (p *printer) failures(r *run.Report) {
 	p.line("")
 }
 
-func (p *printer) label(r run.Result) string {
-	if r.Status == run.Errored {
+func (p *printer) label(r result.Result) string {
+	if r.Status == result.Errored {
 		return p.paint(color.FgRed, "ERROR")
 	}
 	return p.paint(color.FgRed, "FAIL")
 }
 
-func (p *printer) failure(r run.Result) {
+func (p *printer) failure(r result.Result) {
 	p.field(p.label(r), display.Text(fmt.Sprintf("%s (%s)", r.Name, strings.Join(r.Rules, ", "))))
 	detail := func(label, text string) { p.field(fmt.Sprintf("  %-9s", label), text) }
 	detail("why", r.Why)
@@ -176,7 +176,7 @@ func (p *printer) failure(r run.Result) {
 	detail("rerun", r.Rerun)
 }
 
-func (p *printer) parts(parts []run.Part) {
+func (p *printer) parts(parts []result.Part) {
 	table := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	for _, part := range parts {
 		text := part.Summary.String()

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // parts sums the results up by operation and version, in the protocol's order.
-func (s *Session) parts(results []run.Result) []run.Part {
-	summaries := map[string]run.Summary{}
+func (s *Session) parts(results []result.Result) []result.Part {
+	summaries := map[string]result.Summary{}
 	lacks := map[string][][]string{} // what each of a part's cases lacks
 	for i, c := range s.Cases {
 		summary := summaries[c.Part]
@@ -20,9 +20,9 @@ func (s *Session) parts(results []run.Result) []run.Part {
 		summaries[c.Part], lacks[c.Part] = summary, append(lacks[c.Part], s.claims().Lacks(c.Needs))
 	}
 	op := func(part string) int { return slices.Index(protocol.Everything.Ops, strings.Fields(part)[0]) }
-	var parts []run.Part
+	var parts []result.Part
 	for _, name := range slices.SortedFunc(maps.Keys(summaries), func(a, b string) int { return cmp.Or(op(a)-op(b), strings.Compare(a, b)) }) {
-		parts = append(parts, run.Part{Name: name, Summary: summaries[name], Unclaimed: unclaimed(lacks[name])})
+		parts = append(parts, result.Part{Name: name, Summary: summaries[name], Unclaimed: unclaimed(lacks[name])})
 	}
 	return parts
 }

@@ -5,18 +5,18 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/release"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/diagnose"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/target"
 )
 
 // Report records the run as far as it has come, in the order of the cases.
-func (s *Session) Report() *run.Report {
-	r := &run.Report{
-		Format: run.Format, Tool: release.Version, Target: Describe(s.Target, s.claims()), Filters: s.Filter.Flags(),
-		Suite:    run.Suite{Cases: len(s.Corpus.Cases), Embedded: s.Corpus.Embedded},
+func (s *Session) Report() *result.Report {
+	r := &result.Report{
+		Format: result.Format, Tool: release.Version, Target: Describe(s.Target, s.claims()), Filters: s.Filter.Flags(),
+		Suite:    result.Suite{Cases: len(s.Corpus.Cases), Embedded: s.Corpus.Embedded},
 		Complete: s.Corpus.Embedded && len(s.Filter.Flags()) == 0 && s.givenUp == "",
 	}
 	r.Suite.Version, r.Suite.Digest = s.identity()
@@ -34,7 +34,7 @@ func (s *Session) Report() *run.Report {
 		r.Summary.Add(r.Results[i].Status)
 		if verdict, ok := s.verdicts[c.Name]; ok {
 			judged = append(judged, c)
-			if r.Results[i].Status != run.KnownFailure {
+			if r.Results[i].Status != result.KnownFailure {
 				evidence = append(evidence, diagnose.Judged{Case: c, Verdict: Redact(s.Target, verdict)})
 			}
 		}
@@ -49,36 +49,36 @@ func (s *Session) Report() *run.Report {
 	r.Problems = append(r.Problems, s.Required.Dodged(s.claims().Abilities, s.Filter.Skipped(s.Corpus.Cases))...)
 	r.Verdict, r.Conclusion = r.Conclude()
 	if s.givenUp != "" {
-		r.Verdict, r.Conclusion = run.Incomplete, "the run was given up"
+		r.Verdict, r.Conclusion = result.Incomplete, "the run was given up"
 		r.Problems = append([]string{"given up: " + s.givenUp}, r.Problems...)
 	}
 	return r
 }
 
 // Describe returns what a report says of a target.
-func Describe(t *target.Target, claims protocol.Claims) run.Target {
+func Describe(t *target.Target, claims protocol.Claims) result.Target {
 	show := func(s string) string { return display.Text(display.Clip(t.Redact(s), 200)) }
-	return run.Target{
+	return result.Target{
 		Transport: t.Transport, Address: display.Text(t.Address), Name: show(claims.Name), Version: show(claims.Version),
 		Ops: claims.Ops, SchemaVersions: claims.Versions, Features: claims.Features, Unclaimed: claims.Lacks(protocol.Everything),
 	}
 }
 
-func (s *Session) excuse(r run.Result) run.Result {
+func (s *Session) excuse(r result.Result) result.Result {
 	if r.Status.Bad() && s.Known != nil && s.Known.Lists(r.Name) {
-		r.Status = run.KnownFailure
+		r.Status = result.KnownFailure
 	}
 	return r
 }
 
-func (s *Session) result(c suite.Case) run.Result {
+func (s *Session) result(c suite.Case) result.Result {
 	verdict, judged := s.verdicts[c.Name]
 	if !judged {
 		message := "not run: the run was given up"
 		if lacks := s.claims().Lacks(c.Needs); len(lacks) > 0 {
 			message = "not claimed: " + strings.Join(lacks, ", ")
 		}
-		return run.Result{Name: c.Name, Status: run.Skipped, Rules: c.Rules, Message: message}
+		return result.Result{Name: c.Name, Status: result.Skipped, Rules: c.Rules, Message: message}
 	}
 	r := Result(c, Redact(s.Target, verdict), s.claims().Abilities)
 	if r.Status.Bad() && s.Rerun != nil {

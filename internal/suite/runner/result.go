@@ -6,11 +6,10 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/mismatch"
-	"github.com/conform/conform/internal/run"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/diagnose"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -20,14 +19,14 @@ const longestText = 2000
 func show(s string) string { return display.Spell(display.Clip(s, longestText)) }
 
 // Result returns what a report says of a judged case.
-func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) run.Result {
-	r := run.Result{Name: c.Name, Status: run.Passed, Rules: c.Rules}
+func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) result.Result {
+	r := result.Result{Name: c.Name, Status: result.Passed, Rules: c.Rules}
 	if v.Passed() {
 		return r
 	}
 	r.Why = display.Text(c.Why)
 	if v.Err != nil {
-		r.Status, r.Message = run.Errored, display.Text(v.Err.Error())
+		r.Status, r.Message = result.Errored, display.Text(v.Err.Error())
 		if failure, ok := errors.AsType[*target.Error](v.Err); ok {
 			r.Stderr = failure.Stderr
 		}
@@ -36,7 +35,7 @@ func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) run.Result
 		}
 		return r
 	}
-	r.Status, r.Message = run.Failed, display.Text(display.Clip(v.Failure, longestText))
+	r.Status, r.Message = result.Failed, display.Text(display.Clip(v.Failure, longestText))
 	x, fault := diagnose.FirstWrong(v, claims)
 	if fault == suite.NoFault {
 		return r
@@ -44,7 +43,7 @@ func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) run.Result
 	r.Request = show(string(jsontree.ASCII(x.Request)))
 	switch op := x.Request.Text("op"); fault {
 	case suite.WrongBytes:
-		r.Mismatch = mismatch.Of(x.Want.Bytes, x.Got.Bytes)
+		r.Mismatch = result.NewMismatch(x.Want.Bytes, x.Got.Bytes)
 	case suite.WrongHash:
 		r.Expected, r.Got = "hash "+x.Want.Hash, "hash "+show(x.Got.Hash)
 	case suite.Flawed:

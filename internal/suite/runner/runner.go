@@ -8,12 +8,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/conform/conform/internal/gate"
-	"github.com/conform/conform/internal/progress"
-	"github.com/conform/conform/internal/run"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -28,9 +27,9 @@ type Config struct {
 	Timeout time.Duration
 	Jobs    int
 
-	Known       *gate.Known // nil if nothing may fail
-	UpdateKnown bool        // make Known fit the run, unless that is given up
-	Required    gate.Required
+	Known       *Known // nil if nothing may fail
+	UpdateKnown bool   // make Known fit the run, unless that is given up
+	Required    Required
 
 	// Rerun returns the command that runs one case alone.
 	Rerun func(name string) string
@@ -50,7 +49,7 @@ type Session struct {
 }
 
 // Run judges every case. It fails only if there is no run to report.
-func Run(ctx context.Context, config Config) (*run.Report, error) {
+func Run(ctx context.Context, config Config) (*result.Report, error) {
 	s, err := Start(ctx, config)
 	if err != nil {
 		return nil, err
@@ -84,7 +83,7 @@ func (s *Session) claims() protocol.Claims { return s.client.Claims() }
 
 // judgeAll gives each worker a target of its own, and ends them all.
 func (s *Session) judgeAll(ctx context.Context) {
-	bar := progress.Start("cases", len(s.Cases))
+	bar := display.StartProgress("cases", len(s.Cases))
 	defer bar.Stop()
 	queue := make(chan suite.Case, len(s.Cases))
 	for _, c := range s.Cases {
@@ -109,7 +108,7 @@ func (s *Session) judgeAll(ctx context.Context) {
 }
 
 // Judge runs one case, for callers that choose the cases themselves.
-func (s *Session) Judge(ctx context.Context, c suite.Case) run.Result {
+func (s *Session) Judge(ctx context.Context, c suite.Case) result.Result {
 	s.judge(ctx, s.client, c)
 	return s.excuse(s.result(c))
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/cucumber/godog"
 
 	"github.com/conform/conform/features"
-	"github.com/conform/conform/internal/strictbody"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -165,7 +165,7 @@ func TestStrictCompareIsNeededExactly(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				depends = depends || strictbody.Depends(baseline, candidate, options)
+				depends = depends || needs.DependsOnStrictRules(baseline, candidate, options)
 			}
 		}
 		if needs := c.Needs.Has(protocol.StrictCompare); needs != depends {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 )
 
@@ -97,7 +97,7 @@ var badFeatures = []struct {
 func TestLoadRefuses(t *testing.T) {
 	for _, test := range badFeatures {
 		_, err := Load("t.feature", []byte(test.text))
-		e, ok := errors.AsType[*source.Error](err)
+		e, ok := errors.AsType[*jsontree.Error](err)
 		if !ok || e.File != "t.feature" || e.Line != test.line || !strings.Contains(e.Message, test.message) {
 			t.Errorf("%s: got %v, want line %d and %q", test.why, err, test.line, test.message)
 		}

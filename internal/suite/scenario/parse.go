@@ -13,8 +13,8 @@ import (
 	messages "github.com/cucumber/messages/go/v34"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/source"
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 )
 
 // maxLine keeps below the 64 KiB at which the Gherkin parser panics.
@@ -32,12 +32,12 @@ type file struct {
 }
 
 func (f *file) errorAt(at *messages.Location, message, advice string) error {
-	return &source.Error{File: f.name, Line: int(at.Line), Column: max(1, int(at.Column)), Message: message, Advice: advice}
+	return &jsontree.Error{File: f.name, Line: int(at.Line), Column: max(1, int(at.Column)), Message: message, Advice: advice}
 }
 
 func parse(name string, data []byte) (*file, error) {
 	f := &file{name: name, places: map[string]*messages.Location{}, rowNames: map[string]string{}, sentences: map[string]*definition{}}
-	text, _, err := input.Text(data)
+	text, _, err := files.Text(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", display.Text(name), err)
 	}

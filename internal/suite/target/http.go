@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/conform/conform/internal/input"
-	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -30,7 +30,7 @@ func HTTP(address string, headers []string) (*Target, error) {
 		return nil, errors.New("--url must be an http:// or https:// URL, such as http://127.0.0.1:8080/")
 	}
 	public := (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path, RawPath: u.RawPath}).String()
-	t := &Target{Transport: "http", Address: public, Args: []string{"--url", shell.Quote(public)}}
+	t := &Target{Transport: "http", Address: public, Args: []string{"--url", display.ShellWord(public)}}
 	if u.User != nil || u.RawQuery != "" {
 		t.Args[1] = `"$URL"`
 	}
@@ -41,7 +41,7 @@ func HTTP(address string, headers []string) (*Target, error) {
 			return nil, fmt.Errorf("--header number %d is not of the form 'Name: value'", i+1)
 		}
 		e.header.Add(m[1], m[2])
-		t.Args = append(t.Args, "--header", shell.Quote(m[1]+": ..."))
+		t.Args = append(t.Args, "--header", display.ShellWord(m[1]+": ..."))
 	}
 	t.secrets = secretsOf(u, e.header)
 	e.secrets = t.secrets
@@ -124,7 +124,7 @@ func (e *endpoint) post(ctx context.Context, request []byte) (answer []byte, sta
 		return nil, status, failure
 	}
 	if response.ContentLength <= protocol.MaxMessage {
-		if answer, err = input.ReadAll(response.Body, protocol.MaxMessage); !errors.As(err, new(*input.LimitError)) {
+		if answer, err = files.ReadAll(response.Body, protocol.MaxMessage); !errors.As(err, new(*files.LimitError)) {
 			return answer, status, err
 		}
 	}

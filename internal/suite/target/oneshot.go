@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // OneShot returns a target that is a new process for each request.
 func OneShot(argv []string) *Target {
 	return &Target{
-		Transport: "oneshot", Address: shell.Join(argv), Args: []string{"--oneshot", "--", shell.Join(argv)},
+		Transport: "oneshot", Address: display.ShellCommand(argv), Args: []string{"--oneshot", "--", display.ShellCommand(argv)},
 		connect: func() (conn, error) { return &oneShot{argv: argv}, nil },
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/conform/conform/internal/shell"
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -24,7 +24,7 @@ const grace = 500 * time.Millisecond
 // Command returns a target that is one long-lived process.
 func Command(argv []string) *Target {
 	return &Target{
-		Transport: "process", Address: shell.Join(argv), Args: []string{"--", shell.Join(argv)}, longLived: true,
+		Transport: "process", Address: display.ShellCommand(argv), Args: []string{"--", display.ShellCommand(argv)}, longLived: true,
 		connect: func() (conn, error) {
 			p, err := start(argv)
 			if err != nil {

@@ -1,0 +1,226 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/conform/conform/internal/dev/browsertest"
+	"github.com/conform/conform/internal/dev/testenv"
+	"github.com/conform/conform/internal/records/audit"
+	"github.com/conform/conform/reference/canonical"
+	"github.com/conform/conform/reference/connectome"
+)
+
+// render audits for real. If edit is not nil, it changes each result on its way
+// to the report, to give it text that no file system would take as a name.
+func render(t *testing.T, format string, o audit.Options, edit func(*audit.Result)) []byte {
+	t.Helper()
+	o.Jobs, o.MaxBytes = 2, 1<<30
+	a, err := audit.New(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out bytes.Buffer
+	report := New(&out, format, a, false)
+	s, err := a.Run(t.Context(), func(r *audit.Result) error {
+		if edit != nil {
+			edit(r)
+		}
+		return report.Add(r)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if edit != nil {
+		a.Paths = []string{browsertest.Hostile}
+		s.PassedOver = append(s.PassedOver, audit.PassedOver{Path: browsertest.Hostile, Reason: browsertest.Hostile})
+	}
+	if err := report.Finish(s); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+func write(t *testing.T, name string, data []byte) {
+	if err := os.WriteFile(name, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// damagedExample enters a copy of the example archive in which the last file
+// but one was changed, and another is gone.
+func damagedExample(t *testing.T) audit.Options {
+	example := os.DirFS(filepath.Join(testenv.Root(t), "examples", "archive"))
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS("archive", example); err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile("archive/records/2026-09-01.json")
+	write(t, "archive/records/2026-09-01.json", append(data, '\n'))
+	os.Remove("archive/records/2026-03-01.json")
+	os.Remove("archive/records/2026-03-01.json.sig")
+	return audit.Options{Paths: []string{"archive"}, Sums: "archive/SHA256SUMS", Keys: []string{"archive/keys/ml-dsa-87.pem", "archive/keys/ed25519.pem"}}
+}
+
+const hostile = browsertest.Hostile + "\x7f\u009b\U000E0041\xff"
+
+func makeHostile(r *audit.Result) {
+	r.Path, r.Source.File = hostile+r.Path, hostile
+	if r.Findings != nil {
+		r.Findings.Window = hostile
+	}
+	if r.Signer != nil {
+		r.Signer = &audit.Key{File: hostile}
+	}
+	if !r.OK() {
+		r.Message, r.Differences = hostile, []string{hostile}
+	}
+}
+
+func TestHostileTextIsEscapedInEveryFormat(t *testing.T) {
+	o := damagedExample(t)
+	for _, format := range Formats {
+		out := string(render(t, format, o, makeHostile))
+		if strings.ContainsAny(out, "\x00\x1b\r\x7f\u009b\u202e\U000E0041") || !utf8.ValidString(out) || !strings.Contains(out, "alert(1)") {
+			t.Errorf("%s has a raw control character, or lost the text:\n%q", format, out)
+		}
+	}
+}
+
+func TestJSONIsALineForEachResult(t *testing.T) {
+	var codes []string
+	for line := range bytes.Lines(render(t, "json", damagedExample(t), makeHostile)) {
+		var r jsonLine
+		if err := json.Unmarshal(line, &r); err != nil || r.Format != 1 || r.HashSource != "--sums" || r.OK != (r.Code == "") {
+			t.Fatalf("%s: %v", line, err)
+		}
+		if !strings.HasPrefix(r.Path, hostile[:len(hostile)-1]+"\ufffd") {
+			t.Errorf("the path came back as %q", r.Path)
+		}
+		codes = append(codes, r.Code)
+	}
+	if got := strings.Join(codes, ","); got != ",,,hash,,,,missing" {
+		t.Errorf("codes %s", got)
+	}
+}
+
+func TestJUnitHasFailuresFirst(t *testing.T) {
+	var suites struct {
+		Tests    int `xml:"tests,attr"`
+		Failures int `xml:"failures,attr"`
+		Cases    []struct {
+			Failure struct {
+				Type string `xml:"type,attr"`
+			} `xml:"failure"`
+		} `xml:"testsuite>testcase"`
+	}
+	if err := xml.Unmarshal(render(t, "junit", damagedExample(t), makeHostile), &suites); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(suites); got != "{8 2 [{{hash}} {{missing}} {{}} {{}} {{}} {{}} {{}} {{}}]}" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTextFoldsLinesThatFailAlike(t *testing.T) {
+	o := damagedExample(t)
+	data, _ := os.ReadFile("archive/records/2026-10.jsonl")
+	write(t, "archive/records/2026-10.jsonl", bytes.TrimSpace(data))
+	out := string(render(t, "text", o, nil))
+	if !strings.Contains(out, "and the same for the next 2 lines") || !strings.Contains(out, "3 passed, 5 failed") {
+		t.Error(out)
+	}
+}
+
+func TestPage(t *testing.T) {
+	o := damagedExample(t)
+	p := browsertest.Open(t, render(t, "html", o, nil))
+	p.CheckLooks("audit-few")
+	for selector, want := range map[string]string{
+		"#verdict": "6 passed, 2 failed", "h2": "Failures\nDrift", "#failures": "a final newline was added",
+		"#inputs": "ML-DSA-87, fingerprint", "#passes": "sha256:bbf51854f612", "#chart .scale": "4",
+	} {
+		if got := p.Text(selector); !strings.Contains(got, want) {
+			t.Errorf("%s lacks %q:\n%s", selector, want, got)
+		}
+	}
+	heights := browsertest.Eval[string](p, `[...document.querySelectorAll("#chart rect.bad")].map(r => r.getAttribute("height")).join()`)
+	if heights != "50,150,50" { // 1, 3 and 1 undeclared edges, on an axis of 4
+		t.Errorf("bars of heights %s", heights)
+	}
+	p.Focus("#passes input")
+	if p.Press("2026-10-02"); p.Count("#passes tbody tr") != 1 {
+		t.Errorf("a search for one window shows:\n%s", p.Text("#passes tbody tr"))
+	}
+
+	p.Load(render(t, "html", o, makeHostile))
+	p.CheckLooks("audit-hostile")
+	if n := browsertest.Eval[int](p, `document.querySelectorAll("main img, main script").length`); n > 0 {
+		t.Errorf("hostile text made %d elements", n)
+	}
+	if got := p.Text("#failures"); !strings.Contains(got, "<script>alert(1)</script>") || !strings.Contains(got, "<U+202E>") {
+		t.Errorf("hostile text is not shown as text:\n%s", got)
+	}
+
+	p.Load(render(t, "html", audit.Options{Paths: []string{"archive/keys"}}, nil))
+	if got := p.Text("#verdict"); !strings.Contains(got, "Incomplete") || !strings.Contains(got, "no record found") {
+		t.Errorf("the verdict on no record is %q", got)
+	}
+}
+
+// drifting returns a record with so many undeclared edges, and changed signs.
+func drifting(t *testing.T, hour, undeclared, changed int) []byte {
+	declared, observed := connectome.Graph{Version: 3}, connectome.Graph{Version: 3}
+	for i := range undeclared + changed {
+		id := fmt.Sprint("s/tool/", i)
+		observed.Nodes = append(observed.Nodes, connectome.Node{ID: id, Kind: connectome.Tool, Level: connectome.LevelServer})
+		edge := connectome.Edge{From: id, To: id, Kind: connectome.Invoke, Provenance: connectome.Observed, Sign: connectome.Allow}
+		if observed.Edges = append(observed.Edges, edge); i < changed {
+			edge.Provenance, edge.Sign = connectome.Declared, connectome.Deny
+			declared.Edges = append(declared.Edges, edge)
+		}
+	}
+	declared.Nodes = observed.Nodes
+	record, err := connectome.Diff(declared, observed, canonical.Object{"hour": hour}, connectome.SHA256)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(record.Bytes, '\n')
+}
+
+func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var log []byte
+	for hour := range 3000 {
+		undeclared := hour / 200 % 5
+		if hour == 1777 {
+			undeclared = 23
+		}
+		log = append(log, drifting(t, hour, undeclared, hour/1100)...)
+	}
+	write(t, "hourly.jsonl", log)
+	p := browsertest.Open(t, render(t, "html", audit.Options{Paths: []string{"."}, NoHash: true}, nil))
+	p.CheckLooks("audit-thousands")
+	titles := browsertest.Eval[[]string](p, `[...document.querySelectorAll("#chart title")].map(t => t.textContent)`)
+	if len(titles) > maxBars || !strings.Contains(strings.Join(titles, "\n"), "hourly.jsonl:1778: 23 undeclared, 1 with a changed sign") {
+		t.Errorf("the bars are %q", titles)
+	}
+	if got := p.Text("#verdict"); !strings.Contains(got, "integrity was not checked for 3000 records") {
+		t.Errorf("the verdict is %q", got)
+	}
+}
+
+func TestALongListSaysWhatItLeavesOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write(t, "l.jsonl", bytes.Repeat([]byte("x\n"), maxRows+7))
+	if out := render(t, "html", audit.Options{Paths: []string{"."}}, nil); !bytes.Contains(out, []byte("leaves out the other 7.")) {
+		t.Error("the page does not say so")
+	}
+}

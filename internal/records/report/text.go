@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/fatih/color"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/records/audit"
+)
+
+const (
+	screenful = 40 // results, after which the first failures are named again
+	recapped  = 10
+)
+
+type textReport struct {
+	w      io.Writer
+	audit  *audit.Audit
+	colour bool
+
+	failures []string
+	last     *audit.Result // the last failure that was printed in full
+	repeats  int           // how many of the lines after it failed in the same way
+}
+
+func (t *textReport) paint(s string, tone color.Attribute) string {
+	if !t.colour {
+		return s
+	}
+	return color.New(tone, color.Bold).Sprint(s) // which honours NO_COLOR
+}
+
+func (t *textReport) Add(r *audit.Result) error {
+	if l := t.last; l != nil && l.Path == r.Path && l.Line+t.repeats+1 == r.Line && l.Message == r.Message && r.Differences == nil {
+		t.repeats++
+		return nil
+	}
+	t.endRepeats()
+	if r.OK() {
+		_, err := io.WriteString(t.w, t.paint("ok", color.FgGreen)+"    "+display.Text(r.Name()+"  "+r.Type()+", "+checks(r))+"\n")
+		return err
+	}
+	word := t.paint("FAIL", color.FgRed) + " "
+	if r.Undecided() {
+		word = t.paint("ERROR", color.FgYellow)
+	}
+	line := display.Text(r.Name()) + "  " + r.Code
+	if t.last = r; len(t.failures) < recapped {
+		t.failures = append(t.failures, line)
+	}
+	_, err := fmt.Fprintf(t.w, "%s %s: %s\n", word, line, display.Text(reason(r)))
+	for _, difference := range r.Differences {
+		fmt.Fprintf(t.w, "        %s\n", display.Text(difference))
+	}
+	return err
+}
+
+func (t *textReport) endRepeats() {
+	if t.repeats > 0 {
+		fmt.Fprintf(t.w, "      and the same for the next %s\n", display.Count(t.repeats, "line"))
+	}
+	t.last, t.repeats = nil, 0
+}
+
+func (t *textReport) Finish(s *audit.Summary) error {
+	t.endRepeats()
+	var b strings.Builder
+	if len(s.PassedOver) > 0 {
+		fmt.Fprintf(&b, "\nPassed over, and not checked: %s\n", display.Count(len(s.PassedOver), "file"))
+		for _, file := range s.PassedOver {
+			fmt.Fprintf(&b, "  %s\n", display.Text(file.Path+"  "+file.Reason))
+		}
+	}
+	if s.Passed+s.Failed+s.Undecided+len(s.PassedOver) > screenful && len(t.failures) > 0 {
+		fmt.Fprintf(&b, "\nThe first that did not pass:\n  %s\n", strings.Join(t.failures, "\n  "))
+	}
+	if rows := typeRows(s); len(rows) > 0 {
+		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+		fmt.Fprint(table, "\nkind\tversion\tdigest\tpassed\tfailed\n")
+		for _, row := range rows {
+			fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%d\n", row.Kind, row.Version, row.Digest, row.Passed, row.Failed)
+		}
+		table.Flush()
+	}
+	b.WriteString("\n")
+	for _, line := range append(remarks(t.audit, s), s.Caveats()...) {
+		b.WriteString(display.Text(line) + "\n")
+	}
+	word, counts := verdict(s)
+	tone := color.FgRed
+	if s.Complete() && s.Failed == 0 {
+		tone = color.FgGreen
+	}
+	_, err := fmt.Fprintf(t.w, "%s%s: %s\n", b.String(), t.paint(word, tone), counts)
+	return err
+}
+
+// Brief writes what must not be missed by someone whose report is in a file,
+// or in a format that has no summary.
+func Brief(w io.Writer, s *audit.Summary) {
+	const shown = 20
+	for _, file := range s.PassedOver[:min(len(s.PassedOver), shown)] {
+		fmt.Fprintln(w, "passed over:", display.Text(file.Path))
+	}
+	if more := len(s.PassedOver) - shown; more > 0 {
+		fmt.Fprintf(w, "passed over: %d more, which the text and html reports list\n", more)
+	}
+	for _, caveat := range s.Caveats() {
+		fmt.Fprintln(w, caveat)
+	}
+	word, counts := verdict(s)
+	fmt.Fprintf(w, "%s: %s\n", word, counts)
+}
