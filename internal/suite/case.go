@@ -1,4 +1,3 @@
-// Package suite defines a case, and the first of its two kinds: the vector.
 package suite
 
 import (
@@ -32,6 +31,12 @@ type Asker interface {
 	// Ask fails if the target gave no answer that can be judged.
 	Ask(context.Context, protocol.Request) (protocol.Answer, error)
 }
+
+// A Skip is the error of Ask for a request that the target cannot be asked,
+// through no fault of its own. Its text is the reason that reports give.
+type Skip string
+
+func (s Skip) Error() string { return string(s) }
 
 // A Verdict is a case's outcome, and the exchanges behind it. The case passed
 // if it has neither an Err nor a Failure.

@@ -185,8 +185,8 @@ func causeOf(failures []*failure, rule string) *cause {
 		c.clues = append(c.clues, f.clues[0])
 	}
 	c.rule, c.layer = rule, layerContent
-	if c.advice == "" && gists[rule] != "" {
-		c.advice = rule + " says: " + gists[rule]
+	if c.advice == "" && suite.Rules[rule].Summary != "" {
+		c.advice = rule + " says: " + suite.Rules[rule].Summary
 	}
 	if why := failures[0].why; rule != "" && why != "" {
 		c.advice = sentences(c.advice, "Of the smallest case: "+display.Clip(why, 250))

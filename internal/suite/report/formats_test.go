@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/conform/conform/internal/dev/browsertest"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/result"
 )
 
@@ -152,7 +153,7 @@ func TestRulesAreThoseOfTheFormat(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^[-|] \*\*([A-Z]\d+)\*\*`).FindAllSubmatch(spec, -1) {
 		want = append(want, string(match[1]))
 	}
-	for rule := range ruleTopics {
+	for rule := range suite.Rules {
 		got = append(got, rule)
 	}
 	slices.SortFunc(got, compareRuleIDs)

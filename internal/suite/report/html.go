@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/render/page"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/result"
 )
 
@@ -28,7 +29,7 @@ var (
 		"score":   score,
 		"facts":   factsOf,
 		"title":   titleOf,
-		"topic":   func(rule string) string { return ruleTopics[rule] },
+		"topic":   func(rule string) string { return suite.Rules[rule].Topic },
 		"reach":   reachOf,
 		"join":    strings.Join,
 		"sides":   sidesOf,
