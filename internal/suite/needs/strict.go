@@ -2,10 +2,12 @@ package needs
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -38,12 +40,39 @@ func DependsOnStrictRules(baseline, candidate []byte, opts bodydiff.Options) boo
 	case slices.ContainsFunc(append(whole.Paths(), whole.Absorbed...), hasQuotedKey):
 		return true
 	}
-	var r reader
-	b, c := r.body(string(baseline)), r.body(string(candidate))
-	if r.laxJSON || floatsMislead(r.numbers) {
+	bNumbers, bLax := survey(string(baseline))
+	cNumbers, cLax := survey(string(candidate))
+	if bLax || cLax || floatsMislead(append(bNumbers, cNumbers...)) {
 		return true
 	}
-	return opts.Arrays == bodydiff.Unordered && (unorderedDepends(b, c) || ignoreCounts(baseline, candidate, opts, whole))
+	return opts.Arrays == bodydiff.Unordered &&
+		(unorderedDepends(bodyValue(baseline), bodyValue(candidate)) || ignoreCounts(baseline, candidate, opts, whole))
+}
+
+// bodyValue reads a body by B1.
+func bodyValue(body []byte) any {
+	if tree, err := jsontree.ParseLoose(body); err == nil {
+		return tree
+	}
+	return string(body)
+}
+
+// survey returns the numbers in a body and in its documents, and whether any of
+// them is JSON only to an engine that does not keep B13.
+func survey(text string) (numbers []string, lax bool) {
+	tree, err := jsontree.Parse([]byte(text))
+	if err != nil {
+		return nil, json.Valid([]byte(text))
+	}
+	jsontree.Walk(tree, func(v any) {
+		if number, ok := v.(json.Number); ok {
+			numbers = append(numbers, string(number))
+		} else if _, ok := document(v); ok {
+			inner, innerLax := survey(v.(string))
+			numbers, lax = append(numbers, inner...), lax || innerLax
+		}
+	})
+	return numbers, lax
 }
 
 // ignoreCounts reports whether opts.Ignore could change the whole result.
@@ -65,23 +94,22 @@ func hasQuotedKey(path string) bool { return strings.Contains(path, `["`) }
 // unorderedDepends follows the unordered engine through two values.
 func unorderedDepends(b, c any) bool {
 	switch b := b.(type) {
-	case document:
-		c, ok := c.(document)
-		return ok && unorderedDepends(b.value, c.value)
-	case form:
-		c, _ := c.(form)
-		for key, values := range b.values {
-			if others := c.values[key]; !slices.Equal(values, others) && slices.Equal(sorted(values), sorted(others)) {
+	case string:
+		bTree, bIsDocument := document(b)
+		cTree, cIsDocument := document(c)
+		if bIsDocument || cIsDocument {
+			return unorderedDepends(bTree, cTree)
+		}
+		text, _ := c.(string)
+		other := form(text)
+		for key, values := range form(b) {
+			if !slices.Equal(values, other[key]) && slices.Equal(sorted(values), sorted(other[key])) {
 				return true
 			}
 		}
-	case map[string]any:
-		c, _ := c.(map[string]any)
-		for name, value := range b {
-			if unorderedDepends(value, c[name]) {
-				return true
-			}
-		}
+	case jsontree.Object:
+		c, _ := c.(jsontree.Object)
+		return slices.ContainsFunc(b, func(m jsontree.Member) bool { return unorderedDepends(m.Value, c.Get(m.Name)) })
 	case []any:
 		c, ok := c.([]any)
 		return ok && arraysDepend(b, c)
