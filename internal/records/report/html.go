@@ -53,7 +53,8 @@ func (h *htmlReport) Add(r *audit.Result) error {
 		h.failures.add(r)
 		return nil
 	}
-	if h.passes.add(r); r.Findings != nil {
+	h.passes.add(r)
+	if r.Findings != nil {
 		h.chart.add(r)
 	}
 	return nil

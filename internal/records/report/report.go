@@ -39,7 +39,7 @@ func New(w io.Writer, format string, a *audit.Audit, colour bool) Report {
 	return &textReport{w: w, audit: a, colour: colour}
 }
 
-// A fact is a named value, in anybody's text.
+// A fact is a named value. The value may come from input, and is not yet escaped.
 type fact struct{ Name, Value string }
 
 // inputs says what the audit was asked to check, and against what.

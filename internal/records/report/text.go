@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	screenful = 40 // results, after which the first failures are named again
-	recapped  = 10
+	screenful     = 40 // a longer report names its first failures again at the end
+	failuresAgain = 10 // how many of them
 )
 
 type textReport struct {
@@ -49,7 +49,8 @@ func (t *textReport) Add(r *audit.Result) error {
 		word = t.paint("ERROR", color.FgYellow)
 	}
 	line := display.Text(r.Name()) + "  " + r.Code
-	if t.last = r; len(t.failures) < recapped {
+	t.last = r
+	if len(t.failures) < failuresAgain {
 		t.failures = append(t.failures, line)
 	}
 	_, err := fmt.Fprintf(t.w, "%s %s: %s\n", word, line, display.Text(reason(r)))

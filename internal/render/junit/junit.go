@@ -3,12 +3,16 @@
 package junit
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/xml"
 	"fmt"
+	"html"
 	"io"
 	"time"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 )
 
 // An Outcome is how a case ended.
@@ -49,37 +53,8 @@ const (
 	maxText      = 64 << 10
 )
 
-type totals struct {
-	Name     string `xml:"name,attr"`
-	Tests    int    `xml:"tests,attr"`
-	Failures int    `xml:"failures,attr"`
-	Errors   int    `xml:"errors,attr"`
-	Skipped  int    `xml:"skipped,attr"`
-	Time     string `xml:"time,attr"`
-}
-
-type xmlSuites struct {
-	XMLName xml.Name `xml:"testsuites"`
-	totals
-	Suites []xmlSuite `xml:"testsuite"`
-}
-
-type xmlSuite struct {
-	totals
-	Properties *xmlProperties `xml:"properties"`
-	Cases      []xmlCase      `xml:"testcase"`
-}
-
-type xmlProperties struct {
-	List []xmlProperty `xml:"property"`
-}
-
-type xmlProperty struct {
-	Name  string `xml:"name,attr"`
-	Value string `xml:"value,attr"`
-}
-
 type xmlCase struct {
+	XMLName xml.Name   `xml:"testcase"`
 	Class   string     `xml:"classname,attr"`
 	Name    string     `xml:"name,attr"`
 	Time    string     `xml:"time,attr"`
@@ -95,62 +70,70 @@ type xmlReason struct {
 	Text    string `xml:",cdata"`
 }
 
-// Write writes the suites as one document. A case whose class and name were
-// used before gets a number, because GitLab keeps only one of the two.
-func Write(w io.Writer, name string, suites ...Suite) error {
-	document := xmlSuites{totals: count(name, suites...)}
-	names := usedNames{}
-	for _, s := range suites {
-		document.Suites = append(document.Suites, s.element(names))
+// Write writes a suite as one document, with its cases in their order. A case
+// whose class and name were used before gets a number, because GitLab keeps
+// only one of the two.
+func Write(w io.Writer, name string, suite Suite) error {
+	s := Stream{Name: suite.Name, title: name, inOrder: true, names: usedNames{}}
+	for _, c := range suite.Cases {
+		if err := s.Add(c); err != nil {
+			return err
+		}
 	}
-	if _, err := io.WriteString(w, xml.Header); err != nil {
+	return s.Finish(w, suite.Properties)
+}
+
+// A Stream takes a suite one case at a time, and writes those that did not pass
+// first. The caller keeps their names distinct.
+type Stream struct {
+	Name string
+
+	title        string // of the document, if it is not Name
+	inOrder      bool
+	names        usedNames
+	counts       [Passed + 1]int
+	elapsed      time.Duration
+	first, later files.Spool
+}
+
+// Add adds a case.
+func (s *Stream) Add(c Case) error {
+	s.counts[c.Outcome]++
+	s.elapsed += c.Time
+	c.Class = cmp.Or(c.Class, s.Name)
+	element, err := xml.MarshalIndent(c.element(s.names), "    ", "  ")
+	if err != nil {
 		return err
 	}
-	encoder := xml.NewEncoder(w)
-	encoder.Indent("", "  ")
-	if err := encoder.Encode(document); err != nil {
-		return err
+	part := &s.first
+	if c.Outcome == Passed && !s.inOrder {
+		part = &s.later
 	}
-	_, err := io.WriteString(w, "\n")
+	_, err = part.Write(append(element, '\n'))
 	return err
 }
 
-func count(name string, suites ...Suite) totals {
-	t := totals{Name: attribute(name)}
-	var elapsed time.Duration
-	for _, s := range suites {
-		for _, c := range s.Cases {
-			t.Tests++
-			elapsed += c.Time
-			switch c.Outcome {
-			case Errored:
-				t.Errors++
-			case Failed:
-				t.Failures++
-			case Skipped:
-				t.Skipped++
-			}
+// Finish writes the document, and frees the stream.
+func (s *Stream) Finish(w io.Writer, properties []Property) error {
+	defer s.first.Close()
+	defer s.later.Close()
+	n := s.counts
+	totals := fmt.Sprintf(`tests="%d" failures="%d" errors="%d" skipped="%d" time="%s"`,
+		n[Errored]+n[Failed]+n[Skipped]+n[Passed], n[Failed], n[Errored], n[Skipped], seconds(s.elapsed))
+	out := bufio.NewWriter(w) // keeps the first error for Flush
+	fmt.Fprintf(out, "%s<testsuites name=%s %s>\n", xml.Header, quote(cmp.Or(s.title, s.Name)), totals)
+	fmt.Fprintf(out, "  <testsuite name=%s %s>\n    <properties>\n", quote(s.Name), totals)
+	for _, p := range properties {
+		fmt.Fprintf(out, "      <property name=%s value=%s></property>\n", quote(p.Name), quote(p.Value))
+	}
+	out.WriteString("    </properties>\n")
+	for _, part := range []*files.Spool{&s.first, &s.later} {
+		if _, err := part.WriteTo(out); err != nil {
+			return err
 		}
 	}
-	t.Time = seconds(elapsed)
-	return t
-}
-
-func (s Suite) element(names usedNames) xmlSuite {
-	e := xmlSuite{totals: count(s.Name, s)}
-	if len(s.Properties) > 0 {
-		e.Properties = &xmlProperties{}
-	}
-	for _, p := range s.Properties {
-		e.Properties.List = append(e.Properties.List, xmlProperty{attribute(p.Name), attribute(p.Value)})
-	}
-	for _, c := range s.Cases {
-		if c.Class == "" {
-			c.Class = s.Name
-		}
-		e.Cases = append(e.Cases, c.element(names))
-	}
-	return e
+	out.WriteString("  </testsuite>\n</testsuites>\n")
+	return out.Flush()
 }
 
 func (c Case) element(names usedNames) xmlCase {
@@ -178,8 +161,12 @@ func (c Case) element(names usedNames) xmlCase {
 type usedNames map[[2]string]int
 
 func (used usedNames) unique(class, name string) string {
+	if used == nil {
+		return name
+	}
 	key := [2]string{class, name}
-	if used[key]++; used[key] == 1 {
+	used[key]++
+	if used[key] == 1 {
 		return name
 	}
 	return used.unique(class, fmt.Sprintf("%s (%d)", name, used[key]))
@@ -187,5 +174,7 @@ func (used usedNames) unique(class, name string) string {
 
 func attribute(s string) string { return display.Text(display.Clip(s, maxAttribute)) }
 func text(s string) string      { return display.Lines(display.Clip(s, maxText)) }
+
+func quote(s string) string { return `"` + html.EscapeString(attribute(s)) + `"` }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.3f", d.Seconds()) }

@@ -14,10 +14,10 @@ import (
 	"github.com/conform/conform/internal/dev/testenv"
 )
 
-func written(t *testing.T, suites ...Suite) string {
+func written(t *testing.T, suite Suite) string {
 	t.Helper()
 	var b strings.Builder
-	if err := Write(&b, "all", suites...); err != nil {
+	if err := Write(&b, "all", suite); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()
@@ -60,18 +60,22 @@ three]]></failure>
 func TestAnyBytesStayWellFormed(t *testing.T) {
 	pieces := []string{"]]>", "]", ">", "<![CDATA[", "&", `"`, "\x00", "\r", "\n", "\ufffe", "\uffff", "\xed\xa0\x80", "\xff", "é"}
 	random := rand.New(rand.NewPCG(1, 2))
-	var suites []Suite
+	var suite Suite
 	for i := range 400 {
 		s := string([]byte{byte(i)})
 		for range 6 {
 			s += pieces[random.IntN(len(pieces))]
 		}
-		suites = append(suites, Suite{s, []Property{{s, s}}, []Case{{s, s, Outcome(i % 4), s, s, s, 0}}})
+		suite.Name += s
+		suite.Properties = append(suite.Properties, Property{s, s})
+		suite.Cases = append(suite.Cases, Case{s, s, Outcome(i % 4), s, s, s, 0})
 	}
-	document := written(t, suites...)
-	var back xmlSuites
-	if err := xml.Unmarshal([]byte(document), &back); err != nil || len(back.Suites) != len(suites) {
-		t.Fatalf("read back %d suites: %v", len(back.Suites), err)
+	document := written(t, suite)
+	var back struct {
+		Cases []xmlCase `xml:"testsuite>testcase"`
+	}
+	if err := xml.Unmarshal([]byte(document), &back); err != nil || len(back.Cases) != len(suite.Cases) {
+		t.Fatalf("read back %d cases: %v", len(back.Cases), err)
 	}
 	t.Run("expat", func(t *testing.T) {
 		parse := exec.Command(testenv.Program(t, "python3"), "-c", "import sys, xml.dom.minidom as m; m.parse(sys.stdin.buffer)")

@@ -63,8 +63,8 @@ func New(src Source) *Template {
 	return &Template{html, sharedStyle + src.Style}
 }
 
-// Write writes a whole page, with data as the body's dot. The title may be
-// anybody's text.
+// Write writes a whole page, with data as the body's dot. The title is
+// escaped, so it may come from input.
 func (t *Template) Write(w io.Writer, title string, data any) error {
 	return t.html.Execute(w, map[string]any{
 		"Title":   title,
