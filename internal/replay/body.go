@@ -1,5 +1,3 @@
-// Package replay reads the inputs of "conform compare" as people save and
-// type them, and says what they may not have meant.
 package replay
 
 import (
@@ -15,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 )
 
 // A Body is the body that a file holds.
@@ -23,12 +22,12 @@ type Body struct {
 	Text []byte
 	// What the file had besides. Line ends are named only if Text is not JSON.
 	encoding, lineEnds []string
-	notJSON            error
+	isJSON             bool
 }
 
 // Exact returns the body that is data, byte for byte.
 func Exact(name string, data []byte) Body {
-	return Body{Name: name, Text: data, notJSON: checkJSON(data)}
+	return Body{Name: name, Text: data, isJSON: jsontext.Value(data).IsValid()}
 }
 
 // Saved returns the body that was saved as data, without what editors and shells
@@ -44,7 +43,7 @@ func Saved(name string, data []byte) (Body, error) {
 	if encoding != "" {
 		b.encoding = []string{encoding}
 	}
-	if b.notJSON == nil || !utf8.Valid(text) {
+	if b.isJSON || !utf8.Valid(text) {
 		return b, nil
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
@@ -57,20 +56,7 @@ func Saved(name string, data []byte) (Body, error) {
 	} else if n > 1 {
 		b.lineEnds = append(b.lineEnds, fmt.Sprintf("%d final newlines", n))
 	}
-	b.notJSON = checkJSON(b.Text)
 	return b, nil
-}
-
-// checkJSON returns why text is not JSON under B1 and B13, or nil.
-func checkJSON(text []byte) error {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
-	if _, err := dec.ReadValue(); err != nil {
-		return err
-	}
-	if rest := bytes.TrimLeft(text[dec.InputOffset():], " \t\r\n"); len(rest) > 0 {
-		return &jsontext.SyntacticError{ByteOffset: int64(len(text) - len(rest)), Err: errors.New("more text after the value")}
-	}
-	return nil
 }
 
 // Notes returns what the user should know about how two bodies were read.
@@ -79,7 +65,7 @@ func Notes(baseline, candidate Body) (notes []string) {
 		switch {
 		case len(b.Text) == 0:
 			notes = append(notes, b.Name+" is empty")
-		case b.notJSON != nil && looksLikeJSON(b.Text):
+		case !b.isJSON && looksLikeJSON(b.Text):
 			notes = append(notes, fmt.Sprintf("%s looks like JSON but is not, so it is compared as one string: %s", b.Name, b.fault()))
 		}
 		// What both files share cannot be a difference between the bodies.
@@ -87,7 +73,7 @@ func Notes(baseline, candidate Body) (notes []string) {
 		if !slices.Equal(baseline.encoding, candidate.encoding) {
 			setAside = b.encoding
 		}
-		if baseline.notJSON != nil && candidate.notJSON != nil && !slices.Equal(baseline.lineEnds, candidate.lineEnds) {
+		if !baseline.isJSON && !candidate.isJSON && !slices.Equal(baseline.lineEnds, candidate.lineEnds) {
 			setAside = slices.Concat(setAside, b.lineEnds)
 		}
 		if len(setAside) > 0 {
@@ -102,17 +88,15 @@ func looksLikeJSON(text []byte) bool {
 	return slices.ContainsFunc([]string{"{", "[", "//", "/*", "```"}, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) })
 }
 
-// decoderDepth is where jsontext gives up, whether or not the text is JSON.
-const decoderDepth = 10_000
-
 func (b Body) fault() string {
-	syntax, ok := errors.AsType[*jsontext.SyntacticError](b.notJSON)
-	if !ok || errors.Is(b.notJSON, io.ErrUnexpectedEOF) {
+	_, err := jsontree.Parse(b.Text)
+	syntax, ok := errors.AsType[*jsontree.SyntaxError](err)
+	switch {
+	case !ok:
+		return "the fault lies too deep to name"
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		return "it ends too soon"
 	}
-	if strings.Count(string(syntax.JSONPointer), "/") >= decoderDepth {
-		return "the fault lies too deep to name"
-	}
-	line, column := files.Position(b.Text, int(syntax.ByteOffset))
+	line, column := files.Position(b.Text, syntax.Offset)
 	return fmt.Sprintf("line %d, column %d: %v", line, column, syntax.Err)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-// WriteJSON writes r as one line of ASCII WriteJSON. Each value is whole, and is a string
-// of WriteJSON text, so that no parser rounds the numbers that differed.
+// WriteJSON writes r as one line of ASCII JSON. Each value is whole, and is a string
+// of JSON text, so that no parser rounds the numbers that differed.
 func WriteJSON(w io.Writer, r bodydiff.Result) {
 	fmt.Fprintf(w, `{"format":1,"differences":%s,"absorbed":%s,"details":[`, paths(r.Paths()), paths(r.Absorbed))
 	for i, d := range r.Differences {
@@ -52,7 +52,7 @@ func valueOrNull(value string) any {
 	return wellFormed(value)
 }
 
-// wellFormed writes each byte that WriteJSON cannot carry as <0xFF>.
+// wellFormed writes each byte that JSON cannot carry as <0xFF>.
 func wellFormed(s string) string {
 	if utf8.ValidString(s) {
 		return s

@@ -62,39 +62,31 @@ func tidy(value string) string {
 	return string(tidied)
 }
 
-// An excerpt is about width bytes long, and starts lead bytes before the first
-// that differs if the value is longer.
+// An excerpt is about width characters long. In a longer value it starts lead
+// characters before the first that differs.
 const width, lead = 100, 30
 
 func excerpts(baseline, candidate string) (string, string) {
-	first := 0
-	for first < len(baseline) && first < len(candidate) && baseline[first] == candidate[first] {
-		first++
-	}
-	start := 0
-	if max(len(baseline), len(candidate)) > width && first > width-lead {
-		start = display.RuneStart(baseline, first-lead)
+	first := display.FirstDifference(baseline, candidate)
+	long, before := max(len(baseline), len(candidate)) > width, first
+	if long && first > width-lead {
+		before = lead
 	}
 	show := display.Text
 	if baseline != "" && candidate != "" && !(asciiAt(baseline, first) && asciiAt(candidate, first)) {
 		show = display.Spell // they may look alike
 	}
-	return excerpt(baseline, start, show), excerpt(candidate, start, show)
+	shared, restBaseline, restCandidate := display.Excerpts(baseline, candidate, before, width-before, strings.Clone)
+	excerpt := func(value, rest string) string {
+		switch {
+		case value == "":
+			return "(absent)"
+		case shared+rest != value:
+			return fmt.Sprintf("%s (%d bytes)", show(shared+rest), len(value))
+		}
+		return show(value)
+	}
+	return excerpt(baseline, restBaseline), excerpt(candidate, restCandidate)
 }
 
 func asciiAt(s string, i int) bool { return i >= len(s) || s[i] < utf8.RuneSelf }
-
-func excerpt(value string, start int, show func(string) string) string {
-	if value == "" {
-		return "(absent)"
-	}
-	var b strings.Builder
-	if start > 0 {
-		b.WriteString("...")
-	}
-	b.WriteString(show(display.Clip(value[start:], width)))
-	if start > 0 || len(value) > width {
-		fmt.Fprintf(&b, " (%d bytes)", len(value))
-	}
-	return b.String()
-}

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"encoding/hex"
 
 	"github.com/conform/conform/internal/display"
@@ -15,20 +16,12 @@ const (
 )
 
 // FirstDifference returns the index of the first byte in which a and b differ.
-func FirstDifference(a, b string) int {
-	i := 0
-	for i < len(a) && i < len(b) && a[i] == b[i] {
-		i++
-	}
-	return i
-}
+func FirstDifference(a, b string) int { return display.FirstDifference(a, b) }
 
 // NewMismatch describes two sequences of bytes that differ.
 func NewMismatch(expected, got string) *Mismatch {
-	offset := FirstDifference(expected, got)
-	// The excerpts part at a whole character, though its first bytes may agree.
-	split := min(display.RuneStart(expected, offset), display.RuneStart(got, offset))
-	before := lead(expected[:split])
+	offset := display.FirstDifference(expected, got)
+	before, restExpected, restGot := display.Excerpts(expected, got, columnsBefore, columnsAfter, display.Spell)
 	m := &Mismatch{
 		Offset:    offset,
 		Pointer:   display.Spell(display.Clip(jsontree.PointerAt([]byte(expected), offset), 300)),
@@ -36,36 +29,10 @@ func NewMismatch(expected, got string) *Mismatch {
 		HexOffset: max(0, offset/hexRow-hexRowsBefore) * hexRow,
 		Structure: structure(expected, got),
 	}
-	excerpt := func(s string) Excerpt {
+	excerpt := func(s, rest string) Excerpt {
 		window := s[m.HexOffset:min(len(s), m.HexOffset+hexLength)]
-		return Excerpt{Length: len(s), Text: before + trail(s[split:]), Hex: hex.EncodeToString([]byte(window))}
+		return Excerpt{Length: len(s), Text: before + cmp.Or(rest, "<end>"), Hex: hex.EncodeToString([]byte(window))}
 	}
-	m.Expected, m.Got = excerpt(expected), excerpt(got)
+	m.Expected, m.Got = excerpt(expected, restExpected), excerpt(got, restGot)
 	return m
-}
-
-// lead spells the end of s.
-func lead(s string) string {
-	text := ""
-	for len(s) > 0 && len(text) < columnsBefore {
-		start := display.RuneStart(s, len(s)-1)
-		s, text = s[:start], display.Spell(s[start:])+text
-	}
-	if s != "" {
-		return "..." + text
-	}
-	return text
-}
-
-// trail spells the start of s.
-func trail(s string) string {
-	if s == "" {
-		return "<end>"
-	}
-	for end := range s {
-		if text := display.Spell(s[:end]); len(text) >= columnsAfter {
-			return text + "..."
-		}
-	}
-	return display.Spell(s)
 }
