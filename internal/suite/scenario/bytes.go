@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -104,12 +102,7 @@ func (o output) memberIs(name, want string) error {
 	if _, has := o.object.Lookup(name); !has {
 		return fmt.Errorf(`expected a member "%s", got only %s`, show(name), showValue(jsontree.Strings(o.object.Names())))
 	}
-	_, start := jsontree.Locate([]byte(o.Got.Bytes), string(jsontext.Pointer("").AppendToken(name)))
-	got, err := jsontext.NewDecoder(strings.NewReader(o.Got.Bytes[start:])).ReadValue()
-	if err != nil {
-		return err
-	}
-	return unequal(want, string(got))
+	return unequal(want, jsontree.MemberText([]byte(o.Got.Bytes), name))
 }
 
 func hashIsDigest(w *world, s step) error {

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"io/fs"
 	"os"
@@ -53,7 +54,20 @@ func TestFeatures(t *testing.T) {
 	status := godog.TestSuite{
 		ScenarioInitializer: func(sc *godog.ScenarioContext) {
 			w := newWorld(t.Context(), adapter.Reference)
-			w.register(sc, vocabulary)
+			var current *godog.Step
+			sc.StepContext().Before(func(ctx context.Context, s *godog.Step) (context.Context, error) {
+				current = s
+				return ctx, nil
+			})
+			for _, d := range vocabulary {
+				sc.Step(d.pattern, func() error {
+					s, err := d.bind(current)
+					if err != nil {
+						return err
+					}
+					return d.run(w, s)
+				})
+			}
 			worlds = append(worlds, w)
 		},
 		Options: &godog.Options{Format: "progress", Output: io.Discard, Strict: true, FS: features.FS, Paths: []string{"."}, TestingT: t},

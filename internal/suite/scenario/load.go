@@ -1,5 +1,10 @@
-// Package scenario turns Gherkin files into cases, which godog runs against a
-// target. docs/scenarios.md lists the tags and the steps.
+// Package scenario turns Gherkin files into cases. docs/scenarios.md lists the
+// tags and the steps.
+//
+// A file is parsed once (parse.go), and each sentence is matched to a Go function
+// (step.go). A dry run without a target then finds the author's mistakes, and the
+// requests from which the case's needs follow (dryrun.go). A real run calls the
+// same functions with a target (run.go).
 //
 // What a step expects comes from the feature's text alone: nothing here asks
 // the reference what the answer should be.
@@ -57,7 +62,7 @@ func Load(name string, text []byte) ([]suite.Case, error) {
 }
 
 func (f *file) newCase(s *scenario, pickle *messages.Pickle) (suite.Case, error) {
-	requests, at, err := s.rehearse()
+	requests, at, err := s.dryRun()
 	if err != nil {
 		return suite.Case{}, f.stepError(pickle, at, err)
 	}
@@ -92,9 +97,6 @@ func (f *file) read(pickle *messages.Pickle) (*scenario, error) {
 			return nil, f.stepError(pickle, i, err)
 		}
 		s.steps = append(s.steps, found)
-	}
-	if longLine([]byte(s.text())) != 0 {
-		return nil, f.errorAt(pickle.Location, errLongLine.Error(), "large inputs belong in vectors")
 	}
 	return s, nil
 }

@@ -43,7 +43,6 @@ var badFeatures = []struct {
 	{"not Gherkin", "{}\n", 1, "not Gherkin"},
 	{"not UTF-8", heading + "Given the baseline is caf\xe9\n", 4, "not UTF-8"},
 	{"a line that would crash the parser", heading + "# " + strings.Repeat("x", 70<<10), 4, "limit of 60 KiB"},
-	{"a row that makes such a line", heading + "Given the baseline is <a><a>\n" + diffed + isEmpty + "Examples:\n|row|a|\n|r|" + strings.Repeat("x", 40<<10) + "|\n", 9, "limit of 60 KiB"},
 	{"a misspelt later keyword", heading + diffed + "Than every class is empty\n", 5, "not Gherkin"},
 	{"a misspelt first keyword", heading + "given there is no window\n" + diffed + isEmpty, 3, "is not a step"},
 	{"a misspelt background", "Feature: f\nBackgrond:\nGiven there is no window\n@scenario/t/s @D2\nScenario: title\n" + diffed + isEmpty, 1, "in no scenario"},
@@ -185,7 +184,7 @@ func TestContent(t *testing.T) {
 	}
 }
 
-// FuzzLoad holds that no file crashes Load, and that what godog is given is the scenario that was loaded.
+// FuzzLoad holds that no file crashes Load, and that the text that is shown is the scenario that was loaded.
 func FuzzLoad(f *testing.F) {
 	for _, test := range badFeatures {
 		if len(test.text) < 1<<10 {

@@ -20,8 +20,6 @@ import (
 // maxLine keeps below the 64 KiB at which the Gherkin parser panics.
 const maxLine = 60 << 10
 
-var errLongLine = fmt.Errorf("a line is longer than the limit of %d KiB", maxLine>>10)
-
 // A file is a parsed .feature file.
 type file struct {
 	name      string
@@ -44,8 +42,8 @@ func parse(name string, data []byte) (*file, error) {
 	if line := firstLine(text, func(line []byte) bool { return !utf8.Valid(line) }); line != 0 {
 		return nil, f.errorAt(&messages.Location{Line: line}, "the text is not UTF-8", "save the file as UTF-8")
 	}
-	if line := longLine(text); line != 0 {
-		return nil, f.errorAt(&messages.Location{Line: line}, errLongLine.Error(), "large inputs belong in vectors")
+	if line := firstLine(text, func(line []byte) bool { return len(line) > maxLine }); line != 0 {
+		return nil, f.errorAt(&messages.Location{Line: line}, fmt.Sprintf("a line is longer than the limit of %d KiB", maxLine>>10), "large inputs belong in vectors")
 	}
 	newID := (&messages.Incrementing{}).NewId
 	document, err := gherkin.ParseGherkinDocument(bytes.NewReader(text), newID)
@@ -72,10 +70,6 @@ func firstLine(text []byte, bad func([]byte) bool) int64 {
 		}
 	}
 	return 0
-}
-
-func longLine(text []byte) int64 {
-	return firstLine(text, func(line []byte) bool { return len(line) > maxLine })
 }
 
 // The parser exports no error type, so the place is read from its message.

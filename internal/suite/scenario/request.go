@@ -89,8 +89,7 @@ func encodeEnvelope(w *world, _ step) error {
 	members := jsontree.Obj("graph", tagNumbers(envelope.object))
 	// A target is never sent more than the first request showed that it can take.
 	request := envelope.Request.With("graph", members.Get("graph"))
-	allowed := protocol.Abilities{Features: featuresOf(envelope.Request)}
-	if checkRequest(request) != nil || len(allowed.Lacks(protocol.Abilities{Features: featuresOf(request)})) > 0 {
+	if checkRequest(request) != nil || len(derivedNeeds(envelope.Request).Lacks(derivedNeeds(request))) > 0 {
 		return fmt.Errorf("expected an envelope of the values that were sent, got %s", show(envelope.Got.Bytes))
 	}
 	return w.askForGraphs(protocol.EncodeGraph, members)

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cucumber/godog"
-
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
 )
@@ -170,7 +169,7 @@ func TestAnyRefusalDoesWithoutCodes(t *testing.T) {
 
 func TestErrorOfAskEndsTheRunUnchanged(t *testing.T) {
 	c := loadOne(t, heading+diffed+isEmpty+diffed+isEmpty+diffed+isEmpty)
-	for _, err := range []error{errors.New("lost"), fmt.Errorf("wrapped: %w", godog.ErrSkip)} {
+	for _, err := range []error{errors.New("lost"), suite.Skip("too large")} {
 		v := c.Run(t.Context(), &faulty{at: 1, err: err})
 		if v.Err != err || v.Failure != "" || len(v.Exchanges) != 2 {
 			t.Errorf("got %v, %q and %d exchanges, want %v after 2", v.Err, v.Failure, len(v.Exchanges), err)
@@ -195,22 +194,6 @@ func TestFailureClipsAndSpellsTheTargetsText(t *testing.T) {
 		v := loadOne(t, heading+diffed+isEmpty).Run(t.Context(), &faulty{spoil: func(a *protocol.Answer) { *a = answer }})
 		if v.Passed() || len(v.Failure) > 4<<10 || strings.ContainsFunc(v.Failure, func(r rune) bool { return r < ' ' || r > '~' }) {
 			t.Errorf("got %d bytes: %.200q", len(v.Failure), v.Failure)
-		}
-	}
-}
-
-// TestWhatDidNotRunDoesNotPass goes around Load, which refuses all of these.
-func TestWhatDidNotRunDoesNotPass(t *testing.T) {
-	for why, spoil := range map[string]func(*scenario){
-		"no steps":                          func(s *scenario) { s.steps = nil },
-		"no exchange":                       func(s *scenario) { s.steps = s.steps[:1] },
-		"an undefined step":                 func(s *scenario) { s.steps[2].text = "all is well" },
-		"a step that godog takes for prose": func(s *scenario) { s.steps[0].keyword = "Giving" },
-	} {
-		s := scenariosOf(t, []byte(heading+"Given the window is {}\n"+diffed+isEmpty))[0]
-		spoil(s)
-		if s.run(t.Context(), adapter.Reference).Passed() {
-			t.Errorf("a scenario with %s passes", why)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// text returns the scenario as a feature file of its own. It is what godog runs.
+// text returns the scenario as a feature file of its own, for people to read.
 func (s *scenario) text() string {
 	tags := append([]string{s.name}, s.rules...)
 	for _, feature := range s.features {
@@ -35,7 +35,7 @@ func (s *scenario) text() string {
 }
 
 // content returns all that can change the verdict: the needs, the requests of
-// the rehearsal, which show what the steps leave unsaid, and the steps.
+// the dry run, which show what the steps leave unsaid, and the steps.
 func (s *scenario) content(needs protocol.Abilities, requests []protocol.Request) []byte {
 	lines := []any{jsontree.Strings(needs.Names())}
 	for _, request := range requests {

@@ -29,9 +29,8 @@ type world struct {
 	bodies             map[string]string // the baseline and the candidate
 	ignore             []string
 
-	verdict     suite.Verdict
-	judged      map[int]bool // which exchanges a Then step has looked at
-	stepsPassed int
+	verdict suite.Verdict
+	judged  map[int]bool // which exchanges a Then step has looked at
 }
 
 func newWorld(ctx context.Context, target suite.Asker) *world {
@@ -49,10 +48,7 @@ func (w *world) ask(request protocol.Request) error {
 	got, err := w.target.Ask(w.ctx, request)
 	w.verdict.Exchanges = append(w.verdict.Exchanges, suite.Exchange{Request: request, Got: got})
 	w.verdict.Err = err
-	if _, isMistake := err.(mistake); err == nil || isMistake {
-		return err
-	}
-	return fmt.Errorf("no answer: %v", err) // not wrapped, for godog gives some errors a meaning
+	return err
 }
 
 // writers are the operations that answer with bytes.
