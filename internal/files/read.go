@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"slices"
 )
 
 // DefaultMaxBytes is the default of --max-bytes.
@@ -31,99 +30,125 @@ func Name(path string) string {
 	return path
 }
 
+// An Input is an open file of known size, which can be read any number of times.
+type Input struct {
+	*io.SectionReader
+	io.Closer
+}
+
+// InputOf returns data as an Input.
+func InputOf(data []byte) Input {
+	return Input{io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), io.NopCloser(nil)}
+}
+
+// Bytes returns all of the input.
+func (in Input) Bytes() ([]byte, error) {
+	data := make([]byte, in.Size())
+	_, err := io.ReadFull(in.Raw(), data)
+	return data, err
+}
+
+// Head returns the first n bytes, or all if there are fewer.
+func (in Input) Head(n int) []byte {
+	head := make([]byte, n)
+	n, _ = in.ReadAt(head, 0)
+	return head[:n]
+}
+
+// Raw returns a new reader of all of the input.
+func (in Input) Raw() io.Reader { return io.NewSectionReader(in, 0, in.Size()) }
+
+// Open opens path, or stdin for "-". Input past maxBytes is refused before
+// memory is spent on it: a regular file by its size, and a pipe from a Spool.
+func Open(path string, maxBytes int64) (Input, error) { return open(path, maxBytes, 0) }
+
+// open reads the first inMemory bytes of a pipe before it turns to a Spool.
+func open(path string, maxBytes, inMemory int64) (in Input, err error) {
+	f := os.Stdin
+	if path != "-" {
+		if f, err = os.Open(path); err != nil {
+			return in, err
+		}
+	}
+	// A file under /proc is regular, and gives 0 as its size.
+	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		start, _ := f.Seek(0, io.SeekCurrent) // the shell may have read a part of stdin
+		return Section(f, start, max(info.Size()-start, 0), maxBytes)
+	}
+	defer f.Close()
+	head, err := io.ReadAll(io.LimitReader(f, min(inMemory, maxBytes)))
+	if err != nil || int64(len(head)) < min(inMemory, maxBytes) {
+		return InputOf(head), err
+	}
+	spool := new(Spool)
+	if _, err = Copy(spool, io.MultiReader(bytes.NewReader(head), f), maxBytes); err == nil {
+		in.SectionReader, err = spool.Reader()
+	}
+	if err != nil {
+		spool.Close()
+	}
+	return Input{in.SectionReader, spool}, err
+}
+
+// Section returns a part of a regular file as an Input, or closes the file.
+func Section(f *os.File, start, size, maxBytes int64) (Input, error) {
+	if size > maxBytes {
+		f.Close()
+		return Input{}, &LimitError{maxBytes}
+	}
+	return Input{io.NewSectionReader(f, start, size), f}, nil
+}
+
+// pipeInMemory is how much of a pipe ReadFile takes without a temporary file.
+const pipeInMemory = 64 << 20
+
 // ReadFile returns the bytes of path, or of stdin if path is "-". Its errors
 // name the file.
 func ReadFile(path string, maxBytes int64) ([]byte, error) {
-	f := os.Stdin
-	if path != "-" {
-		var err error
-		if f, err = os.Open(path); err != nil {
-			return nil, named(path, err)
-		}
-		defer f.Close()
-	}
-	data, err := readSized(f, maxBytes)
+	in, err := open(path, maxBytes, pipeInMemory)
 	if err != nil {
-		return nil, named(path, err)
+		return nil, Named(path, err)
 	}
-	return data, nil
+	defer in.Close()
+	data, err := in.Bytes()
+	return data, Named(path, err)
 }
 
-// mostUnsized is how much of a pipe is read into memory before its size is known.
-const mostUnsized = 64 << 20
-
-// readSized learns the size of a large input before it allocates for it: a
-// regular file's by asking, and a pipe's by holding it in a temporary file.
-func readSized(f *os.File, maxBytes int64) ([]byte, error) {
-	var size int64
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-		size = info.Size()
+// Named puts the name of a file before an error, in place of the operation
+// that failed. It returns nil for nil.
+func Named(path string, err error) error {
+	if err == nil {
+		return nil
 	}
-	if size > maxBytes {
-		return nil, &LimitError{maxBytes}
-	}
-	inMemory := min(max(size, mostUnsized), maxBytes)
-	head, err := readUpTo(f, size+1, inMemory+1)
-	if err != nil || int64(len(head)) <= inMemory {
-		return head, err
-	}
-	var rest Spool
-	defer rest.Close()
-	room := maxBytes - int64(len(head))
-	n, err := io.Copy(&rest, io.LimitReader(f, room+1))
-	if err != nil {
-		return nil, err
-	}
-	if n > room {
-		return nil, &LimitError{maxBytes}
-	}
-	whole := bytes.NewBuffer(slices.Grow(head, int(n)+bytes.MinRead))
-	_, err = rest.WriteTo(whole)
-	return whole.Bytes(), err
+	return fmt.Errorf("%s: %w", Name(path), Cause(err))
 }
 
-func named(path string, err error) error {
+// Cause returns err without the operation and path that package os adds.
+func Cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+		return pathErr.Err
 	}
-	return fmt.Errorf("%s: %w", Name(path), err)
+	return err
+}
+
+// Copy copies r to its end, or fails with a *LimitError.
+func Copy(w io.Writer, r io.Reader, maxBytes int64) (int64, error) {
+	n, err := io.Copy(w, oneBytePast(r, maxBytes))
+	if n > maxBytes {
+		return n, &LimitError{maxBytes}
+	}
+	return n, err
 }
 
 // ReadAll reads r into memory to its end, or fails with a *LimitError.
 func ReadAll(r io.Reader, maxBytes int64) ([]byte, error) {
-	data, err := readUpTo(r, bytes.MinRead, min(maxBytes, math.MaxInt64-1)+1)
+	data, err := io.ReadAll(oneBytePast(r, maxBytes))
 	if int64(len(data)) > maxBytes {
 		return nil, &LimitError{maxBytes}
 	}
 	return data, err
 }
 
-// readUpTo reads at most limit bytes, in chunks that start at the likely size.
-func readUpTo(r io.Reader, likely, limit int64) ([]byte, error) {
-	var chunks [][]byte
-	for size := likely; ; size = min(max(2*size, bytes.MinRead), 8<<20) {
-		chunk := make([]byte, min(size, limit))
-		n, err := fill(r, chunk)
-		chunks, limit = append(chunks, chunk[:n]), limit-int64(n)
-		switch {
-		case err != nil && err != io.EOF:
-			return nil, err
-		case err == nil && limit > 0:
-		case len(chunks) == 1:
-			return chunks[0], nil
-		default:
-			return slices.Concat(chunks...), nil
-		}
-	}
-}
-
-// fill is io.ReadFull, except that the end of r is always io.EOF: an
-// io.ErrUnexpectedEOF is then r's own, and means that it was cut short.
-func fill(r io.Reader, p []byte) (n int, err error) {
-	for n < len(p) && err == nil {
-		var m int
-		m, err = r.Read(p[n:])
-		n += m
-	}
-	return n, err
+func oneBytePast(r io.Reader, limit int64) io.Reader {
+	return io.LimitReader(r, min(limit, math.MaxInt64-1)+1)
 }

@@ -26,7 +26,7 @@ func TestReadAll(t *testing.T) {
 }
 
 func TestLargePipe(t *testing.T) {
-	sent := bytes.Repeat([]byte("0123456789"), mostUnsized/10+1000)
+	sent := bytes.Repeat([]byte("0123456789"), pipeInMemory/10+1000)
 	for short, want := range []error{nil, &LimitError{int64(len(sent) - 1)}} {
 		r, w, err := os.Pipe()
 		if err != nil {
@@ -36,8 +36,11 @@ func TestLargePipe(t *testing.T) {
 			w.Write(sent)
 			w.Close()
 		}()
-		got, err := readSized(r, int64(len(sent)-short))
-		if r.Close(); !reflect.DeepEqual(err, want) || err == nil && !bytes.Equal(got, sent) {
+		stdin := os.Stdin
+		os.Stdin = r
+		got, err := ReadFile("-", int64(len(sent)-short))
+		os.Stdin = stdin
+		if !reflect.DeepEqual(errors.Unwrap(err), want) || err == nil && !bytes.Equal(got, sent) {
 			t.Errorf("%d bytes too many: got %d bytes, %v", short, len(got), err)
 		}
 	}

@@ -3,18 +3,38 @@ package files
 import (
 	"bufio"
 	"bytes"
-	"io"
+	"fmt"
 )
 
-// TextReader is Text for a stream, and names the wide encoding that it undoes,
-// if any. Byte-order marks stay, and what cannot be decoded becomes U+FFFD.
-func TextReader(r io.Reader) (text io.Reader, encoding string) {
-	buffered := bufio.NewReaderSize(r, 256)
-	head, _ := buffered.Peek(4)
-	for _, e := range wideEncodings {
-		if bytes.HasPrefix(head, []byte(e.mark)) || hasZeros(head, e.zeros) {
-			return e.NewDecoder().Reader(buffered), e.name
-		}
+// MaxLine is room for any path or signature, so that junk is refused at its first line.
+const MaxLine = 64 << 10
+
+// ScanLines is Text for a file that is read a line at a time. Lines end at LF
+// or CRLF, or at CR if the first MaxLine bytes have no LF. Each line loses its
+// byte-order mark, since files that were joined keep theirs.
+func ScanLines(in Input) *bufio.Scanner {
+	text, wide := in.Raw(), wideEncodingOf(in.Head(4))
+	if wide != nil {
+		text = wide.NewDecoder().Reader(text)
 	}
-	return buffered, ""
+	lines := bufio.NewScanner(text)
+	lines.Buffer(make([]byte, min(in.Size()+1, MaxLine)), MaxLine)
+	var end []byte
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if end == nil && bytes.IndexByte(data, '\n') >= 0 {
+			end = []byte("\n")
+		} else if end == nil && (atEOF || len(data) >= MaxLine) {
+			end = []byte("\r")
+		}
+		line, rest, ended := bytes.Cut(data, end)
+		if end == nil || !ended && (!atEOF || len(data) == 0) {
+			return 0, nil, nil
+		}
+		if wide != nil && bytes.Contains(line, []byte("\ufffd")) {
+			return 0, nil, fmt.Errorf("the text starts as %s but is cut short or damaged; save it again as UTF-8", wide.name)
+		}
+		line = bytes.TrimPrefix(bytes.TrimRight(line, "\r"), []byte(byteOrderMark))
+		return len(data) - len(rest), line, nil
+	})
+	return lines
 }

@@ -11,12 +11,14 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// wideEncodings are told by their byte-order mark or, without one, by the zero
+// A wideEncoding is told by its byte-order mark or, without one, by the zero
 // bytes around a first character that is ASCII (RFC 4627, section 3).
-var wideEncodings = []struct {
+type wideEncoding struct {
 	name, mark, zeros string
 	encoding.Encoding
-}{
+}
+
+var wideEncodings = []*wideEncoding{
 	{"UTF-32", "\xff\xfe\x00\x00", "x000", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
 	{"UTF-32", "\x00\x00\xfe\xff", "000x", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
 	{"UTF-16", "\xff\xfe", "x0", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
@@ -27,26 +29,31 @@ var wideEncodings = []struct {
 // it undid: "UTF-16", "UTF-32", "a byte-order mark" or "". Bytes that are not
 // in a wide encoding pass through unchecked.
 func Text(data []byte) (text []byte, undone string, err error) {
-	for _, e := range wideEncodings {
-		marked := bytes.HasPrefix(data, []byte(e.mark))
-		if !marked && !hasZeros(data, e.zeros) {
-			continue
-		}
+	if e := wideEncodingOf(data); e != nil {
 		// The decoder replaces what it cannot read; a round trip shows whether it did.
 		text, _ = e.NewDecoder().Bytes(data)
 		back, _ := e.NewEncoder().Bytes(text)
-		switch whole := bytes.Equal(back, data); {
-		case !marked && (!whole || bytes.ContainsFunc(text, isBinary)):
-			continue // binary data has zeros too
-		case !whole:
+		whole, marked := bytes.Equal(back, data), bytes.HasPrefix(data, []byte(e.mark))
+		if marked && !whole {
 			return nil, e.name, fmt.Errorf("the text starts as %s but is cut short or holds a lone surrogate; save it again as UTF-8", e.name)
 		}
-		return bytes.TrimLeft(text, byteOrderMark), e.name, nil
+		if marked || whole && !bytes.ContainsFunc(text, isBinary) { // binary data has zeros too
+			return bytes.TrimLeft(text, byteOrderMark), e.name, nil
+		}
 	}
 	if text = bytes.TrimLeft(data, byteOrderMark); len(text) < len(data) {
 		return text, "a byte-order mark", nil
 	}
 	return data, "", nil
+}
+
+func wideEncodingOf(head []byte) *wideEncoding {
+	for _, e := range wideEncodings {
+		if bytes.HasPrefix(head, []byte(e.mark)) || hasZeros(head, e.zeros) {
+			return e
+		}
+	}
+	return nil
 }
 
 func isBinary(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
@@ -70,10 +77,7 @@ func ReadText(path string, maxBytes int64) ([]byte, error) {
 		return nil, err
 	}
 	text, _, err := Text(data)
-	if err != nil {
-		return nil, named(path, err)
-	}
-	return text, nil
+	return text, Named(path, err)
 }
 
 // Position returns the line and the column, in characters, of a byte offset.

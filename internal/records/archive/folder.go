@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // A folder is a sorted list of names. Sorting puts a record near its sidecars
@@ -37,34 +36,11 @@ func (f *folder) list() error {
 			f.entries = append(f.entries, entry{e.Name(), e.Type()})
 		}
 	}
-	if f.entries = sorted(f.entries); err == io.EOF {
+	slices.SortFunc(f.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+	if err == io.EOF {
 		return nil
 	}
 	return err
-}
-
-// sorted sorts a long list as two halves at once, since no record can be
-// checked until it is done.
-func sorted(entries []entry) []entry {
-	byName := func(a, b entry) int { return strings.Compare(a.name, b.name) }
-	if len(entries) < 4096 {
-		slices.SortFunc(entries, byName)
-		return entries
-	}
-	left, right := entries[:len(entries)/2], entries[len(entries)/2:]
-	var halves sync.WaitGroup
-	halves.Go(func() { slices.SortFunc(left, byName) })
-	slices.SortFunc(right, byName)
-	halves.Wait()
-	merged := make([]entry, 0, len(entries))
-	for len(left) > 0 && len(right) > 0 {
-		if left[0].name < right[0].name {
-			merged, left = append(merged, left[0]), left[1:]
-		} else {
-			merged, right = append(merged, right[0]), right[1:]
-		}
-	}
-	return append(append(merged, left...), right...)
 }
 
 // join is filepath.Join without its cleaning, which would misread "link/..".
@@ -80,7 +56,8 @@ func join(dir, name string) string {
 
 // split is the reverse of join.
 func split(path string) (dir, name string) {
-	if dir, name = filepath.Split(path); dir == "" {
+	dir, name = filepath.Split(path)
+	if dir == "" {
 		dir = "."
 	}
 	return dir, name

@@ -43,7 +43,8 @@ func (l Listing) path() string {
 }
 
 func (l *List) resolve(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return join(l.Dir, strings.TrimPrefix(name, "."+string(filepath.Separator)))
@@ -58,16 +59,16 @@ func (w *walker) expect(list *List) {
 	}
 }
 
-// adopt takes a sidecar that is named after no file, such as all.sha256, as a
+// readAsList takes a sidecar that is named after no file, such as all.sha256, as a
 // list of the files below it, if that is all it holds.
-func (w *walker) adopt(f *folder, name string) bool {
+func (w *walker) readAsList(f *folder, name string) bool {
 	list := &List{Path: join(f.path, name), Dir: f.path, Sidecar: true}
 	s, err := w.Opener.Open(list.Path, false)
 	if err != nil {
 		return false
 	}
 	defer s.Close()
-	if list.Entries, err = ReadSums(s.Raw(), s.Size()); err != nil {
+	if list.Entries, err = ReadSums(s.Input); err != nil {
 		return false
 	}
 	for _, e := range list.Entries {
@@ -79,8 +80,8 @@ func (w *walker) adopt(f *folder, name string) bool {
 	return true
 }
 
-// leftovers accounts for the listed files that the walk did not meet.
-func (w *walker) leftovers(everywhere bool) {
+// visitUnmet accounts for the listed files that the walk did not meet.
+func (w *walker) visitUnmet(everywhere bool) {
 	for _, id := range w.listed.inOrder() {
 		if w.stopped {
 			return

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"syscall"
 
@@ -25,109 +24,53 @@ type Opener struct {
 	Output   fs.FileInfo // where the report goes, if that file exists
 }
 
-// A Stored is an open file, which can be read any number of times.
+// A Stored is an open file, as it is stored.
 type Stored struct {
-	io.Closer
+	files.Input
 	Gzip  bool
-	bytes *io.SectionReader
 	limit int64
 }
 
 // Open opens path, or stdin for "-". Unless stream is set, it must be a
 // regular file.
-func (o Opener) Open(path string, stream bool) (*Stored, error) {
-	f, flags, err := os.Stdin, os.O_RDONLY, error(nil)
-	if !stream {
-		flags |= syscall.O_NONBLOCK
+func (o Opener) Open(path string, stream bool) (s *Stored, err error) {
+	s = &Stored{limit: o.MaxBytes}
+	if stream {
+		s.Input, err = files.Open(path, o.MaxBytes)
+	} else {
+		s.Input, err = o.openRegular(path)
 	}
-	if path != "-" || !stream {
-		if f, err = os.OpenFile(path, flags, 0); err != nil {
-			return nil, err
-		}
-	}
-	s, err := o.hold(f, stream)
 	if err != nil {
-		f.Close()
 		return nil, err
 	}
 	// Only a name that says nothing leaves it to the content.
-	s.Gzip = WithoutGzip(path) != path || !Chosen(path) && IsGzip(s.head())
+	s.Gzip = WithoutGzip(path) != path || !Chosen(path) && IsGzip(s.Head(2))
 	return s, nil
 }
 
-func (o Opener) hold(f *os.File, stream bool) (*Stored, error) {
+func (o Opener) openRegular(path string) (files.Input, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return files.Input{}, err
+	}
 	info, err := f.Stat()
 	switch {
 	case err != nil:
-		return nil, err
 	case info.IsDir():
-		return nil, errors.New("it is a folder")
-	case !info.Mode().IsRegular() && stream:
-		return o.drain(f)
+		err = errors.New("it is a folder")
 	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file but a named pipe (FIFO) or a device")
+		err = errors.New("it is not a regular file but a named pipe (FIFO) or a device")
 	case o.Output != nil && os.SameFile(info, o.Output):
-		return nil, ErrOutput
-	case info.Size() > o.MaxBytes:
-		return nil, &files.LimitError{Max: o.MaxBytes}
+		err = ErrOutput
+	default:
+		return files.Section(f, 0, info.Size(), o.MaxBytes)
 	}
-	var start int64
-	if stream { // the shell may have read a part of stdin
-		if start, err = f.Seek(0, io.SeekCurrent); err != nil {
-			return nil, err
-		}
-	}
-	return &Stored{Closer: f, bytes: io.NewSectionReader(f, start, max(info.Size()-start, 0)), limit: o.MaxBytes}, nil
+	f.Close()
+	return files.Input{}, err
 }
-
-// drain spools a pipe, so that an endless one costs no memory.
-func (o Opener) drain(pipe *os.File) (*Stored, error) {
-	defer pipe.Close()
-	held := new(files.Spool)
-	s := &Stored{Closer: held, limit: o.MaxBytes}
-	_, err := copyUpTo(held, pipe, o.MaxBytes)
-	if err == nil {
-		s.bytes, err = held.Reader()
-	}
-	if err != nil {
-		held.Close()
-		return nil, err
-	}
-	return s, nil
-}
-
-func copyUpTo(w io.Writer, r io.Reader, limit int64) (int64, error) {
-	n, err := io.Copy(w, io.LimitReader(r, min(limit, math.MaxInt64-1)+1))
-	if n > limit {
-		return n, &files.LimitError{Max: limit}
-	}
-	return n, err
-}
-
-// Bytes returns the stored bytes.
-func (s *Stored) Bytes() ([]byte, error) {
-	data := make([]byte, s.Size())
-	_, err := io.ReadFull(s.Raw(), data)
-	return data, err
-}
-
-// ReadAt reads the stored bytes.
-func (s *Stored) ReadAt(p []byte, offset int64) (int, error) { return s.bytes.ReadAt(p, offset) }
 
 // IsGzip reports whether data starts as gzip does.
 func IsGzip(data []byte) bool { return len(data) >= 2 && data[0] == 0x1f && data[1] == 0x8b }
-
-func (s *Stored) head() []byte {
-	head := make([]byte, 2)
-	n, _ := s.bytes.ReadAt(head, 0)
-	return head[:n]
-}
-
-// Size returns the number of stored bytes.
-func (s *Stored) Size() int64 { return s.bytes.Size() }
-
-// Raw returns a reader of the bytes as stored.
-func (s *Stored) Raw() io.Reader { return io.NewSectionReader(s.bytes, 0, s.Size()) }
 
 // Content returns a reader of the bytes after decompression. Call Measure
 // first: the reader itself has no limit.
@@ -135,7 +78,7 @@ func (s *Stored) Content() io.Reader {
 	if !s.Gzip {
 		return s.Raw()
 	}
-	return &unzipper{from: s}
+	return &gzipReader{from: s}
 }
 
 // Measure returns the size of the content, or an *files.LimitError, without
@@ -144,18 +87,18 @@ func (s *Stored) Measure() (int64, error) {
 	if !s.Gzip {
 		return s.Size(), nil
 	}
-	return copyUpTo(io.Discard, s.Content(), s.limit)
+	return files.Copy(io.Discard, s.Content(), s.limit)
 }
 
-// An unzipper is a gzip reader whose errors name the damage.
-type unzipper struct {
+// A gzipReader is a gzip reader whose errors name the damage.
+type gzipReader struct {
 	from *Stored
 	r    *gzip.Reader
 }
 
-func (u *unzipper) Read(p []byte) (n int, err error) {
+func (u *gzipReader) Read(p []byte) (n int, err error) {
 	if u.r == nil {
-		if !IsGzip(u.from.head()) {
+		if !IsGzip(u.from.Head(2)) {
 			return 0, errors.New("it is named .gz, but is empty or is not gzip")
 		}
 		if u.r, err = gzip.NewReader(bufio.NewReader(u.from.Raw())); err != nil {
@@ -177,12 +120,4 @@ func damage(err error) error {
 		return fmt.Errorf("the gzip data is damaged (%v)", err)
 	}
 	return err
-}
-
-// Cause returns err's text without the operation and path, which callers state.
-func Cause(err error) string {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return err.Error()
 }

@@ -2,10 +2,8 @@ package archive
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,7 +22,7 @@ import (
 // A line that starts with a backslash has GNU's escapes in its name. Any other
 // line is an error, since to skip it would leave a file unchecked.
 
-// An SumsEntry is one hash of a checksum file.
+// A SumsEntry is one hash of a checksum file.
 type SumsEntry struct {
 	Hash Hash
 	Name string // as written; "" for a bare hash, and "-" for one taken of stdin
@@ -34,23 +32,12 @@ type SumsEntry struct {
 // Bare reports whether e names no file.
 func (e SumsEntry) Bare() bool { return e.Name == "" || e.Name == "-" }
 
-// maxLine is room for any path, so that a file of junk is refused at its first line.
-const maxLine = 64 << 10
-
 // ReadSums returns the entries of a checksum file, of which there is at least one.
-// Its size only chooses a buffer.
-func ReadSums(r io.Reader, size int64) (entries []SumsEntry, err error) {
-	text, encoding := files.TextReader(r)
-	lines := bufio.NewScanner(text)
-	lines.Buffer(make([]byte, min(size+1, maxLine)), maxLine)
-	lines.Split(splitLines())
+func ReadSums(in files.Input) (entries []SumsEntry, err error) {
+	lines := files.ScanLines(in)
 	number := 1
 	for ; lines.Scan() && lines.Err() == nil; number++ {
-		// Files that were joined keep their byte-order marks.
-		line := strings.TrimRight(strings.TrimLeft(lines.Text(), " \t\ufeff"), "\r")
-		if encoding != "" && strings.Contains(line, "\ufffd") {
-			return nil, fmt.Errorf("line %d: the text starts as %s but is cut short or damaged; save it again as UTF-8", number, encoding)
-		}
+		line := strings.TrimLeft(lines.Text(), " \t")
 		if strings.TrimSpace(line) == "" || line[0] == '#' && !strings.ContainsAny(line, "\r\n") {
 			continue
 		}
@@ -68,32 +55,11 @@ func ReadSums(r io.Reader, size int64) (entries []SumsEntry, err error) {
 	case err == bufio.ErrTooLong:
 		return nil, fmt.Errorf("line %d is too long to be a hash and a name", number)
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("line %d: %w", number, err)
 	case len(entries) == 0:
 		return nil, errors.New("it holds no hash")
 	}
 	return entries, nil
-}
-
-// splitLines ends lines at LF or, if the first line would be too long or the only one, at CR.
-func splitLines() bufio.SplitFunc {
-	var end []byte
-	return func(data []byte, atEOF bool) (int, []byte, error) {
-		switch {
-		case end != nil:
-		case bytes.IndexByte(data, '\n') >= 0:
-			end = []byte("\n")
-		case atEOF || len(data) >= maxLine:
-			end = []byte("\r")
-		default:
-			return 0, nil, nil
-		}
-		line, rest, ended := bytes.Cut(data, end)
-		if !ended && (!atEOF || len(data) == 0) {
-			return 0, nil, nil
-		}
-		return len(data) - len(rest), line, nil
-	}
 }
 
 var (
@@ -130,7 +96,8 @@ func parseGNU(line string) (SumsEntry, error) {
 }
 
 func parseBSD(tag, name, digits string) (e SumsEntry, err error) {
-	if e.Name = name; name == "stdin" { // OpenSSL's word for it
+	e.Name = name
+	if name == "stdin" { // OpenSSL's word for it
 		e.Name = "-"
 	}
 	if tag == "" {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/conform/conform/internal/files"
 )
 
 // The SHA-256 of "abc", from FIPS 180-4's examples.
@@ -34,7 +36,7 @@ var lines = map[string]string{ // each line, and the name that it gives
 }
 
 func parse(text string) ([]SumsEntry, error) {
-	return ReadSums(strings.NewReader(text), int64(len(text)))
+	return ReadSums(files.InputOf([]byte(text)))
 }
 
 func TestListsLongerThanTheBuffer(t *testing.T) {

@@ -31,22 +31,24 @@ func (w *walker) visit(f *folder, name string, wanted bool) {
 		file.Role = Attachment
 	case dotted && !wanted && !vouchedFor && (!IsCompanion(name) || w.isAppleDouble(file.Path)):
 		file.Role, file.Reason = PassedOver, "macOS's notes on "+original
-	case w.tools[id] && !wanted && !hashed && isRecord(name):
+	case w.flagFiles[id] && !wanted && !hashed && isRecord(name):
 		file.Role, file.Reason = PassedOver, "the file of a flag, and so not taken for a record"
-	case w.tools[id] && !wanted && !hashed:
+	case w.flagFiles[id] && !wanted && !hashed:
 		return
 	case IsCompanion(name):
-		if !w.tools[id] {
+		if !w.flagFiles[id] {
 			w.companion(f, name)
 		}
-		if file.Role = Attachment; !hashed {
+		if !hashed {
 			return
 		}
-	case w.tools[id] && !isRecord(name) && hashed:
+		file.Role = Attachment
+	case w.flagFiles[id] && !isRecord(name) && hashed:
 		file.Role = Attachment
 	case wanted || hashed || isRecord(name):
-		w.bearFruit(f.real)
-		if file.Role = Records; !isRecord(name) {
+		w.markHasRecords(f.real)
+		file.Role = Records
+		if !isRecord(name) {
 			w.named[id] = true // for its signature to find
 		}
 	case strings.HasPrefix(name, ".conform-") && filepath.Ext(name) == ".tmp":
@@ -68,9 +70,7 @@ func (w *walker) isAppleDouble(path string) bool {
 		return false
 	}
 	defer s.Close()
-	magic := make([]byte, 4)
-	n, _ := s.ReadAt(magic, 0)
-	return string(magic[:n]) == "\x00\x05\x16\x07"
+	return string(s.Head(4)) == "\x00\x05\x16\x07"
 }
 
 // companion accounts for a sidecar or signature that no record will read.
@@ -84,7 +84,7 @@ func (w *walker) companion(f *folder, name string) {
 	case isSidecar(name) || slices.ContainsFunc(owners, isRecord):
 	case len(owners) == 0 && (w.Signatures || isRecord(stem)):
 		w.send(File{Path: path, Role: Missing, Reason: fmt.Sprintf("an orphan signature: no record %s is beside it", stem)})
-	case !w.named[identity{f.real, stem}] || w.tools[identity{f.real, stem}]:
+	case !w.named[identity{f.real, stem}] || w.flagFiles[identity{f.real, stem}]:
 		w.send(File{Path: path, Role: PassedOver, Reason: "not the signature of a record"})
 	}
 }

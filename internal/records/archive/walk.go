@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/conform/conform/internal/files"
 )
 
 // A Role says what is to be done with a file.
@@ -20,9 +22,9 @@ const (
 	Missing                // it is listed but gone, or is a sidecar whose file is
 	Unreadable
 	PassedOver
-	Ignored // a sidecar, while sidecars are off
-	Outside // it is listed and there, but not under the paths to check
-	Barren  // one of the paths is a folder with no record
+	Ignored   // a sidecar, while sidecars are off
+	Outside   // it is listed and there, but not under the paths to check
+	NoRecords // one of the paths is a folder with no record
 )
 
 // A File is one thing that a walk met.
@@ -42,7 +44,7 @@ type Options struct {
 	Sums       *List
 	Sidecars   bool     // whether to look for them
 	Signatures bool     // whether they will be checked
-	Tools      []string // the files of flags, which are not records for lying in a folder
+	FlagFiles  []string // the files of flags, which are not records for lying in a folder
 }
 
 // An identity tells files apart however their folders are spelled.
@@ -58,13 +60,13 @@ type walker struct {
 	// done, reals and listed are not to be touched.
 	indexing sync.WaitGroup
 
-	reals    map[string]string
-	parents  map[string]*folder // of the files that were named
-	walked   map[string]bool
-	fruitful map[string]bool
-	listed   index
-	named    map[identity]bool // true once it was visited
-	tools    map[identity]bool
+	reals      map[string]string
+	parents    map[string]*folder // of the files that were named
+	walked     map[string]bool
+	hasRecords map[string]bool
+	listed     index
+	named      map[identity]bool // true once it was visited
+	flagFiles  map[identity]bool
 }
 
 // Walk yields the files under paths: paths in their order, a folder's names in
@@ -74,11 +76,11 @@ func Walk(paths []string, o Options) iter.Seq[File] {
 	return func(yield func(File) bool) {
 		w := &walker{
 			Options: o, yield: yield,
-			reals: map[string]string{}, parents: map[string]*folder{}, walked: map[string]bool{}, fruitful: map[string]bool{},
-			listed: index{}, named: map[identity]bool{}, tools: map[identity]bool{},
+			reals: map[string]string{}, parents: map[string]*folder{}, walked: map[string]bool{}, hasRecords: map[string]bool{},
+			listed: index{}, named: map[identity]bool{}, flagFiles: map[identity]bool{},
 		}
-		for _, path := range o.Tools {
-			w.tools[w.identify(path)] = true
+		for _, path := range o.FlagFiles {
+			w.flagFiles[w.identify(path)] = true
 		}
 		for _, path := range paths {
 			w.named[w.identify(path)] = false
@@ -93,7 +95,7 @@ func Walk(paths []string, o Options) iter.Seq[File] {
 			w.root(path)
 		}
 		w.indexing.Wait()
-		w.leftovers(len(paths) == 0)
+		w.visitUnmet(len(paths) == 0)
 	}
 }
 
@@ -120,7 +122,8 @@ func (w *walker) identify(path string) identity {
 // a folder can fail.
 func (w *walker) parent(path string) (f *folder, err error) {
 	dir, _ := split(path)
-	if f = w.parents[dir]; f == nil {
+	f = w.parents[dir]
+	if f == nil {
 		f = &folder{path: dir, real: w.real(dir)}
 		w.parents[dir] = f
 		err = f.list()
@@ -137,18 +140,19 @@ func (w *walker) root(path string) {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
 		before := w.found
-		if w.walk(path); w.found > before {
-			w.bearFruit(w.real(path))
-		} else if !w.fruitful[w.real(path)] { // an earlier path may have covered it
-			w.send(File{Path: path, Role: Barren})
+		w.walk(path)
+		if w.found > before {
+			w.markHasRecords(w.real(path))
+		} else if !w.hasRecords[w.real(path)] { // an earlier path may have covered it
+			w.send(File{Path: path, Role: NoRecords})
 		}
 		return
 	}
 	w.indexing.Wait()
 	switch id := w.identify(path); {
-	case os.IsNotExist(err) && w.listed.has(id): // one of the leftovers
+	case os.IsNotExist(err) && w.listed.has(id): // visitUnmet reports it
 	case err != nil:
-		w.send(File{Path: path, Role: Unreadable, Reason: Cause(err)})
+		w.send(File{Path: path, Role: Unreadable, Reason: files.Cause(err).Error()})
 	case !info.Mode().IsRegular():
 		w.send(File{Path: path, Stream: true, Listings: w.listed.take(id)})
 	default:
@@ -156,10 +160,10 @@ func (w *walker) root(path string) {
 	}
 }
 
-// bearFruit notes that a record was found in dir, and so in the folders above it.
-func (w *walker) bearFruit(dir string) {
-	for ; !w.fruitful[dir]; dir = filepath.Dir(dir) {
-		w.fruitful[dir] = true
+// markHasRecords notes that a record was found in dir, and so in the folders above it.
+func (w *walker) markHasRecords(dir string) {
+	for ; !w.hasRecords[dir]; dir = filepath.Dir(dir) {
+		w.hasRecords[dir] = true
 	}
 }
 
@@ -168,9 +172,9 @@ func (w *walker) bearFruit(dir string) {
 func (w *walker) file(path, name string) {
 	f, err := w.parent(path)
 	if err != nil && (w.Sidecars || w.Signatures) {
-		w.send(File{Path: f.path, Role: Unreadable, Reason: "cannot look for sidecars and signatures: " + Cause(err)})
+		w.send(File{Path: f.path, Role: Unreadable, Reason: "cannot look for sidecars and signatures: " + files.Cause(err).Error()})
 	}
-	if IsCompanion(name) && !w.tools[identity{f.real, name}] && !w.walked[f.real] {
+	if IsCompanion(name) && !w.flagFiles[identity{f.real, name}] && !w.walked[f.real] {
 		for _, owner := range f.owners(name) {
 			id := identity{f.real, owner}
 			if _, named := w.named[id]; !named {
@@ -179,7 +183,7 @@ func (w *walker) file(path, name string) {
 			}
 		}
 	}
-	w.visit(f, name, !w.tools[identity{f.real, name}] || isRecord(name))
+	w.visit(f, name, !w.flagFiles[identity{f.real, name}] || isRecord(name))
 }
 
 func (w *walker) walk(path string) {
@@ -190,10 +194,10 @@ func (w *walker) walk(path string) {
 	}
 	w.walked[f.real] = true
 	if err := f.list(); err != nil {
-		w.send(File{Path: path, Role: Unreadable, Reason: "cannot list the folder: " + Cause(err)})
+		w.send(File{Path: path, Role: Unreadable, Reason: "cannot list the folder: " + files.Cause(err).Error()})
 	}
 	w.indexing.Wait()
-	lists := w.adoptLists(f)
+	lists := w.findLists(f)
 	for _, e := range f.entries {
 		if w.stopped {
 			return
@@ -204,22 +208,22 @@ func (w *walker) walk(path string) {
 		case lists[e.name]:
 			w.named[identity{f.real, e.name}] = true
 		case err != nil && !isRecord(e.name): // it may have led to a folder of records
-			w.send(File{Path: join(path, e.name), Role: Unreadable, Reason: "cannot follow the link: " + Cause(err)})
+			w.send(File{Path: join(path, e.name), Role: Unreadable, Reason: "cannot follow the link: " + files.Cause(err).Error()})
 		case mode.IsDir() && e.name == ".git":
 			w.send(File{Path: join(path, e.name), Role: PassedOver, Reason: "another program's folder"})
 		case mode.IsDir():
 			w.walk(join(path, e.name))
 		case !visited:
-			w.visit(f, e.name, named && !w.tools[identity{f.real, e.name}])
+			w.visit(f, e.name, named && !w.flagFiles[identity{f.real, e.name}])
 		}
 	}
 }
 
-// adoptLists finds the sidecars of f that are really lists of other files.
-func (w *walker) adoptLists(f *folder) map[string]bool {
+// findLists finds the sidecars of f that are really lists of other files.
+func (w *walker) findLists(f *folder) map[string]bool {
 	lists := map[string]bool{}
 	for _, e := range f.entries {
-		if w.Sidecars && isSidecar(e.name) && !isRecord(withoutExt(e.name)) && len(f.owners(e.name)) == 0 && w.adopt(f, e.name) {
+		if w.Sidecars && isSidecar(e.name) && !isRecord(withoutExt(e.name)) && len(f.owners(e.name)) == 0 && w.readAsList(f, e.name) {
 			lists[e.name] = true
 			w.listed.take(identity{f.real, e.name})
 		}

@@ -8,11 +8,8 @@ package audit
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -81,15 +78,17 @@ func (a *Audit) loadSums() error {
 		return err
 	}
 	defer s.Close()
-	read := sha256.New()
 	a.list = &archive.List{Path: files.Name(a.Sums), Dir: "."}
-	if a.list.Entries, err = archive.ReadSums(io.TeeReader(s.Raw(), read), s.Size()); err != nil {
+	if a.list.Entries, err = archive.ReadSums(s.Input); err != nil {
 		return fmt.Errorf("cannot use %s as a sums file: %w", a.list.Path, err)
 	}
 	if info, err := os.Stat(a.Sums); err == nil && info.Mode().IsRegular() { // a pipe has no folder
 		a.list.Dir, _ = filepath.Split(a.Sums)
 	}
-	a.SumsHash, a.Listed = archive.Hash(hex.EncodeToString(read.Sum(nil))), len(a.list.Entries)
+	if a.SumsHash, err = digest("sha256", s.Raw()); err != nil {
+		return files.Named(a.Sums, err)
+	}
+	a.Listed = len(a.list.Entries)
 	a.own = newHashList(FromSums, a.list.Path, a.list.Entries)
 	if a.own != nil && len(a.Paths) == 0 {
 		return fmt.Errorf("%s has hashes that name no file: give the path of their records", a.list.Path)
@@ -100,10 +99,7 @@ func (a *Audit) loadSums() error {
 // openNamed opens a flag's file, which may be a pipe that never ends.
 func (a *Audit) openNamed(path string) (*archive.Stored, error) {
 	s, err := archive.Opener{MaxBytes: a.MaxBytes}.Open(path, true)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %s", files.Name(path), archive.Cause(err))
-	}
-	return s, nil
+	return s, files.Named(path, err)
 }
 
 // maxKey is many times the longest public key, in any spelling.
@@ -118,7 +114,17 @@ func readKey(s *archive.Stored) (*verifier.PublicKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return verifier.ParsePublicKey(data)
+	return parseRawOrText(data, verifier.ParsePublicKey)
+}
+
+// parseRawOrText reads a key or a signature. Raw bytes come first, since they
+// may by chance start as a byte-order mark does.
+func parseRawOrText[T any](data []byte, parse func([]byte) (T, error)) (T, error) {
+	parsed, err := parse(data)
+	if text, undone, _ := files.Text(data); err != nil && undone != "" && text != nil {
+		return parse(text)
+	}
+	return parsed, err
 }
 
 func (a *Audit) loadKeys() error {
@@ -191,7 +197,7 @@ type run struct {
 func (r *run) produce(s *Summary) {
 	defer r.queue.close()
 	for file := range archive.Walk(r.Paths, archive.Options{
-		Opener: r.opener, Sums: r.list, Tools: r.Files(),
+		Opener: r.opener, Sums: r.list, FlagFiles: r.Files(),
 		Sidecars: r.Hash == "" && r.Sums == "", Signatures: len(r.Signers) > 0,
 	}) {
 		switch file.Role {
@@ -221,7 +227,7 @@ func (r *run) cannotRead(path, what string, err error) Failure {
 	if errors.Is(err, archive.ErrOutput) {
 		r.stop(fmt.Errorf("%s is one of the inputs: %w", files.Name(path), err))
 	}
-	f := Failure{Code: Unreadable, Message: archive.Cause(err)}
+	f := Failure{Code: Unreadable, Message: files.Cause(err).Error()}
 	if _, ok := errors.AsType[*files.LimitError](err); ok {
 		f.Code = Limit
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/conform/conform/internal/records/archive"
 )
 
-// A dealer hands hashes or signatures to a file's records, one each.
-type dealer interface {
-	deal(*record)
+// A positional list hands hashes or signatures to a file's records, one each.
+type positional interface {
+	assign(*record)
 	surplus(yield func(*Result) bool)
 }
 
@@ -35,7 +35,7 @@ func (r *run) gather(f *archive.File, s *archive.Stored, lines bool) *evidence {
 	return e
 }
 
-func (e *evidence) dealers(yield func(dealer) bool) {
+func (e *evidence) lists(yield func(positional) bool) {
 	for _, l := range e.bare {
 		if !yield(l) {
 			return
@@ -51,8 +51,8 @@ func (e *evidence) dealers(yield func(dealer) bool) {
 // next returns the file's next record, with its evidence but no bytes yet.
 func (e *evidence) next() *record {
 	rec := e.shared
-	for d := range e.dealers {
-		d.deal(&rec)
+	for d := range e.lists {
+		d.assign(&rec)
 	}
 	return &rec
 }
@@ -63,7 +63,7 @@ func (e *evidence) surplus(yield func(*Result) bool) {
 			return
 		}
 	}
-	for d := range e.dealers {
+	for d := range e.lists {
 		for result := range d.surplus {
 			if !yield(result) {
 				return
@@ -82,7 +82,7 @@ func (e *evidence) close() {
 func (r *run) addFile(f *archive.File) {
 	layout := archive.LayoutOf(f.Path)
 	if layout == archive.Single && !f.Stream {
-		own := r.dealOwn(f)
+		own := r.takeOwn(f)
 		r.queue.addFile(func(results []*Result) []*Result {
 			s, size, err := r.open(f)
 			return r.judgeFile(results, f, own, s, size, err)
@@ -97,16 +97,16 @@ func (r *run) addFile(f *archive.File) {
 		r.addLines(f, s, size, err)
 		return
 	}
-	own := r.dealOwn(f)
+	own := r.takeOwn(f)
 	r.queue.addFile(func(results []*Result) []*Result { return r.judgeFile(results, f, own, s, size, err) })
 	r.queue.flush() // so that few files are open at a time
 }
 
-// dealOwn takes the auditor's bare hash for a file of one record.
-func (r *run) dealOwn(f *archive.File) (own *record) {
+// takeOwn takes the auditor's bare hash for a file of one record.
+func (r *run) takeOwn(f *archive.File) (own *record) {
 	if r.own != nil && len(f.Listings) == 0 {
 		own = new(record)
-		r.own.deal(own)
+		r.own.assign(own)
 	}
 	return own
 }
@@ -142,7 +142,8 @@ func (r *run) judgeFile(results []*Result, f *archive.File, own *record, s *arch
 	defer e.close()
 	rec := e.next()
 	if own != nil {
-		if rec.claims = append(rec.claims, own.claims...); rec.fault.OK() {
+		rec.claims = append(rec.claims, own.claims...)
+		if rec.fault.OK() {
 			rec.fault = own.fault
 		}
 	}
@@ -180,7 +181,8 @@ func (r *run) addAttachment(f *archive.File) {
 			}
 		}
 		c := cover{firstSource(f), h.fault}
-		if h.bare = nil; c.OK() {
+		h.bare = nil
+		if c.OK() {
 			c = r.coverOf(f.Path, s, &h)
 		}
 		if c.OK() {

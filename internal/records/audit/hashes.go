@@ -20,7 +20,7 @@ type claim struct {
 	unzipped bool      // it names the file as it was before compression
 }
 
-// A hashList deals out bare hashes to records in order. A nil one is empty.
+// A hashList hands bare hashes to records in order. A nil one is empty.
 type hashList struct {
 	source  Source
 	entries []archive.SumsEntry
@@ -73,8 +73,8 @@ func (l *hashList) lineOf(data []byte) int {
 
 func (l *hashList) skip(n int) { l.next += min(n, l.left()) }
 
-// deal gives rec the next hash.
-func (l *hashList) deal(rec *record) {
+// assign gives rec the next hash.
+func (l *hashList) assign(rec *record) {
 	if l.left() > 0 {
 		rec.claims = append(rec.claims, l.peek())
 		l.skip(1)
@@ -99,7 +99,8 @@ func (l *hashList) surplus(yield func(*Result) bool) {
 	message := fmt.Sprintf("a surplus hash: the list has %d, for only %s, so a record was lost", len(l.entries), display.Count(l.next, "record"))
 	for l.left() > 0 {
 		c := l.peek()
-		if l.skip(1); !yield(&Result{Path: l.owner(), Line: c.Line, Source: c.Source, Failure: Failure{Code: Missing, Message: message}}) {
+		l.skip(1)
+		if !yield(&Result{Path: l.owner(), Line: c.Line, Source: c.Source, Failure: Failure{Code: Missing, Message: message}}) {
 			return
 		}
 	}
@@ -156,7 +157,7 @@ type cover struct {
 // coverOf checks the hashes that name a file which is not just one record.
 func (r *run) coverOf(path string, s *archive.Stored, h *hashes) (c cover) {
 	// A lone hash that was taken of stdin may be of either a record or a file.
-	h.bare = slices.DeleteFunc(h.bare, func(l *hashList) bool { return l.promote(s, h) })
+	h.bare = slices.DeleteFunc(h.bare, func(l *hashList) bool { return l.takeAsFileHash(s, h) })
 	for _, named := range h.named {
 		content := s.Raw
 		if named.unzipped {
@@ -176,7 +177,7 @@ func (r *run) coverOf(path string, s *archive.Stored, h *hashes) (c cover) {
 	return c
 }
 
-func (l *hashList) promote(s *archive.Stored, h *hashes) bool {
+func (l *hashList) takeAsFileHash(s *archive.Stored, h *hashes) bool {
 	if len(l.entries) != 1 || l.entries[0].Name != "-" || !l.coversFile(s) {
 		return false
 	}

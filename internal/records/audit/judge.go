@@ -60,7 +60,8 @@ func (a *Audit) checkIntegrity(rec *record, r *Result) (f Failure) {
 	r.Source, f = checkHashes(rec, r.Info)
 	r.HashHeld = f.OK() && r.Source.Kind != ""
 	if !rec.fault.OK() && (f.OK() || rec.fault.Undecided()) {
-		if r.HashHeld = false; r.Source.Kind == "" {
+		r.HashHeld = false
+		if r.Source.Kind == "" {
 			r.Source = firstSource(rec.file)
 		}
 		return rec.fault

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 
 	"github.com/conform/conform/internal/display"
@@ -53,7 +52,7 @@ func skipLine(reader *bufio.Reader) (last byte, err error) {
 	for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {
 		var piece []byte
 		piece, err = reader.ReadSlice('\n')
-		if piece = bytes.TrimSpace(piece); len(piece) > 0 {
+		if piece := bytes.TrimSpace(piece); len(piece) > 0 {
 			last = max(piece[len(piece)-1], 1) // a line of NULs is not blank
 		}
 	}
@@ -73,7 +72,8 @@ func (r *run) addLines(f *archive.File, s *archive.Stored, size int64, damage er
 	defer s.Close()
 	sp := &splitter{run: r, evidence: r.gather(f, s, true), stored: s, reader: readerOf(s, size)}
 	defer sp.close()
-	if sp.lists = sp.bare; r.own.left() > 0 || r.own != nil && len(f.Listings) == 0 {
+	sp.lists = sp.bare
+	if r.own.left() > 0 || r.own != nil && len(f.Listings) == 0 {
 		sp.lists = append(slices.Clip(sp.bare), r.own)
 	}
 	head, _ := sp.reader.Peek(2)
@@ -126,14 +126,11 @@ func (sp *splitter) readLine() ([]byte, error) {
 	for size, alone := 0, false; ; {
 		piece, err := sp.reader.ReadSlice('\n')
 		if err != bufio.ErrBufferFull {
-			line := slices.Concat(append(pieces, piece)...)
-			if clear(pieces); alone {
-				runtime.GC() // the pieces make room for the verifier
-			}
-			return line, err
+			return slices.Concat(append(pieces, piece)...), err
 		}
 		pieces = append(pieces, slices.Clone(piece))
-		if size += len(piece); size > budget/4 && !alone {
+		size += len(piece)
+		if size > budget/4 && !alone {
 			sp.queue.drain()
 			alone = true
 		}
@@ -149,7 +146,7 @@ func (sp *splitter) add(data []byte) {
 	sp.line, sp.blanks = sp.line+1, 0
 	rec := sp.next()
 	if len(sp.lists) > len(sp.bare) {
-		sp.own.deal(rec)
+		sp.own.assign(rec)
 	}
 	rec.data, rec.line = data, sp.line
 	rec.ofFile = sp.line == 1 && mistakenForFile(sp.stored, rec.claims)

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"runtime"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -12,8 +11,8 @@ const (
 	// --jobs says. A larger record is checked alone.
 	budget = 32 << 20
 
-	// trifle is a size that is not worth a lock: maxJobs of them add little.
-	trifle = 4 << 10
+	// Less than minReserved is not worth a lock: maxJobs such records add little.
+	minReserved = 4 << 10
 
 	maxJobs    = 64
 	batchBytes = 256 << 10
@@ -108,23 +107,19 @@ func (q *queue) flush() {
 
 // reserve waits until size bytes fit the budget.
 func (q *queue) reserve(size int64) (release func()) {
-	if size < trifle {
+	if size < minReserved {
 		return func() {}
 	}
 	share := min(size, budget)
 	// Without a context this cannot fail, and every holder soon releases.
 	q.memory.Acquire(context.Background(), share)
-	return func() {
-		if size > budget/4 {
-			runtime.GC() // or the next large record would be read in beside this one's garbage
-		}
-		q.memory.Release(share)
-	}
+	return func() { q.memory.Release(share) }
 }
 
 // drain waits until all steps have run.
 func (q *queue) drain() {
-	if q.flush(); q.slots.Acquire(q.ctx, q.jobs) == nil {
+	q.flush()
+	if q.slots.Acquire(q.ctx, q.jobs) == nil {
 		q.slots.Release(q.jobs)
 	}
 }

@@ -22,7 +22,7 @@ func TestJobsShareOneBudget(t *testing.T) {
 	go func() {
 		defer q.close()
 		for i := range steps {
-			size := []int64{trifle, budget / 5, budget / 5, budget / 4, budget / 5, budget / 6, 2 * budget}[i%7]
+			size := []int64{minReserved, budget / 5, budget / 5, budget / 4, budget / 5, budget / 6, 2 * budget}[i%7]
 			if i%3 == 0 {
 				q.addLine(int(size), func(r []*Result) []*Result { use(size); return append(r, nil) })
 				continue

@@ -99,7 +99,8 @@ func placements(c connectome.Classes) (class map[label]string, order []label) {
 	add := func(name string, entries []connectome.Entry) {
 		for _, e := range entries {
 			l := label{e.From, e.To, e.Kind}
-			if class[l], order = name, append(order, l); e.DeclaredSign != "" {
+			class[l], order = name, append(order, l)
+			if e.DeclaredSign != "" {
 				class[l] = fmt.Sprintf("%s (%s to %s)", name, e.DeclaredSign, e.ObservedSign)
 			}
 		}

@@ -23,7 +23,7 @@ func (r *run) readSidecar(h *hashes, file, sidecar string) Failure {
 	}
 	defer s.Close()
 	defer r.queue.reserve(s.Size())()
-	entries, err := archive.ReadSums(s.Raw(), s.Size())
+	entries, err := archive.ReadSums(s.Input)
 	if _, unread := errors.AsType[*fs.PathError](err); unread {
 		return r.cannotRead(sidecar, "sidecar", err)
 	} else if err != nil {
@@ -74,7 +74,8 @@ func goneFrom(dir, own string, entries []archive.SumsEntry) map[string]bool {
 			paths = append(paths, listedPath(e))
 		}
 	}
-	if paths = slices.Compact(paths); len(paths) < 2 {
+	paths = slices.Compact(paths)
+	if len(paths) < 2 {
 		return nil
 	}
 	oneFolder := !slices.ContainsFunc(paths, func(p string) bool { return path.Dir(p) != path.Dir(paths[0]) })
@@ -105,7 +106,8 @@ func originsOf(dir string, paths []string) []string {
 }
 
 func resolve(dir, listed string) string {
-	if listed = filepath.FromSlash(listed); filepath.IsAbs(listed) {
+	listed = filepath.FromSlash(listed)
+	if filepath.IsAbs(listed) {
 		return listed
 	}
 	return dir + listed

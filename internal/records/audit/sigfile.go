@@ -30,11 +30,11 @@ type signature struct {
 }
 
 func wellFormed(text []byte) bool {
-	_, err := verifier.ParseSignature(text)
+	_, err := parseRawOrText(text, verifier.ParseSignature)
 	return err == nil
 }
 
-// A signatureList deals out the signatures of a file to records in order.
+// A signatureList hands the signatures of a file to records in order.
 // ML-DSA-87's are larger than most records, so they are read as they are needed.
 type signatureList struct {
 	io.Closer
@@ -70,15 +70,8 @@ func (a *Audit) newSignatureList(file string, s *archive.Stored, closer io.Close
 			return l
 		}
 	}
-	l.lines = scanLines(s.Raw())
+	l.lines = files.ScanLines(s.Input)
 	return l
-}
-
-func scanLines(r io.Reader) *bufio.Scanner {
-	text, _ := files.TextReader(r)
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, maxSignature)
-	return lines
 }
 
 // isOneSignature tells a raw or wrapped signature, sound or not, from a list.
@@ -89,7 +82,7 @@ func isOneSignature(file []byte) bool {
 	if text, _, err := files.Text(file); err != nil || bytes.ContainsFunc(text, func(c rune) bool { return c > '~' }) {
 		return true
 	}
-	_, isList := (&signatureList{lines: scanLines(bytes.NewReader(file))}).next()
+	_, isList := (&signatureList{lines: files.ScanLines(files.InputOf(file))}).next()
 	return !isList
 }
 
@@ -97,7 +90,7 @@ func isOneSignature(file []byte) bool {
 func (l *signatureList) peekLine() []byte {
 	for len(l.text) == 0 && l.lines != nil && l.lines.Err() == nil && l.lines.Scan() {
 		l.line++
-		l.text = bytes.TrimSpace(bytes.TrimPrefix(l.lines.Bytes(), []byte("\ufeff")))
+		l.text = bytes.TrimSpace(l.lines.Bytes())
 	}
 	return l.text
 }
@@ -142,8 +135,8 @@ func (l *signatureList) next() (signature, bool) {
 	return s, ok
 }
 
-// deal gives rec the next signature.
-func (l *signatureList) deal(rec *record) {
+// assign gives rec the next signature.
+func (l *signatureList) assign(rec *record) {
 	if s, ok := l.next(); ok {
 		rec.signatures = append(rec.signatures, s)
 	} else if l.keyed && rec.fault.OK() {
@@ -156,7 +149,7 @@ func (l *signatureList) broken() *Failure {
 	case l.lines == nil || l.lines.Err() == nil:
 		return nil
 	case l.lines.Err() != bufio.ErrTooLong:
-		return &Failure{Code: Unreadable, Message: fmt.Sprintf("its signature %s: %s", l.file, archive.Cause(l.lines.Err()))}
+		return &Failure{Code: Unreadable, Message: fmt.Sprintf("its signature %s: %s", l.file, files.Cause(l.lines.Err()))}
 	case l.keyed:
 		return &Failure{Code: Signature, Message: fmt.Sprintf("line %d of %s is too long to be a signature", l.line+1, l.file)}
 	}

@@ -19,7 +19,7 @@ func (a *Audit) checkSignatures(rec *record) (first *Key, f Failure) {
 	}
 	for _, s := range rec.signatures {
 		name := place(s.file, s.line)
-		raw, err := verifier.ParseSignature(s.text)
+		raw, err := parseRawOrText(s.text, verifier.ParseSignature)
 		if err != nil {
 			return nil, Failure{Code: Signature, Message: fmt.Sprintf("%s: %v", name, err)}
 		}
@@ -34,7 +34,7 @@ func (a *Audit) checkSignatures(rec *record) (first *Key, f Failure) {
 
 // signs reports whether s is a signature of data by one of the keys.
 func (a *Audit) signs(s signature, data []byte) bool {
-	raw, err := verifier.ParseSignature(s.text)
+	raw, err := parseRawOrText(s.text, verifier.ParseSignature)
 	return err == nil && a.signer(data, raw) != nil
 }
 

@@ -23,8 +23,8 @@ type Summary struct {
 	Rederived int
 	Drifted   int
 
-	PassedOver []PassedOver
-	Barren     []string // folders that were named, and hold no record
+	PassedOver   []PassedOver
+	EmptyFolders []string // folders that were named, and hold no record
 
 	listed, unchecked, ignored, outside int
 	options                             *Options
@@ -93,8 +93,8 @@ func (s *Summary) setAside(f archive.File) {
 	switch f.Role {
 	case archive.PassedOver:
 		s.PassedOver = append(s.PassedOver, PassedOver{f.Path, f.Reason})
-	case archive.Barren:
-		s.Barren = append(s.Barren, f.Path)
+	case archive.NoRecords:
+		s.EmptyFolders = append(s.EmptyFolders, f.Path)
 	case archive.Ignored:
 		s.ignored++
 	case archive.Outside:
@@ -105,10 +105,10 @@ func (s *Summary) setAside(f archive.File) {
 // Shortfall says what kept the audit as a whole from being done, or returns "".
 func (s *Summary) Shortfall() string {
 	switch {
-	case len(s.Barren) > 1:
-		return fmt.Sprintf("no record found in %s or in %s", s.Barren[0], display.Count(len(s.Barren)-1, "other folder"))
-	case len(s.Barren) == 1:
-		return "no record found in " + s.Barren[0]
+	case len(s.EmptyFolders) > 1:
+		return fmt.Sprintf("no record found in %s or in %s", s.EmptyFolders[0], display.Count(len(s.EmptyFolders)-1, "other folder"))
+	case len(s.EmptyFolders) == 1:
+		return "no record found in " + s.EmptyFolders[0]
 	case s.Records == 0 && s.Undecided == 0:
 		return "no record found"
 	case s.options.Sums != "" && s.listed+s.Failed+s.Undecided == 0:

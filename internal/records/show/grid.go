@@ -86,7 +86,8 @@ func newAxis(edges map[string]int) axis {
 			a.bandOf[id] = i
 		}
 	}
-	if a.Grouped = len(a.Bands) < len(ids); a.Grouped { // a band could hide a hub
+	a.Grouped = len(a.Bands) < len(ids)
+	if a.Grouped { // a band could hide a hub
 		slices.SortStableFunc(ids, func(x, y string) int { return cmp.Compare(edges[y], edges[x]) })
 		for _, id := range ids[:maxBusiest] {
 			if edges[id] > 1 {
