@@ -17,18 +17,18 @@ type comparison struct {
 
 // A change is what happened between two runs of one implementation.
 type change struct {
-	From           int     `json:"from"` // an index of the runs
-	To             int     `json:"to"`
-	Broke          []shift `json:"broke"`            // passed, and now goes wrong
-	NewlyWrong     []shift `json:"newly_wrong"`      // was not judged, and goes wrong
-	NoLongerJudged []shift `json:"no_longer_judged"` // is skipped or absent now: neither broken nor fixed
-	Fixed          []shift `json:"fixed"`
-	StillWrong     []shift `json:"still_wrong"`
-	NewlyPassed    []shift `json:"newly_passed"`
+	From           int          `json:"from"` // an index of the runs
+	To             int          `json:"to"`
+	Broke          []caseChange `json:"broke"`            // passed, and now goes wrong
+	NewlyWrong     []caseChange `json:"newly_wrong"`      // was not judged, and goes wrong
+	NoLongerJudged []caseChange `json:"no_longer_judged"` // is skipped or absent now: neither broken nor fixed
+	Fixed          []caseChange `json:"fixed"`
+	StillWrong     []caseChange `json:"still_wrong"`
+	NewlyPassed    []caseChange `json:"newly_passed"`
 }
 
-// A shift is one case in two runs.
-type shift struct {
+// A caseChange is one case in two runs.
+type caseChange struct {
 	Name    string        `json:"name"`
 	Before  result.Status `json:"before"`
 	After   result.Status `json:"after"`
@@ -56,7 +56,7 @@ func (c *comparison) changeBetween(from, to int) change {
 	ch := change{From: from, To: to}
 	later := resultsByName(c.runs[to].Report)
 	for _, row := range caseRows(c.runs[from], c.runs[to]) {
-		s := shift{Name: row.Name, Before: row.Statuses[0], After: row.Statuses[1]}
+		s := caseChange{Name: row.Name, Before: row.Statuses[0], After: row.Statuses[1]}
 		if res := later[s.Name]; res != nil {
 			s.Message = res.Message
 		}
@@ -67,7 +67,7 @@ func (c *comparison) changeBetween(from, to int) change {
 	return ch
 }
 
-func (ch *change) listFor(before, after result.Status) *[]shift {
+func (ch *change) listFor(before, after result.Status) *[]caseChange {
 	switch {
 	case wentWrong(after) && before == result.Passed:
 		return &ch.Broke
@@ -88,7 +88,7 @@ func (ch *change) listFor(before, after result.Status) *[]shift {
 // A group is one of a change's lists.
 type group struct {
 	look
-	Shifts []shift
+	Cases  []caseChange
 	Listed bool // else it is no news, and only counted
 }
 
@@ -108,7 +108,7 @@ func (ch change) Groups() []group {
 func (ch change) Heading() string { return fmt.Sprintf("From run %d to run %d", ch.From+1, ch.To+1) }
 
 // Move is "passed -> failed".
-func (s shift) Move() string {
+func (s caseChange) Move() string {
 	return fmt.Sprintf("%s -> %s", statusLooks[s.Before].Word, statusLooks[s.After].Word)
 }
 

@@ -8,9 +8,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite/result"
 )
@@ -56,7 +53,7 @@ func (r Saved) describe(b *bytes.Buffer, number int) {
 		line("Problem", problem)
 	}
 	if len(r.Causes) > 0 {
-		line("Likeliest cause", r.Causes[0].Message+" ("+reachOf(r.Causes[0])+")")
+		line("Likeliest cause", r.Causes[0].Message+" ("+ruleAndCount(r.Causes[0])+")")
 	}
 	for _, f := range factsOf(r.Report) {
 		line(f.Label, f.Value)
@@ -67,8 +64,8 @@ func (r Saved) describe(b *bytes.Buffer, number int) {
 func (ch change) describe(b *bytes.Buffer) {
 	fmt.Fprintln(b, ch.Heading())
 	for _, g := range ch.Groups() {
-		fmt.Fprintf(b, "  %s: %d\n", g.Word, len(g.Shifts))
-		for _, s := range g.Shifts {
+		fmt.Fprintf(b, "  %s: %d\n", g.Word, len(g.Cases))
+		for _, s := range g.Cases {
 			if g.Listed {
 				fmt.Fprintf(b, "    %s (%s)\n", display.Text(s.Name), s.Move())
 			}
@@ -96,18 +93,13 @@ func (c *comparison) json(w io.Writer) error {
 	for _, r := range c.runs {
 		heads = append(heads, runHead{display.Text(r.Path), r.Tool, r.Suite, r.Target, r.Filters, r.Verdict, r.Conclusion, r.Complete, r.Problems, r.Summary})
 	}
-	text, err := json.Marshal(struct {
+	return writeJSON(w, struct {
 		Format   int       `json:"format"`
 		Warnings []string  `json:"warnings"`
 		Runs     []runHead `json:"runs"`
 		Changes  []change  `json:"changes"`
 		Rules    []ruleRow `json:"rules"`
-	}{1, Warnings(c.runs), heads, c.changes, c.rules}, jsontext.WithIndent("  "))
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(text, '\n'))
-	return err
+	}{1, Warnings(c.runs), heads, c.changes, c.rules})
 }
 
 func (c *comparison) markdown(w io.Writer) error {
@@ -144,9 +136,9 @@ func (c *comparison) markdown(w io.Writer) error {
 func (m *markdown) change(ch change) {
 	m.block("### %s", ch.Heading())
 	for _, g := range ch.Groups() {
-		m.block("**%s: %d**", g.Word, len(g.Shifts))
+		m.block("**%s: %d**", g.Word, len(g.Cases))
 		if g.Listed {
-			m.list(len(g.Shifts), maxSummaryItems, func(i int) string { return codeSpan(g.Shifts[i].Name) + ": " + g.Shifts[i].Move() })
+			m.list(len(g.Cases), maxSummaryItems, func(i int) string { return codeSpan(g.Cases[i].Name) + ": " + g.Cases[i].Move() })
 		}
 	}
 }

@@ -125,7 +125,7 @@ func TestChanges(t *testing.T) {
 		}
 		got := ""
 		for _, g := range changes[0].Groups() {
-			got += strings.Repeat(g.Word, len(g.Shifts))
+			got += strings.Repeat(g.Word, len(g.Cases))
 		}
 		if got != c.want {
 			t.Errorf("%s, then %s: %q, want %q", c.before, c.after, got, c.want)

@@ -22,17 +22,17 @@ var (
 	pageStyle string
 
 	pageFuncs = template.FuncMap{
-		"verdict": func(v result.Verdict) look { return verdictLooks[v] },
-		"status":  func(s result.Status) look { return statusLooks[s] },
-		"number":  func(index int) int { return index + 1 },
-		"wrong":   wentWrong,
-		"score":   score,
-		"facts":   factsOf,
-		"title":   titleOf,
-		"topic":   func(rule string) string { return suite.Rules[rule].Topic },
-		"reach":   reachOf,
-		"join":    strings.Join,
-		"sides":   sidesOf,
+		"verdict":      func(v result.Verdict) look { return verdictLooks[v] },
+		"status":       func(s result.Status) look { return statusLooks[s] },
+		"number":       func(index int) int { return index + 1 },
+		"wrong":        wentWrong,
+		"score":        score,
+		"facts":        factsOf,
+		"title":        titleOf,
+		"topic":        func(rule string) string { return suite.Rules[rule].Topic },
+		"ruleAndCount": ruleAndCount,
+		"join":         strings.Join,
+		"sides":        sidesOf,
 	}
 	runPage        = page.New(page.Source{Body: runBody, Style: pageStyle, Funcs: pageFuncs})
 	comparisonPage = page.New(page.Source{Body: comparisonBody, Style: pageStyle, Funcs: pageFuncs})
@@ -71,6 +71,7 @@ func HTML(w io.Writer, r *result.Report) error {
 	})
 }
 
+// urgency puts the worst status first.
 func urgency(s result.Status) int {
 	return slices.Index([]result.Status{result.Failed, result.Errored, result.KnownFailure, result.Skipped, result.Passed, absent}, s)
 }

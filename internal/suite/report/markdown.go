@@ -47,7 +47,7 @@ func (m *markdown) causes(r *result.Report) {
 	m.block("### Likely causes")
 	results := resultsByName(r)
 	for i, cause := range r.Causes[:min(len(r.Causes), maxSummaryCauses)] {
-		m.block("**Cause %d** (%s): %s", i+1, prose(reachOf(cause)), prose(cause.Message))
+		m.block("**Cause %d** (%s): %s", i+1, prose(ruleAndCount(cause)), prose(cause.Message))
 		m.list(len(cause.Fixes), maxSummaryItems, func(i int) string {
 			return "In " + prose(cause.Fixes[i].Language) + ": " + codeSpan(cause.Fixes[i].Text)
 		})
@@ -60,8 +60,8 @@ func (m *markdown) causes(r *result.Report) {
 	}
 }
 
-// reachOf is "V4, 12 cases".
-func reachOf(cause result.Cause) string {
+// ruleAndCount is "V4, 12 cases".
+func ruleAndCount(cause result.Cause) string {
 	return strings.TrimPrefix(cause.Rule+", "+display.Count(cause.Cases, "case"), ", ")
 }
 

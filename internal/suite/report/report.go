@@ -1,4 +1,6 @@
-// Package report renders a run for people and for machines.
+// Package report renders runs for people and for machines. One run has a file
+// for each format, and facts.go holds the words that they share. Several saved
+// runs stand side by side in a comparison, or are summed up in a badge.
 package report
 
 import (
@@ -45,8 +47,10 @@ func Lookup(name string) (Format, bool) {
 }
 
 // JSON writes the run as result.Load reads it.
-func JSON(w io.Writer, r *result.Report) error {
-	if err := json.MarshalWrite(w, r, jsontext.WithIndent("  ")); err != nil {
+func JSON(w io.Writer, r *result.Report) error { return writeJSON(w, r) }
+
+func writeJSON(w io.Writer, v any) error {
+	if err := json.MarshalWrite(w, v, jsontext.WithIndent("  ")); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")

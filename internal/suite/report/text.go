@@ -15,9 +15,9 @@ import (
 
 // One bug fails hundreds of cases, so only so many of each are shown.
 const (
-	mostCauses = 8
-	mostInFull = 3
-	mostListed = 40
+	maxCauses = 8
+	maxInFull = 3
+	maxListed = 40
 )
 
 // Text writes the run as plain text.
@@ -99,7 +99,7 @@ func (p *printer) heading(r *result.Report) {
 }
 
 func (p *printer) causes(causes []result.Cause) {
-	for _, c := range causes[:min(len(causes), mostCauses)] {
+	for _, c := range causes[:min(len(causes), maxCauses)] {
 		count := display.Count(c.Cases, "case")
 		if c.Rule != "" {
 			count += " (" + c.Rule + ")"
@@ -111,7 +111,7 @@ func (p *printer) causes(causes []result.Cause) {
 		p.line("  smallest case: %s", c.Smallest)
 		p.line("")
 	}
-	if more := len(causes) - mostCauses; more > 0 {
+	if more := len(causes) - maxCauses; more > 0 {
 		p.line("and %s; --format json or html has them all", display.Count(more, "smaller cause"))
 		p.line("")
 	}
@@ -127,7 +127,7 @@ func (p *printer) failures(r *result.Report) {
 	}
 	bad := slices.DeleteFunc(slices.Clone(r.Results), func(res result.Result) bool { return !res.Status.Bad() })
 	slices.SortStableFunc(bad, func(a, b result.Result) int { return rank(a) - rank(b) })
-	full := min(len(bad), mostInFull)
+	full := min(len(bad), maxInFull)
 	for _, result := range bad[:full] {
 		p.failure(result)
 		p.line("")
@@ -137,10 +137,10 @@ func (p *printer) failures(r *result.Report) {
 		return
 	}
 	slices.SortFunc(rest, func(a, b result.Result) int { return strings.Compare(a.Name, b.Name) })
-	for _, result := range rest[:min(len(rest), mostListed)] {
+	for _, result := range rest[:min(len(rest), maxListed)] {
 		p.field(p.label(result), display.Text(result.Name+": "+display.Clip(result.Message, 100)))
 	}
-	if more := len(rest) - mostListed; more > 0 {
+	if more := len(rest) - maxListed; more > 0 {
 		p.line("and %d more; --format json or html has them all", more)
 	}
 	p.line("")

@@ -13,13 +13,13 @@ import (
 )
 
 const (
-	mostLines   = 6
-	longestSide = 1 << 20 // go-cmp is too slow for more
+	maxLines    = 6
+	maxCompared = 1 << 20 // go-cmp is too slow for more
 )
 
 // structure lists how two JSON texts differ as values.
 func structure(expected, got string) []string {
-	if len(got) > longestSide {
+	if len(got) > maxCompared {
 		return nil
 	}
 	x, errX := jsontree.ParseLoose([]byte(expected))
@@ -31,8 +31,8 @@ func structure(expected, got string) []string {
 	if cmp.Equal(keyed(x), keyed(y), cmp.Reporter(&r)) {
 		return []string{"the same content, in another order or spelling"}
 	}
-	if r.count > mostLines {
-		return append(r.lines, fmt.Sprintf("and %d more", r.count-mostLines))
+	if r.count > maxLines {
+		return append(r.lines, fmt.Sprintf("and %d more", r.count-maxLines))
 	}
 	return r.lines
 }
@@ -90,7 +90,7 @@ func (r *reporter) Report(result cmp.Result) {
 	if result.Equal() {
 		return
 	}
-	if r.count++; r.count > mostLines {
+	if r.count++; r.count > maxLines {
 		return
 	}
 	where := ""

@@ -27,25 +27,15 @@ func (s *Session) parts(results []result.Result) []result.Part {
 	return parts
 }
 
-// unclaimed returns what every case lacks, beside which the rest is of no
-// interest, or else what any case lacks.
+// unclaimed says why a part's cases were skipped: the claims that all of them
+// lack, such as the part's version, or else the claims that any of them lacks.
 func unclaimed(lacks [][]string) []string {
-	var every, some []string
-	for _, name := range protocol.Everything.Names() {
-		cases := 0
-		for _, names := range lacks {
-			if slices.Contains(names, name) {
-				cases++
-			}
-		}
-		if cases == len(lacks) {
-			every = append(every, name)
-		} else if cases > 0 {
-			some = append(some, name)
-		}
+	count := map[string]int{}
+	for _, name := range slices.Concat(lacks...) {
+		count[name]++
 	}
-	if every != nil {
-		return every
+	if all := slices.DeleteFunc(protocol.Everything.Names(), func(name string) bool { return count[name] < len(lacks) }); len(all) > 0 {
+		return all
 	}
-	return some
+	return slices.DeleteFunc(protocol.Everything.Names(), func(name string) bool { return count[name] == 0 })
 }

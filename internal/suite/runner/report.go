@@ -46,7 +46,7 @@ func (s *Session) Report() *result.Report {
 		r.Problems = s.Known.Stale(s.Corpus.Cases, r.Results)
 	}
 	r.Problems = append(r.Problems, s.Required.Unmet(s.claims().Abilities, judged)...)
-	r.Problems = append(r.Problems, s.Required.Dodged(s.claims().Abilities, s.Filter.Skipped(s.Corpus.Cases))...)
+	r.Problems = append(r.Problems, s.Required.LeftOut(s.claims().Abilities, s.Filter.Skipped(s.Corpus.Cases))...)
 	r.Verdict, r.Conclusion = r.Conclude()
 	if s.givenUp != "" {
 		r.Verdict, r.Conclusion = result.Incomplete, "the run was given up"

@@ -58,9 +58,9 @@ func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string
 	return problems
 }
 
-// Dodged returns a problem if --skip left out cases that are required and could
+// LeftOut returns a problem if --skip left out cases that are required and could
 // have been judged. Where ops are required, a version is required only of those.
-func (r Required) Dodged(claims protocol.Abilities, skipped []suite.Case) []string {
+func (r Required) LeftOut(claims protocol.Abilities, skipped []suite.Case) []string {
 	required := func(name string) bool { return slices.Contains(r, name) }
 	var names []string
 	for _, c := range skipped {

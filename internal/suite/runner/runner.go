@@ -1,4 +1,11 @@
 // Package runner puts cases to a target and records the run.
+//
+// A run shakes hands with the target, skips the cases that need more than it
+// claims, and lets each of the others judge its answers (runner.go). It is given
+// up if the target is lost or keeps hanging. The verdicts then become a
+// result.Report (report.go), on their way through two gates: a known-failures
+// file may excuse a failure (known.go), and --require fails a run that judged
+// too little (require.go).
 package runner
 
 import (
@@ -16,8 +23,8 @@ import (
 	"github.com/conform/conform/internal/suite/target"
 )
 
-// mostTimeouts in a row make a run give up: the rest would only take as long.
-const mostTimeouts = 5
+// A run is given up after maxTimeouts in a row: the other cases would only hang too.
+const maxTimeouts = 5
 
 // A Config describes a run.
 type Config struct {
@@ -135,7 +142,7 @@ func (s *Session) judge(ctx context.Context, client *target.Client, c suite.Case
 	s.verdicts[c.Name] = verdict
 	if !errors.Is(verdict.Err, target.ErrTimeout) {
 		s.timeouts = 0
-	} else if s.timeouts++; s.timeouts == mostTimeouts {
-		s.givenUp = fmt.Sprintf("%d cases in a row got no answer within %v (--timeout)", mostTimeouts, s.Timeout)
+	} else if s.timeouts++; s.timeouts == maxTimeouts {
+		s.givenUp = fmt.Sprintf("%d cases in a row got no answer within %v (--timeout)", maxTimeouts, s.Timeout)
 	}
 }
