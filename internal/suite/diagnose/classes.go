@@ -158,7 +158,7 @@ func (f *failure) examinePlaces(want, got map[string]list) bool {
 	switch {
 	case shared(right) && shared(written):
 		k.example = fmt.Sprintf("declared %s and observed %s gives %s", declared, observed, k.example)
-		k.hinges = []string{"D1"}
+		k.causedBy = []string{"D1"}
 		if declared != observed && (special(declared) || special(observed)) {
 			k.topic, k.rule, k.layer, k.follows = "abstaining", "D3", layerContent, []string{"class", "identity", "abstainer"}
 			k.says, k.advice = "which signs abstain is misjudged", "Only unset abstains (unknown at version 1), and then nothing has changed; ungoverned is a supplied sign"

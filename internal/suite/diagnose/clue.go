@@ -40,8 +40,8 @@ type clue struct {
 	code    string // the refusal that was wrongly given or withheld, without its prefix
 	symptom string // for weighing: clues with the same symptom look like one bug's
 
-	hinges  []string // rules whose breach elsewhere would explain this clue
-	follows []string // topics that always bring this one with them
+	causedBy []string // rules whose breach elsewhere would explain this clue
+	follows  []string // topics that always bring this one with them
 }
 
 // A guess is a habit that would give the wrong answer.
@@ -95,7 +95,7 @@ func examine(j Judged, claims protocol.Abilities) *failure {
 		f.examineRefusal()
 	}
 	if len(f.clues) == 0 {
-		f.note(clue{topic: "unknown", says: "answers are wrong", hinges: f.rules})
+		f.note(clue{topic: "unknown", says: "answers are wrong", causedBy: f.rules})
 	}
 	return f
 }
@@ -108,7 +108,7 @@ func (f *failure) note(k clue) {
 		return
 	}
 	if k.layer >= layerContent && f.normalizes() {
-		k.hinges = append(slices.Clone(k.hinges), "V3")
+		k.causedBy = append(slices.Clone(k.causedBy), "V3")
 	}
 	f.clues = append(f.clues, k)
 }

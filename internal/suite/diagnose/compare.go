@@ -22,7 +22,7 @@ func (f *failure) examineCompare() {
 	}
 	k := clue{topic: "paths", says: "bodies are compared wrongly"}
 	if slices.Contains(f.rules, "B14") {
-		k.hinges = []string{"V5"}
+		k.causedBy = []string{"V5"}
 	}
 	missed, invented := without(x.Want.Differences, x.Got.Differences), without(x.Got.Differences, x.Want.Differences)
 	switch {

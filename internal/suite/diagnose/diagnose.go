@@ -35,7 +35,7 @@ func Causes(judged []Judged, claims protocol.Abilities) []result.Cause {
 	causes := fold(gather(failures))
 	causes = join(causes, weigh(unexplained(failures, causes), passed))
 	slices.SortStableFunc(causes, func(a, b *cause) int {
-		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.standing()-a.standing())
+		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.priority()-a.priority())
 	})
 	var reported []result.Cause
 	for _, c := range causes {
@@ -52,8 +52,8 @@ type cause struct {
 	doubt    int        // 0 if it is plain from the answers; more if it was weighed
 }
 
-// standing favours a low cause, which may have consequences that were not recognized.
-func (c *cause) standing() int {
+// priority counts a cause in text or values twice, since it may be behind failures that were not traced to it.
+func (c *cause) priority() int {
 	if c.layer < layerContent {
 		return 2 * len(c.failures)
 	}
@@ -96,15 +96,15 @@ func fold(causes []*cause) []*cause {
 	for _, c := range causes {
 		// Several roots may share the work, when two bugs have the same consequence.
 		owners := make([]*cause, len(c.failures))
-		orphans := 0
+		unaccounted := 0
 		for i, f := range c.failures {
 			if at := slices.IndexFunc(roots, func(root *cause) bool { return root.accountsFor(c, f) }); at >= 0 {
 				owners[i] = roots[at]
 			} else {
-				orphans++
+				unaccounted++
 			}
 		}
-		if orphans*10 > len(c.failures) {
+		if unaccounted*10 > len(c.failures) {
 			roots = append(roots, c)
 			continue
 		}
@@ -125,18 +125,18 @@ func (c *cause) accountsFor(other *cause, f *failure) bool {
 		return other.layer >= layerContent && slices.Contains(c.failures, f)
 	}
 	return c.layer < other.layer && slices.ContainsFunc(f.clues, func(k clue) bool {
-		return k.topic == other.topic && slices.Contains(k.hinges, c.rule)
+		return k.topic == other.topic && slices.Contains(k.causedBy, c.rule)
 	})
 }
 
-// unexplained gives each failure without a rule to a cause that it hinges on, and returns the rest.
+// unexplained gives each failure without a rule to a cause that would explain it, and returns the rest.
 func unexplained(failures []*failure, causes []*cause) []*failure {
 	var rest []*failure
 	for _, f := range failures {
 		if slices.ContainsFunc(f.clues, func(k clue) bool { return k.rule != "" }) {
 			continue
 		}
-		if at := slices.IndexFunc(causes, func(c *cause) bool { return slices.Contains(f.clues[0].hinges, c.rule) }); at >= 0 {
+		if at := slices.IndexFunc(causes, func(c *cause) bool { return slices.Contains(f.clues[0].causedBy, c.rule) }); at >= 0 {
 			causes[at].add(f)
 		} else {
 			rest = append(rest, f)

@@ -96,9 +96,9 @@ func (f *failure) examineCounts(want, got jsontree.Object) {
 	for _, name := range wrong {
 		family := countFamilies[name]
 		k := clue{topic: family.says, rule: "D4", layer: layerRecord, says: family.says, advice: family.advice, follows: respelled(want.Get(name), got.Get(name)),
-			example: fmt.Sprintf("%s is %s, not %s", name, spelled(got.Get(name)), spelled(want.Get(name))), hinges: family.hinges}
-		if !slices.ContainsFunc(k.hinges, func(rule string) bool { return slices.Contains(f.rules, rule) }) {
-			k.hinges = nil
+			example: fmt.Sprintf("%s is %s, not %s", name, spelled(got.Get(name)), spelled(want.Get(name))), causedBy: family.causedBy}
+		if !slices.ContainsFunc(k.causedBy, func(rule string) bool { return slices.Contains(f.rules, rule) }) {
+			k.causedBy = nil
 		}
 		for _, other := range wrong {
 			if other != name && same(got.Get(name), want.Get(other)) && same(got.Get(other), want.Get(name)) {
@@ -131,7 +131,7 @@ func countEnds(graph jsontree.Object) int {
 
 type countFamily struct {
 	says, advice string
-	hinges       []string
+	causedBy     []string
 }
 
 var (

@@ -45,13 +45,13 @@ func (f *failure) examineRefusal() {
 	}
 	// How text is normalized and ordered decides which keys and ids collide, and which is named.
 	if f.normalizes() {
-		k.hinges = append(k.hinges, "V3")
+		k.causedBy = append(k.causedBy, "V3")
 	}
 	if f.fault == suite.WrongSubject && strings.HasSuffix(want.Code, "duplicate_label_key") {
-		k.hinges = append(k.hinges, "V4")
+		k.causedBy = append(k.causedBy, "V4")
 	}
 	if f.fault == suite.Refused || f.fault == suite.Accepted {
-		k.hinges = append(k.hinges, slices.DeleteFunc([]string{"V6", "V8", "D1", "H2"}, func(rule string) bool { return !slices.Contains(f.rules, rule) })...)
+		k.causedBy = append(k.causedBy, slices.DeleteFunc([]string{"V6", "V8", "D1", "H2"}, func(rule string) bool { return !slices.Contains(f.rules, rule) })...)
 	}
 	f.note(k)
 }

@@ -82,16 +82,9 @@ func brokenString(example string) clue {
 		advice: `Escape " and \ with a backslash, and every character below U+0020 as \b \t \n \f \r or \u00xx`}
 }
 
+// inString reports whether a byte of valid JSON is inside a string: an odd number of real quotes comes before it.
 func inString(text string, offset int) bool {
-	inside := false
-	for i := 0; i < offset; i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == '"' {
-			inside = !inside
-		}
-	}
-	return inside
+	return strings.Count(strings.NewReplacer(`\\`, "", `\"`, "").Replace(text[:offset]), `"`)%2 == 1
 }
 
 // examineTokens needs no expectation: V2 and V5 allow each content one spelling.

@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,7 +43,7 @@ func (f *failure) textClue(want, got, what string) clue {
 	}
 	result, err := bodydiff.Compare(jsontree.Compact(want), jsontree.Compact(got), bodydiff.Options{})
 	switch lost := changed(want); {
-	case err == nil && len(result.Differences) == 0 || json.Valid([]byte(want)) && json.Valid([]byte(got)):
+	case err == nil && len(result.Differences) == 0 || isJSON(want) && isJSON(got):
 		return clue{topic: "opaque", rule: "V8", layer: layerText, says: "JSON or form pairs inside a string are rewritten", example: example,
 			advice: "Write a string as it is, whatever it carries"}
 	case lost > unicode.MaxASCII && (mojibake(want) == got || changed(got) == utf8.RuneError || changed(got) == '?'):
@@ -59,7 +58,12 @@ func (f *failure) textClue(want, got, what string) clue {
 		return clue{topic: "symbol", rule: "V1", layer: layerText, says: "symbols are not written as their names", example: example}
 	}
 	return clue{topic: "opaque", rule: "V8", layer: layerText, says: what + " are altered", example: example, advice: "Change nothing in a string but its normal form",
-		hinges: []string{"V5"}}
+		causedBy: []string{"V5"}}
+}
+
+func isJSON(s string) bool {
+	_, err := jsontree.ParseLoose([]byte(s))
+	return err == nil
 }
 
 func leftAsGiven(what string) guess { return guess{says: what + " are left as they were given"} }

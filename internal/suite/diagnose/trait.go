@@ -80,14 +80,14 @@ func searchText(r protocol.Request) []byte {
 	return text[:min(len(text), longestSearched)]
 }
 
-// telltale returns the trait that best parts the failures from the comparable
+// distinguishingTrait returns the trait that best parts the failures from the comparable
 // passing cases, if nearly all failures have it and few of those cases do.
-func telltale(failures []*failure, innocent []Judged) (best trait, found bool) {
+func distinguishingTrait(failures []*failure, passedAlike []Judged) (best trait, found bool) {
 	var failing, passing [][]byte
 	for _, f := range failures {
 		failing = append(failing, searchText(f.exchange.Request))
 	}
-	for _, j := range innocent {
+	for _, j := range passedAlike {
 		passing = append(passing, searchText(j.last().Request))
 	}
 	count := func(texts [][]byte, t trait) int {
@@ -103,7 +103,7 @@ func telltale(failures []*failure, innocent []Judged) (best trait, found bool) {
 			best, found, fewest = t, true, exceptions
 		}
 	}
-	return best, found && len(failures) > 2 && len(innocent) > 0
+	return best, found && len(failures) > 2 && len(passedAlike) > 0
 }
 
 var opRules = map[string]string{

@@ -21,7 +21,7 @@ const (
 
 // weigh makes causes of failures whose answers show only that they are wrong.
 func weigh(failures []*failure, passed []Judged) []*cause {
-	failures, sequels := setAside(failures)
+	failures, consequences := splitConsequences(failures)
 	var causes []*cause
 	for len(failures) > 0 {
 		pool := failures[0].pool()
@@ -31,7 +31,7 @@ func weigh(failures []*failure, passed []Judged) []*cause {
 	}
 	for _, c := range causes {
 		for _, f := range slices.Clone(c.failures) {
-			c.add(sequels[f]...)
+			c.add(consequences[f]...)
 		}
 	}
 	return causes
@@ -59,9 +59,9 @@ func join(causes, weighed []*cause) []*cause {
 // broadRules are cited by so many cases that sharing one says nothing.
 var broadRules = []string{"G2", "G5", "D6", "V9", "B2"}
 
-// setAside removes the failures that follow from another's missing check: with a
+// splitConsequences removes the failures that follow from another's missing check: with a
 // fault overlooked, a case that has a second one gets that one's code.
-func setAside(failures []*failure) (rest []*failure, sequels map[*failure][]*failure) {
+func splitConsequences(failures []*failure) (rest []*failure, consequences map[*failure][]*failure) {
 	code := func(f *failure) string {
 		if f.exchange.Want == nil || f.exchange.Want.Refusal == nil || f.op() == protocol.Verify {
 			return ""
@@ -69,7 +69,7 @@ func setAside(failures []*failure) (rest []*failure, sequels map[*failure][]*fai
 		_, base := split(f.exchange.Want.Refusal.Code)
 		return base
 	}
-	sequels = map[*failure][]*failure{}
+	consequences = map[*failure][]*failure{}
 	for _, f := range failures {
 		at := slices.IndexFunc(failures, func(first *failure) bool {
 			return code(f) != "" && code(first) == code(f) && first.fault != suite.WrongSubject && !first.ordering &&
@@ -78,16 +78,16 @@ func setAside(failures []*failure) (rest []*failure, sequels map[*failure][]*fai
 		if at < 0 {
 			rest = append(rest, f)
 		} else {
-			sequels[failures[at]] = append(sequels[failures[at]], f)
+			consequences[failures[at]] = append(consequences[failures[at]], f)
 		}
 	}
-	// A sequel may itself have sequels.
+	// A consequence may have consequences of its own.
 	for _, f := range rest {
-		for i := 0; i < len(sequels[f]); i++ {
-			sequels[f] = append(sequels[f], sequels[sequels[f][i]]...)
+		for i := 0; i < len(consequences[f]); i++ {
+			consequences[f] = append(consequences[f], consequences[consequences[f][i]]...)
 		}
 	}
-	return rest, sequels
+	return rest, consequences
 }
 
 // pool names the failures that are weighed together.
@@ -116,18 +116,18 @@ func (f *failure) suspects() []string {
 
 // byRule takes the best-supported rule and the failures that cite it, again and again.
 func byRule(failures []*failure, passed []Judged) []*cause {
-	innocent := slices.DeleteFunc(slices.Clone(passed), func(j Judged) bool {
+	passedAlike := slices.DeleteFunc(slices.Clone(passed), func(j Judged) bool {
 		return !slices.ContainsFunc(failures, func(f *failure) bool { return f.comparable(j) })
 	})
 	var causes []*cause
 	for rest := failures; len(rest) > 0; {
-		rules, failing, passing := rank(rest, innocent)
+		rules, failing, passing := rank(rest, passedAlike)
 		var citing []*failure
 		citing, rest = partition(rest, func(f *failure) bool { return len(rules) == 0 || slices.Contains(f.suspects(), rules[0]) })
 		c := causeOf(citing, cmp.Or(rules...))
 		if len(causes) > 0 {
 			c.doubt = slight
-		} else if whole := explainWhole(failures, innocent, c, rules, failing/(failing+passing)); whole != nil {
+		} else if whole := explainWhole(failures, passedAlike, c, rules, failing/(failing+passing)); whole != nil {
 			return []*cause{whole}
 		}
 		// What is left may be the same bug, met by cases that are about other things.
@@ -143,21 +143,21 @@ func byRule(failures []*failure, passed []Judged) []*cause {
 
 // explainWhole returns one cause for all the failures where their best rule's
 // is not good enough. Share is how many of the cases that cite that rule fail.
-func explainWhole(failures []*failure, innocent []Judged, best *cause, rules []string, share float64) *cause {
+func explainWhole(failures []*failure, passedAlike []Judged, best *cause, rules []string, share float64) *cause {
 	crashes := failures[0].fault == suite.NoFault
 	if crashes || failures[0].fault == suite.Refused && ownRules[failures[0].clues[0].code] == "" {
-		// These say nothing of rules by themselves, and what the requests hold may say more.
-		if t, found := telltale(failures, innocent); found {
+		// A crash or a general refusal names no rule, so look for what the failing requests have in common.
+		if t, found := distinguishingTrait(failures, passedAlike); found {
 			c := causeOf(failures, cmp.Or(failures[0].checkBlamed(), t.rule))
 			c.advice = sentences("It happens when a request holds "+t.what, c.advice)
 			return c
 		}
 	}
-	if c := unadmitted(failures, best); c != nil {
+	if c := admissionCause(failures, best); c != nil {
 		return c
 	}
-	// Nor does a crash where most such cases pass, or all crash; and slowness breaks no rule.
-	chance := crashes && (share < 0.1 || len(innocent) == 0 && len(failures) > 2 || failures[0].timedOut)
+	// No rule is blamed for a timeout, nor for crashes if its cases nearly all pass or every case crashes.
+	chance := crashes && (share < 0.1 || len(passedAlike) == 0 && len(failures) > 2 || failures[0].timedOut)
 	if len(best.failures)*4 >= len(failures) && !chance {
 		return nil
 	}
@@ -167,9 +167,9 @@ func explainWhole(failures []*failure, innocent []Judged, best *cause, rules []s
 	return c
 }
 
-// unadmitted returns the cause if faults of several rules get through, but only
+// admissionCause returns the cause if faults of several rules get through, but only
 // inside graphs: then it is admission that does not look for them.
-func unadmitted(failures []*failure, best *cause) *cause {
+func admissionCause(failures []*failure, best *cause) *cause {
 	inGraphs, _ := partition(failures, func(f *failure) bool { return f.fault == suite.Accepted && slices.Contains(f.rules, "G2") })
 	if len(inGraphs) < len(failures) || len(best.failures)*4 > len(failures)*3 || !strings.HasPrefix(best.rule, "V") {
 		return nil
@@ -196,12 +196,12 @@ func causeOf(failures []*failure, rule string) *cause {
 
 // rank orders the failures' rules, the best supported first. It also returns
 // the weight of the failing and of the passing cases that cite the first.
-func rank(failures []*failure, innocent []Judged) (rules []string, failing, passing float64) {
+func rank(failures []*failure, passedAlike []Judged) (rules []string, failing, passing float64) {
 	fails, passes := map[string]float64{}, map[string]float64{}
 	for _, f := range failures {
 		tally(fails, f.suspects())
 	}
-	for _, j := range innocent {
+	for _, j := range passedAlike {
 		tally(passes, j.Case.Rules)
 	}
 	// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
