@@ -3,7 +3,6 @@ package diagnose
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -127,14 +126,6 @@ func spelled(v any) string { return display.Clip(string(jsontree.Compact(v)), 40
 
 // around shows two strings from just before their first difference.
 func around(want, got string) string {
-	start := 0
-	for start < len(want) && start < len(got) && want[start] == got[start] {
-		start++
-	}
-	start = display.RuneStart(want, max(0, start-4))
-	cut := func(s string) string {
-		runes := []rune(display.Clip(s[start:], 64))
-		return `"` + strings.Repeat("...", min(start, 1)) + string(runes[:min(len(runes), 12)]) + strings.Repeat("...", min(len(runes)/13, 1)) + `"`
-	}
-	return cut(want) + " became " + cut(got)
+	shared, right, written := display.Excerpts(want, got, 4, 8, func(s string) string { return s })
+	return `"` + shared + right + `" became "` + shared + written + `"`
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
-	"github.com/conform/conform/internal/suite/result"
 )
 
 // longestExamined bounds the work on one answer, far above any right one.
@@ -29,7 +28,7 @@ func (f *failure) examineBytes(want, got string) {
 		f.note(clue{topic: "mark", rule: "V2", layer: layerValue, says: "the bytes start with a byte-order mark", advice: "Write UTF-8 without one", fix: "mark"})
 	}
 	if !utf8.ValidString(got) {
-		rest := got[display.RuneStart(want, result.FirstDifference(want, got)):]
+		rest := got[display.RuneStart(want, display.FirstDifference(want, got)):]
 		f.note(clue{topic: "encoding", rule: "V2", layer: layerText, says: "the bytes are not UTF-8",
 			example: fmt.Sprintf("% x", rest[:min(len(rest), 4)]),
 			advice:  "Encode text as UTF-8, with four bytes for a character above U+FFFF, and never cut it inside a character"})
@@ -54,7 +53,7 @@ func (f *failure) examineBytes(want, got string) {
 
 // examineSyntax explains bytes that are not JSON, by where they first go wrong.
 func (f *failure) examineSyntax(want, got string, err error) {
-	offset := result.FirstDifference(want, got)
+	offset := display.FirstDifference(want, got)
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok && syntax.Offset > offset {
 		// An earlier difference that is still JSON may be another bug's.
 		f.examineTokens([]byte(got[:syntax.Offset]))

@@ -11,7 +11,6 @@ import (
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
-	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -19,7 +18,7 @@ import (
 func (f *failure) textClue(want, got, what string) clue {
 	example := around(want, got)
 	k := clue{topic: "nfc", rule: "V3", layer: layerText, says: "text is not put in exact NFC", example: example, fix: "nfc"}
-	offset := result.FirstDifference(want, got)
+	offset := display.FirstDifference(want, got)
 	changed := func(s string) rune {
 		r, _ := utf8.DecodeRuneInString(s[display.RuneStart(s, offset):] + " ")
 		return r

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/suite/result"
 )
 
 // A site is where a caller's own value stands in the bytes.
@@ -153,7 +153,7 @@ func nearest(s string, candidates []string) string {
 		if norm.NFKC.String(c) == norm.NFKC.String(s) {
 			return len(s) + 1
 		}
-		return result.FirstDifference(s, c)
+		return display.FirstDifference(s, c)
 	}
 	return slices.MaxFunc(candidates, func(a, b string) int { return likeness(a) - likeness(b) })
 }
