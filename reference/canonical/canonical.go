@@ -11,11 +11,19 @@
 //   - nil, booleans, strings and [Symbol];
 //   - Go's integer types, [*big.Int], and a [json.Number] that is written as
 //     an integer, whose digits are copied and never converted;
-//   - slices and arrays of such values, except []byte;
-//   - [Object], and other maps whose keys are strings.
+//   - slices and arrays of such values, except []byte and types defined as it;
+//   - [Object], and other maps whose keys are of a string type;
+//   - a [json.RawMessage], which stands for the value that its text holds.
 //
 // So a [json.Decoder] with UseNumber gives values that can be passed as they
 // are. Anything else, every float included, is refused with a [*Refusal].
+//
+// # Where the rules are
+//
+//	canonical.go  which values have bytes (V1, V2), integers (V6), arrays (V7), refusals (V9)
+//	string.go     NFC (V3), escapes (V5), strings are opaque (V8)
+//	object.go     the order of members (V4)
+//	text.go       no rule of its own: it applies those to a json.RawMessage
 package canonical
 
 import (
@@ -25,9 +33,11 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-// An Object is a JSON object. Its keys have bytes only if they are strings or symbols.
+// An Object is a JSON object. Its keys have bytes only if they are of a string type, as symbols are.
 type Object map[any]any
 
 // A Symbol is a host language's atom. It counts as the string of its name (V1).
@@ -36,7 +46,8 @@ type Symbol string
 // Encode returns the bytes of v, which must be an object (V9).
 // The error is a [*Refusal] or [ErrTooDeep].
 func Encode(v any) ([]byte, error) {
-	if reflect.ValueOf(v).Kind() != reflect.Map {
+	text, _ := v.(json.RawMessage)
+	if reflect.ValueOf(v).Kind() != reflect.Map && jsontext.Value(text).Kind() != '{' {
 		return nil, refuse("the value is not an object").err()
 	}
 	return Append(nil, v)
@@ -62,8 +73,8 @@ func appendValue(dst []byte, v any, depth int) ([]byte, *fault) {
 		if v != nil {
 			return v.Append(dst, 10), nil
 		}
-	case []byte:
-		return nil, refuse("a []byte is neither a string nor an array")
+	case json.RawMessage:
+		return appendText(dst, v, depth)
 	}
 	switch v := reflect.ValueOf(v); {
 	case v.Kind() == reflect.String:
@@ -76,6 +87,8 @@ func appendValue(dst []byte, v any, depth int) ([]byte, *fault) {
 		return strconv.AppendUint(dst, v.Uint(), 10), nil
 	case v.CanFloat():
 		return nil, refuseFloat(fmt.Sprint(v.Float()))
+	case v.Kind() == reflect.Slice && v.Type().Elem() == reflect.TypeFor[byte]():
+		return nil, refuse("a []byte is neither a string nor an array")
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
 		return appendArray(dst, v, depth+1)
 	case v.Kind() == reflect.Map:

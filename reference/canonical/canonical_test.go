@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"net"
 	"slices"
 	"testing"
 	"time"
@@ -27,6 +28,8 @@ func TestGoValues(t *testing.T) {
 		{"so is a big.Int", new(big.Int).Lsh(big.NewInt(-1), 64), `-18446744073709551616`},
 		{"digits are copied, less a needless sign or zero", []json.Number{"-0", "007", "-12"}, `[0,7,-12]`},
 		{"typed maps and slices need no conversion", map[word][]word{"b": {"x"}, "a": nil}, `{"a":[],"b":["x"]}`},
+		{"a key of a named string type is a string in an Object too", Object{word("b"): 1, "a": 2}, `{"a":2,"b":1}`},
+		{"a RawMessage is the JSON that it holds", map[string]any{"w": json.RawMessage(` {"b":1, "a":{}}`)}, `{"w":{"a":{},"b":1}}`},
 		{"a nil map is empty, not null", Object(nil), `{}`},
 		{"symbols sort among strings", Object{Symbol("b"): Symbol("e\u0301"), "a": true}, `{"a":true,"b":"é"}`},
 	} {
@@ -50,6 +53,10 @@ func TestRefusals(t *testing.T) {
 		{"a struct is a host value", Object{"t": time.Time{}}, "/t"},
 		{"a nil big.Int is no number", Object{"n": (*big.Int)(nil)}, "/n"},
 		{"bytes could be meant as text or as an array", Object{"b": []byte("x")}, "/b"},
+		{"so could a named byte slice", Object{"ip": net.IP{1, 2, 3, 4}}, "/ip"},
+		{"a RawMessage must be JSON", Object{"w": json.RawMessage(`{`)}, "/w"},
+		{"a fault in a RawMessage has its place", json.RawMessage(`{"w":[0,0.5]}`), "/w/1"},
+		{"a json.Number is no key", Object{json.Number("1"): 1}, ""},
 		{"an integer is no key", Object{"m": map[int]any{1: 1}}, "/m"},
 		{"nil is no key", Object{nil: 1}, ""},
 		{"twins are named by the later spelling", Object{"e\u0301": 1, "é": 2}, "/é"},

@@ -2,6 +2,7 @@ package canonical
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,16 +12,25 @@ import (
 	"github.com/conform/conform/internal/nfc"
 )
 
-type member struct {
+// A member is a key and whatever stands for its value.
+type member[V any] struct {
 	key, given string // in NFC, and as the caller spelled it
-	value      any
+	value      V
 }
 
 func appendObject(dst []byte, object reflect.Value, depth int) ([]byte, *fault) {
 	if depth > MaxDepth {
 		return nil, &fault{tooDeep: true}
 	}
-	members, f := sortedMembers(object)
+	members := make([]member[any], 0, object.Len())
+	for key, value := range object.Seq2() {
+		name, ok := keyName(key)
+		if !ok || !utf8.ValidString(name) { // V1, V3
+			return nil, refuse("a key is no well-formed string or symbol")
+		}
+		members = append(members, member[any]{nfc.String(name), name, value.Interface()})
+	}
+	f := sortMembers(members)
 	if f != nil {
 		return nil, f
 	}
@@ -37,39 +47,32 @@ func appendObject(dst []byte, object reflect.Value, depth int) ([]byte, *fault) 
 	return append(dst, '}'), nil
 }
 
-// sortedMembers normalizes the keys and sorts by them (V4).
-func sortedMembers(object reflect.Value) ([]member, *fault) {
-	members := make([]member, 0, object.Len())
-	for key, value := range object.Seq2() {
-		name, ok := keyName(key)
-		if !ok {
-			return nil, refuse("a key is no well-formed string or symbol")
+// keyName returns the text of a key of any string type. Among keys that may be
+// of any type, a json.Number is the number that it spells, and so no string.
+func keyName(key reflect.Value) (name string, ok bool) {
+	if key.Kind() == reflect.Interface {
+		if _, isNumber := key.Interface().(json.Number); isNumber {
+			return "", false
 		}
-		members = append(members, member{nfc.String(name), name, value.Interface()})
+		key = key.Elem()
 	}
-	slices.SortFunc(members, func(a, b member) int {
+	return key.String(), key.Kind() == reflect.String
+}
+
+// sortMembers sorts by the NFC keys, and refuses two that are equal (V4).
+func sortMembers[V any](members []member[V]) *fault {
+	slices.SortFunc(members, func(a, b member[V]) int {
 		if order := Compare(a.key, b.key); order != 0 {
 			return order
 		}
-		return strings.Compare(a.given, b.given)
+		return strings.Compare(a.given, b.given) // so that the refusal is always worded alike
 	})
 	for i := 1; i < len(members); i++ {
 		if a, b := members[i-1], members[i]; a.key == b.key {
-			return nil, refuse(fmt.Sprintf("the keys %+.80q and %+.80q are one key in NFC", a.given, b.given)).under(b.given)
+			return refuse(fmt.Sprintf("the keys %+.80q and %+.80q are one key in NFC", a.given, b.given)).under(b.given)
 		}
 	}
-	return members, nil
-}
-
-func keyName(key reflect.Value) (name string, ok bool) {
-	if key.Kind() != reflect.Interface {
-		name, ok = key.String(), key.Kind() == reflect.String
-	} else if symbol, isSymbol := key.Interface().(Symbol); isSymbol {
-		name, ok = string(symbol), true
-	} else {
-		name, ok = key.Interface().(string)
-	}
-	return name, ok && utf8.ValidString(name)
+	return nil
 }
 
 // Compare orders well-formed strings by their UTF-16 code units, as V4 orders

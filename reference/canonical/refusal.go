@@ -13,6 +13,9 @@ const MaxDepth = 1000
 // It is a limit of this implementation, not a refusal of the format's.
 var ErrTooDeep = fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
 
+// CodeLabelValue is the code of every refusal of this package (V9).
+const CodeLabelValue = "uncanonical.label_value"
+
 // A Refusal says why input has no bytes.
 type Refusal struct {
 	Code    string   // the format's refusal code, such as "uncanonical.label_value"
@@ -52,5 +55,5 @@ func (f *fault) err() error {
 	for _, step := range slices.Backward(f.steps) {
 		pointer.WriteString("/" + pointerEscapes.Replace(step))
 	}
-	return &Refusal{Code: "uncanonical.label_value", Pointer: pointer.String(), Reason: f.reason}
+	return &Refusal{Code: CodeLabelValue, Pointer: pointer.String(), Reason: f.reason}
 }
