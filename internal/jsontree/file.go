@@ -54,8 +54,11 @@ func (f *File) ErrorAt(pointer, message, advice string) error {
 }
 
 // Parse returns the file's value.
-func (f *File) Parse() (any, error) {
-	v, err := Parse(f.Text)
+func (f *File) Parse() (any, error) { return f.ParseTop(maxDepth) }
+
+// ParseTop returns the outer levels of the file's value, as the function [ParseTop] does.
+func (f *File) ParseTop(levels int) (any, error) {
+	v, err := ParseTop(f.Text, levels)
 	syntax, ok := errors.AsType[*SyntaxError](err)
 	switch {
 	case err == nil:
@@ -94,14 +97,18 @@ func syntaxAdvice(err error, rest string) string {
 // CheckMembers refuses the first unknown member of the object at pointer.
 func (f *File) CheckMembers(object Object, pointer string, known []string) error {
 	for _, m := range object {
-		if slices.Contains(known, m.Name) {
-			continue
+		if !slices.Contains(known, m.Name) {
+			return f.UnknownMember(string(jsontext.Pointer(pointer).AppendToken(m.Name)), m.Name, known)
 		}
-		advice := "the members here are " + strings.Join(known, ", ")
-		if meant := display.Closest(m.Name, known); meant != "" {
-			advice = fmt.Sprintf("did you mean %q?", meant)
-		}
-		return f.ErrorAt(string(jsontext.Pointer(pointer).AppendToken(m.Name)), fmt.Sprintf("unknown member %+.80q", m.Name), advice)
 	}
 	return nil
+}
+
+// UnknownMember returns the error for the member at pointer, whose name is none of those known.
+func (f *File) UnknownMember(pointer, name string, known []string) error {
+	advice := "the members here are " + strings.Join(known, ", ")
+	if meant := display.Closest(name, known); meant != "" {
+		advice = fmt.Sprintf("did you mean %q?", meant)
+	}
+	return f.ErrorAt(pointer, fmt.Sprintf("unknown member %+.80q", name), advice)
 }

@@ -31,18 +31,28 @@ func (e *SyntaxError) Unwrap() error { return e.Err }
 
 // Parse reads one JSON value. It refuses repeated names and ill-formed text.
 // The error is a *SyntaxError or ErrTooDeep.
-func Parse(text []byte) (any, error) { return parse(text) }
+func Parse(text []byte) (any, error) { return parse(text, maxDepth) }
+
+// ParseTop is Parse for the outer levels of a value. An array or an object inside
+// that many others is checked, and left as a [json.RawMessage] that points into text.
+func ParseTop(text []byte, levels int) (any, error) { return parse(text, levels) }
 
 // ParseLoose is Parse for evidence: it keeps repeated names and ill-formed text.
 func ParseLoose(text []byte) (any, error) {
-	return parse(text, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return parse(text, maxDepth, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-func parse(text []byte, options ...jsontext.Options) (any, error) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(text), options...)
-	v, err := Read(d)
+type parser struct {
+	*jsontext.Decoder
+	text   []byte
+	levels int // how many to decode
+}
+
+func parse(text []byte, levels int, options ...jsontext.Options) (any, error) {
+	p := parser{jsontext.NewDecoder(bytes.NewBuffer(text), options...), text, levels}
+	v, err := p.value()
 	if err == nil {
-		if rest := bytes.TrimLeft(d.UnreadBuffer(), " \t\r\n"); len(rest) > 0 {
+		if rest := bytes.TrimLeft(p.UnreadBuffer(), " \t\r\n"); len(rest) > 0 {
 			return nil, &SyntaxError{Offset: len(text) - len(rest), Err: errors.New("more text follows the value")}
 		}
 		return v, nil
@@ -56,22 +66,21 @@ func parse(text []byte, options ...jsontext.Options) (any, error) {
 	return nil, err
 }
 
-// Read reads the decoder's next value.
-func Read(d *jsontext.Decoder) (any, error) {
-	kind := d.PeekKind()
+func (p parser) value() (any, error) {
+	kind := p.PeekKind()
 	if kind == '[' || kind == '{' {
-		if d.StackDepth() >= maxDepth {
-			return nil, ErrTooDeep
-		}
-		if _, err := d.ReadToken(); err != nil {
+		_, err := p.ReadToken()
+		switch {
+		case err != nil:
 			return nil, err
+		case p.StackDepth() > p.levels:
+			return p.raw()
+		case kind == '[':
+			return p.array()
 		}
-		if kind == '[' {
-			return readArray(d)
-		}
-		return readObject(d)
+		return p.object()
 	}
-	raw, err := d.ReadValue()
+	raw, err := p.ReadValue()
 	switch {
 	case err != nil:
 		return nil, err
@@ -85,33 +94,47 @@ func Read(d *jsontext.Decoder) (any, error) {
 	return kind == 't', nil
 }
 
-func readArray(d *jsontext.Decoder) (any, error) {
+// raw reads to the end of the array or object that was just opened.
+func (p parser) raw() (any, error) {
+	start, depth := p.InputOffset()-1, p.StackDepth()
+	for p.StackDepth() >= depth {
+		if p.StackDepth() > maxDepth {
+			return nil, ErrTooDeep
+		}
+		if _, err := p.ReadToken(); err != nil {
+			return nil, err
+		}
+	}
+	return json.RawMessage(p.text[start:p.InputOffset()]), nil
+}
+
+func (p parser) array() (any, error) {
 	array := []any{}
-	for d.PeekKind() != ']' {
-		element, err := Read(d)
+	for p.PeekKind() != ']' {
+		element, err := p.value()
 		if err != nil {
 			return nil, err
 		}
 		array = append(array, element)
 	}
-	_, err := d.ReadToken()
+	_, err := p.ReadToken()
 	return array, err
 }
 
-func readObject(d *jsontext.Decoder) (any, error) {
+func (p parser) object() (any, error) {
 	object := Object{}
-	for d.PeekKind() != '}' {
-		raw, err := d.ReadValue()
+	for p.PeekKind() != '}' {
+		raw, err := p.ReadValue()
 		if err != nil {
 			return nil, err
 		}
 		m := Member{Name: Unquote(raw)}
-		if m.Value, err = Read(d); err != nil {
+		if m.Value, err = p.value(); err != nil {
 			return nil, err
 		}
 		object = append(object, m)
 	}
-	_, err := d.ReadToken()
+	_, err := p.ReadToken()
 	return object, err
 }
 

@@ -1,19 +1,25 @@
-// Package records reads a diff record that the verifier has accepted. It judges
-// nothing itself.
+// Package records is the second of the kit's three jobs: auditing held records.
+// This package reads and writes the files that the job is about, through the
+// reference, and ties each refusal to a line and a column.
+//
+// Evidence flows one way through the packages below it:
+//
+//	files → entries → verdicts → history → report
+//
+// Package archive finds the files of a folder, a zip or a tar. Package audit joins
+// each record to its hashes and signatures, has the verifier judge it, and accounts
+// for every piece of evidence. Package history sets the records that passed in
+// time, and report writes the verdicts. Package show says what one record means.
 package records
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"strconv"
 
-	"github.com/conform/conform/internal/versions"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/reference/connectome"
 )
 
-// A Record is what a diff record says.
+// A Record is what a diff record says, spelled out for display.
 type Record struct {
 	Version   int
 	Algorithm string // sha256 where the bytes name none
@@ -26,40 +32,14 @@ type Record struct {
 // NodeCounts are the counts that A10 does not bound from above, in full.
 type NodeCounts struct{ Declared, Observed, InBoth json.Number }
 
-// Read decodes the bytes of an accepted diff record.
+// Read decodes the bytes of a diff record that the verifier has accepted.
 func Read(data []byte) (*Record, error) {
-	var members struct {
-		Version   int                 `json:"schema_version"`
-		Algorithm string              `json:"algorithm"`
-		Classes   *connectome.Classes `json:"classes"`
-		Window    json.RawMessage     `json:"window"`
-		Coverage  struct {
-			connectome.Coverage
-			// These hide the embedded fields of the same JSON names.
-			Declared json.Number `json:"declared_nodes"`
-			Observed json.Number `json:"observed_nodes"`
-			InBoth   json.Number `json:"nodes_in_both"`
-		} `json:"coverage"`
+	r, err := connectome.ReadRecord(data)
+	if err != nil {
+		return nil, err
 	}
-	if err := json.Unmarshal(data, &members); err != nil {
-		return nil, fmt.Errorf("not a diff record: %w", err)
-	}
-	if members.Classes == nil {
-		return nil, errors.New("not a diff record: it has no classes")
-	}
-	c := members.Coverage
-	c.DeclaredNodes, c.ObservedNodes, c.NodesInBoth = clamp(c.Declared), clamp(c.Observed), clamp(c.InBoth)
-	return &Record{
-		Version:   members.Version,
-		Algorithm: cmp.Or(members.Algorithm, versions.DefaultAlgorithm),
-		Classes:   *members.Classes,
-		Coverage:  c.Coverage,
-		Nodes:     NodeCounts{c.Declared, c.Observed, c.InBoth},
-		Window:    members.Window,
-	}, nil
-}
-
-func clamp(count json.Number) int {
-	n, _ := strconv.Atoi(string(count)) // out of range, n is the nearest int
-	return n
+	coverage := []byte(jsontree.MemberText(data, "coverage"))
+	count := func(name string) json.Number { return json.Number(jsontree.MemberText(coverage, name)) }
+	nodes := NodeCounts{count("declared_nodes"), count("observed_nodes"), count("nodes_in_both")}
+	return &Record{r.Version, string(r.Algorithm), r.Classes(), r.Coverage, nodes, r.Window}, nil
 }

@@ -36,7 +36,7 @@ func TestRead(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if got, err := Read([]byte(`{"algorithm":"sha384",` + data[1:])); err != nil || got.Algorithm != "sha384" {
+	if got, err := Read([]byte(`{"algorithm":"sha384",` + strings.Replace(data[1:], `"schema_version":1`, `"schema_version":3`, 1))); err != nil || got.Algorithm != "sha384" {
 		t.Errorf("with an algorithm: %v, %v", got, err)
 	}
 }

@@ -6,16 +6,23 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/reference/canonical"
+	"github.com/conform/conform/reference/connectome"
 )
 
-// place ties a refusal to its place in f, whose pointers start with prefix.
-func place(f *jsontree.File, err error, prefix string) error {
-	r, ok := errors.AsType[*canonical.Refusal](err)
-	switch {
-	case err == nil || ok && r.Code == "invalid.algorithm":
+// locate ties an error of the reference to its place in f, whose pointers start with prefix.
+func locate(f *jsontree.File, err error, prefix string) error {
+	r, refused := errors.AsType[*connectome.Refusal](err)
+	if err == nil || refused && r.Code == connectome.CodeInvalidAlgorithm {
 		return err
-	case !ok:
+	}
+	// A fault of syntax comes before any other, wherever it is.
+	if _, err := f.ParseTop(0); err != nil {
+		return err
+	}
+	if unknown, ok := errors.AsType[*connectome.UnknownMemberError](err); ok {
+		return f.UnknownMember(unknown.Pointer, unknown.Name, unknown.Known)
+	}
+	if !refused {
 		return fmt.Errorf("%s: %w", f.Name, err)
 	}
 	_, offset := jsontree.Locate(f.Text, strings.TrimPrefix(r.Pointer, prefix))

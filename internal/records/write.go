@@ -1,10 +1,11 @@
 package records
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/reference/canonical"
@@ -13,87 +14,69 @@ import (
 
 // Encode returns the canonical bytes of the object in f.
 func Encode(f *jsontree.File) ([]byte, error) {
-	v, err := f.Parse()
-	if err != nil {
-		return nil, err
-	}
-	b, err := canonical.Encode(jsontree.Plain(v))
-	return b, place(f, err, "")
+	b, err := canonical.Encode(json.RawMessage(f.Text))
+	return b, locate(f, err, "")
 }
 
 // EncodeGraph returns the envelope of the graph in f. Without an algorithm it
 // keeps the one that f names, so that an envelope encodes to itself.
 func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.Envelope, error) {
-	g, version, err := untypedGraph(f, "")
+	g, err := connectome.ReadGraph(f.Text, "")
 	if err != nil {
-		return nil, err
+		return nil, locate(f, err, "")
 	}
 	if algorithm == "" {
 		algorithm = connectome.SHA256
-		if object, _ := g.(map[string]any); object["algorithm"] != nil {
-			algorithm = connectome.Algorithm(fmt.Sprint(object["algorithm"]))
+		top, _ := f.ParseTop(1) // ReadGraph has found it to be an object
+		if object, _ := top.(jsontree.Object); object.Get("algorithm") != nil {
+			algorithm = connectome.Algorithm(fmt.Sprintf("%s", object.Get("algorithm")))
 		}
 	}
-	envelope, err := connectome.EncodeUntyped(version, g, algorithm)
-	return envelope, place(f, err, "")
+	envelope, err := connectome.Encode(g, algorithm)
+	return envelope, locate(f, err, "")
 }
 
 // Diff returns the record of two graph files, at the declared one's version.
 func Diff(declared, observed, window *jsontree.File, algorithm connectome.Algorithm) (*connectome.Record, error) {
-	w, err := window.Parse()
+	top, err := window.ParseTop(1)
 	if err != nil {
 		return nil, err
 	}
-	record, err := diffTyped(declared, observed, w, algorithm)
-	if err == errIrregular {
-		record, err = diffUntyped(declared, observed, w, algorithm)
+	members, isObject := top.(jsontree.Object)
+	w := make(canonical.Object, len(members))
+	for _, m := range members {
+		w[m.Name] = m.Value
 	}
-	if r, ok := errors.AsType[*canonical.Refusal](err); ok {
-		for prefix, f := range map[string]*jsontree.File{"/declared": declared, "/observed": observed, "/window": window} {
+
+	var o connectome.Graph
+	var observedErr error
+	var reading sync.WaitGroup
+	reading.Go(func() { o, observedErr = connectome.ReadGraph(observed.Text, connectome.Observed) })
+	d, declaredErr := connectome.ReadGraph(declared.Text, connectome.Declared)
+	reading.Wait()
+	if declaredErr != nil {
+		return nil, locate(declared, declaredErr, "")
+	}
+	if observedErr != nil && !errors.As(observedErr, new(*connectome.Refusal)) {
+		return nil, locate(observed, observedErr, "")
+	}
+
+	// Even if the observed graph was refused, D6 has the declared one's faults, and a wrong version, come first.
+	record, err := connectome.Diff(d, o, w, algorithm)
+	if r, ok := errors.AsType[*connectome.Refusal](err); ok {
+		for prefix, f := range map[string]*jsontree.File{"/declared": declared, "/observed": observed} {
 			if strings.HasPrefix(r.Pointer, prefix) {
-				return nil, place(f, err, prefix)
+				return nil, locate(f, err, prefix)
 			}
 		}
 	}
-	return record, err
-}
-
-// diffTyped is the quick way for well-typed files, which may be large.
-func diffTyped(declared, observed *jsontree.File, window any, algorithm connectome.Algorithm) (*connectome.Record, error) {
-	// Nearly all that is allocated here stays in use, so collecting early only takes time.
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
-	var o connectome.Graph
-	observedErr := make(chan error)
-	go func() {
-		var err error
-		o, err = typedGraph(observed, connectome.Observed)
-		observedErr <- err
-	}()
-	d, err := typedGraph(declared, connectome.Declared)
-	w, isObject := window.(jsontree.Object)
-	if <-observedErr != nil || err != nil || !isObject {
-		return nil, errIrregular
+	switch {
+	case observedErr != nil:
+		return nil, locate(observed, observedErr, "")
+	case !isObject:
+		return nil, locate(window, &connectome.Refusal{Code: connectome.CodeLabelValue, Reason: "the window must be an object"}, "")
+	case errors.Is(err, canonical.ErrTooDeep):
+		return nil, err // it may be any of the three files'
 	}
-	return connectome.Diff(d, o, objectOf(w), algorithm)
-}
-
-// diffUntyped hands admission whatever the files hold, so that it names the first fault.
-func diffUntyped(declared, observed *jsontree.File, window any, algorithm connectome.Algorithm) (*connectome.Record, error) {
-	d, version, err := untypedGraph(declared, connectome.Declared)
-	if err != nil {
-		return nil, err
-	}
-	o, _, err := untypedGraph(observed, connectome.Observed)
-	if err != nil {
-		return nil, err
-	}
-	return connectome.DiffUntyped(version, d, o, map[string]any{"window": jsontree.Plain(window)}, algorithm)
-}
-
-func objectOf(o jsontree.Object) canonical.Object {
-	object := make(canonical.Object, len(o))
-	for _, m := range o {
-		object[m.Name] = jsontree.Plain(m.Value)
-	}
-	return object
+	return record, locate(window, err, "/window")
 }

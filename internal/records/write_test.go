@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -51,25 +50,20 @@ func TestDepthIsALimitAndNoFault(t *testing.T) {
 	}
 }
 
-// The quick reader must give what the general one does, or give up.
-func FuzzTypedGraph(f *testing.F) {
-	f.Add(graph)
-	for old, new := range map[string]string{
-		`"n": 1`: `"n": 1, "n": 2`, `"kind": "read"`: `"kind": "read", "kind": "read"`, "-0.0": "-1e-999", `"id": "é"`: `"id": null`,
-		`"to"`: `"sign": "", "to"`, ": 1}\n": ": 1.0}", "}\n": "} x", `"labels": {"n": 1}`: `"labels": null`,
+func TestFaultsComeInTheOrderOfD6(t *testing.T) {
+	file := func(name, text string) *jsontree.File { return &jsontree.File{Name: name, Text: []byte(text)} }
+	dangling, mistyped := strings.Replace(graph, `"id": "é"`, `"id": "x"`, 1), strings.Replace(graph, `"id": "é"`, `"id": 1`, 1)
+	for _, c := range []struct{ reason, declared, observed, window, want string }{
+		{"the declared graph is admitted before the observed one's types count", dangling, mistyped, "[]", "d:2:"},
+		{"the version comes before any type", graph, strings.Replace(mistyped, `version": 1`, `version": 2`, 1), "[]", "observed.invalid.schema_version"},
+		{"both graphs come before the window", graph, mistyped, "[]", "observed.invalid.id"},
+		{"a window is an object", graph, graph, "[]", "w:1:1: the window must be an object"},
+		{"a window has bytes", graph, graph, `{"a":[0.5]}`, "w:1:7: the float"},
+		{"syntax comes before an unknown member", `{"nods":[],`, graph, "{}", "not JSON"},
+		{"a misspelt member is refused", graph, strings.Replace(graph, "weight", "sing", 1), "{}", `unknown member "sing"`},
 	} {
-		f.Add(strings.Replace(graph, old, new, 1))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		file := &jsontree.File{Name: "f", Text: []byte(text)}
-		quick, quickErr := diffTyped(file, file, jsontree.Object{}, connectome.SHA256)
-		general, generalErr := diffUntyped(file, file, jsontree.Object{}, connectome.SHA256)
-		switch {
-		case quickErr == errIrregular && generalErr != nil:
-		case quickErr == nil && generalErr == nil && bytes.Equal(quick.Bytes, general.Bytes):
-		case quickErr != nil && generalErr != nil && quickErr.Error() == generalErr.Error():
-		default:
-			t.Errorf("quickly %v, generally %v", quickErr, generalErr)
+		if _, err := Diff(file("d", c.declared), file("o", c.observed), file("w", c.window), connectome.SHA256); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %s", c.reason, err, c.want)
 		}
-	})
+	}
 }

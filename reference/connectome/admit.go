@@ -5,9 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/versions"
 )
+
+// This file is G2, admission, with a function for each step. A step only checks:
+// it changes nothing, and hands nothing on to the next.
 
 // A candidate is a graph before admission. If it came from untyped values,
 // mistyped holds the places whose type a Graph has no way to get wrong.
@@ -16,178 +21,185 @@ type candidate struct {
 	mistyped map[place]bool
 }
 
-// An admitted graph has passed G2.
-type admitted struct {
-	versions.Row
-	ids    []string // by node: as given, and in NFC once normalized
-	labels [][]byte // by node: canonical bytes, once normalized
-	edges  []link
+// checkStructure runs steps 1 to 7, which read ids as given.
+func (c candidate) checkStructure(version int) error {
+	if err := c.checkVersion(version); err != nil {
+		return err
+	}
+	return firstFault(c.checkLists, c.checkNodes, c.checkEdges, c.checkDuplicateNodes, c.checkDuplicateEdges, c.checkEndpoints)
 }
 
-// admit runs steps 1 to 7 of G2, which read ids as given.
-func (c candidate) admit(version int) (*admitted, error) {
-	row, known := versions.OfGraph(version)
-	if !known || c.Version != version {
-		must := fmt.Sprintf("the integer %d, the version in use", version)
-		if !known {
-			must = fmt.Sprintf("one of the integers %v", versions.Graphs())
-		}
-		return nil, &Refusal{Code: "invalid.schema_version", Pointer: "/schema_version", Reason: "the graph must be an object whose schema_version is " + must}
-	}
-	g := &admitted{Row: row}
-	for _, step := range []func(*admitted) *Refusal{
-		c.checkLists, c.checkNodes, c.checkEdges, c.numberNodes, c.checkDuplicateEdges, c.checkEndpoints,
-	} {
-		if r := step(g); r != nil {
-			return nil, r
+// checkText runs steps 8 and 9, which ask whether the graph has bytes.
+func (c candidate) checkText() error {
+	return firstFault(c.checkIDsAndLabels, c.checkDuplicatesAfterNFC)
+}
+
+func firstFault(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
 		}
 	}
-	return g, nil
+	return nil
+}
+
+// checkVersion is step 1.
+func (c candidate) checkVersion(version int) error {
+	_, known := versions.OfGraph(version)
+	if known && c.Version == version {
+		return nil
+	}
+	must := fmt.Sprintf("the integer %d, the version in use", version)
+	if !known {
+		must = fmt.Sprintf("one of the integers %v", versions.Graphs())
+	}
+	return &Refusal{Code: CodeInvalidSchemaVersion, Pointer: "/schema_version", Reason: "the graph must be an object whose schema_version is " + must}
 }
 
 // checkLists is step 2.
-func (c candidate) checkLists(*admitted) *Refusal {
-	for _, list := range []struct {
-		name   string
-		length int
-	}{{"nodes", len(c.Nodes)}, {"edges", len(c.Edges)}} {
-		for i := -1; i < list.length; i++ {
-			if at := (place{list.name, i, ""}); c.mistyped[at] {
-				return at.refuse("invalid."+list.name, list.name+" must be an array of objects")
+func (c candidate) checkLists() error {
+	for _, list := range []struct{ name, code string }{{"nodes", CodeInvalidNodes}, {"edges", CodeInvalidEdges}} {
+		for at := range c.mistyped { // it holds at most one element of a list
+			if at.list == list.name && at.member == "" {
+				return at.refuse(list.code, list.name+" must be an array of objects")
 			}
 		}
 	}
 	return nil
 }
 
-// checkNodes is step 3.
-func (c candidate) checkNodes(g *admitted) *Refusal {
+// checkNodes is step 3, with G1's vocabulary of nodes.
+func (c candidate) checkNodes() error {
+	kinds := c.row().NodeKinds
 	for i, n := range c.Nodes {
 		at := func(member string) place { return place{"nodes", i, member} }
 		switch {
 		case c.mistyped[at("id")]:
-			return at("id").invalid("a string")
-		case !slices.Contains(g.NodeKinds, string(n.Kind)):
-			return at("kind").unknownWord(string(n.Kind), g.NodeKinds)
+			return at("id").refuse(CodeInvalidID, "id must be a string")
+		case !slices.Contains(kinds, string(n.Kind)):
+			return at("kind").refuse(CodeInvalidKind, "kind must be "+oneOf(kinds, n.Kind))
 		case !slices.Contains(versions.Levels, string(n.Level)):
-			return at("level").unknownWord(string(n.Level), versions.Levels)
+			return at("level").refuse(CodeInvalidLevel, "level must be "+oneOf(versions.Levels, n.Level))
 		case c.mistyped[at("labels")]:
-			return at("labels").invalid("an object")
+			return at("labels").refuse(CodeInvalidLabels, "labels must be an object")
 		}
 	}
 	return nil
 }
 
-// checkEdges is step 4. It turns each edge's words into numbers.
-func (c candidate) checkEdges(g *admitted) *Refusal {
-	g.edges = make([]link, len(c.Edges))
-	for i := range c.Edges {
-		e := &c.Edges[i]
+// checkEdges is step 4, with G1's vocabulary of edges.
+func (c candidate) checkEdges() error {
+	signs := c.row().Signs
+	for i, e := range c.Edges {
 		at := func(member string) place { return place{"edges", i, member} }
-		kind := slices.Index(versions.EdgeKinds, string(e.Kind))
-		provenance := slices.Index(versions.Provenances, string(e.Provenance))
-		sign := slices.Index(g.Signs, string(e.Sign))
 		switch {
 		case c.mistyped[at("from")]:
-			return at("from").invalid("a string")
+			return at("from").refuse(CodeInvalidFrom, "from must be a string")
 		case c.mistyped[at("to")]:
-			return at("to").invalid("a string")
-		case kind < 0:
-			return at("kind").unknownWord(string(e.Kind), versions.EdgeKinds)
-		case provenance < 0:
-			return at("provenance").unknownWord(string(e.Provenance), versions.Provenances)
+			return at("to").refuse(CodeInvalidTo, "to must be a string")
+		case !slices.Contains(versions.EdgeKinds, string(e.Kind)):
+			return at("kind").refuse(CodeInvalidKind, "kind must be "+oneOf(versions.EdgeKinds, e.Kind))
+		case !slices.Contains(versions.Provenances, string(e.Provenance)):
+			return at("provenance").refuse(CodeInvalidProvenance, "provenance must be "+oneOf(versions.Provenances, e.Provenance))
 		case !(e.Weight >= 0): // NaN too
-			return at("weight").invalid("null or a number that is not below zero")
-		case sign < 0:
-			return at("sign").unknownWord(string(e.Sign), g.Signs)
+			return at("weight").refuse(CodeInvalidWeight, "weight must be null or a number that is not below zero")
+		case !slices.Contains(signs, string(e.Sign)):
+			return at("sign").refuse(CodeInvalidSign, "sign must be "+oneOf(signs, e.Sign))
 		}
-		g.edges[i] = link{given: int32(i), kind: uint8(kind), provenance: uint8(provenance), sign: uint8(sign)}
 	}
 	return nil
 }
 
-// numberNodes is step 5. It turns each edge's ends into node numbers; an end
-// that is no node's id gets a number past the last node, for step 7.
-func (c candidate) numberNodes(g *admitted) *Refusal {
-	g.ids = make([]string, len(c.Nodes))
-	for i, n := range c.Nodes {
-		g.ids[i] = n.ID
+// checkDuplicateNodes is step 5.
+func (c candidate) checkDuplicateNodes() error {
+	id, i := leastRepeated(c.Nodes, func(n Node) string { return n.ID }, strings.Compare)
+	if i < 0 {
+		return nil
 	}
-	numbers, twice := number(g.ids)
-	if twice >= 0 {
-		id := g.ids[twice]
-		return place{"nodes", twice, "id"}.refuse("duplicate_node", fmt.Sprintf("two nodes have the id %.200q", id), id)
-	}
-	numberOf := func(id string) int32 {
-		n, ok := numbers[id]
-		if !ok {
-			n = int32(len(g.ids))
-			numbers[id], g.ids = n, append(g.ids, id)
-		}
-		return n
-	}
-	for i := range g.edges {
-		g.edges[i].from, g.edges[i].to = numberOf(c.Edges[i].From), numberOf(c.Edges[i].To)
-	}
-	return nil
-}
-
-// number maps each id to its index. It also returns the index at which the
-// least repeated id is repeated, or -1.
-func number(ids []string) (numbers map[string]int32, twice int) {
-	numbers, twice = make(map[string]int32, len(ids)), -1
-	for i, id := range ids {
-		if _, seen := numbers[id]; seen && (twice < 0 || id < ids[twice]) {
-			twice = i
-		}
-		numbers[id] = int32(i)
-	}
-	return numbers, twice
+	return place{"nodes", i, "id"}.refuse(CodeDuplicateNode, fmt.Sprintf("two nodes have the id %.200q", id), id)
 }
 
 // checkDuplicateEdges is step 6.
-func (c candidate) checkDuplicateEdges(g *admitted) *Refusal {
-	sortLinks(g.edges, len(g.ids))
-	var repeats []link
-	for i := 1; i < len(g.edges); i++ {
-		if a, b := g.edges[i-1], g.edges[i]; compareLabels(a, b) == 0 && a.provenance == b.provenance {
-			repeats = append(repeats, b)
-		}
-	}
-	if repeats == nil {
+func (c candidate) checkDuplicateEdges() error {
+	t, i := leastRepeated(c.Edges, tupleOf, compareTuples)
+	if i < 0 {
 		return nil
 	}
-	i := c.least(repeats)
-	e := c.Edges[i]
-	return place{"edges", i, ""}.refuse("duplicate_edge",
-		fmt.Sprintf("the %s %s edge from %.200q to %.200q is listed twice", e.Provenance, e.Kind, e.From, e.To),
-		e.From, e.To, string(e.Kind), string(e.Provenance))
+	return place{"edges", i, ""}.refuse(CodeDuplicateEdge,
+		fmt.Sprintf("the %s %s edge from %.200q to %.200q is listed twice", t.provenance, t.kind, t.from, t.to),
+		t.from, t.to, string(t.kind), string(t.provenance))
 }
 
 // checkEndpoints is step 7.
-func (c candidate) checkEndpoints(g *admitted) *Refusal {
-	var dangling []link
-	for _, l := range g.edges {
-		if int(max(l.from, l.to)) >= len(c.Nodes) {
-			dangling = append(dangling, l)
+func (c candidate) checkEndpoints() error {
+	isNode := make(map[string]bool, len(c.Nodes))
+	for _, n := range c.Nodes {
+		isNode[n.ID] = true
+	}
+	var dangling []int
+	for i, e := range c.Edges {
+		if !isNode[e.From] || !isNode[e.To] {
+			dangling = append(dangling, i)
 		}
 	}
 	if dangling == nil {
 		return nil
 	}
-	i := c.least(dangling)
+	i := slices.MinFunc(dangling, func(a, b int) int { return compareTuples(tupleOf(c.Edges[a]), tupleOf(c.Edges[b])) })
 	member, id := "from", c.Edges[i].From
-	if slices.Contains(g.ids[:len(c.Nodes)], id) {
+	if isNode[id] {
 		member, id = "to", c.Edges[i].To
 	}
-	return place{"edges", i, member}.refuse("dangling_edge", fmt.Sprintf("no node has the id %+.200q, spelled exactly so", id), id)
+	return place{"edges", i, member}.refuse(CodeDanglingEdge, fmt.Sprintf("no node has the id %+.200q, spelled exactly so", id), id)
 }
 
-// least returns the given index of the edge whose (from, to, kind, provenance) is least.
-func (c candidate) least(links []link) int {
-	return int(slices.MinFunc(links, func(x, y link) int {
-		a, b := c.Edges[x.given], c.Edges[y.given]
-		return cmp.Or(strings.Compare(a.From, b.From), strings.Compare(a.To, b.To),
-			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Provenance, b.Provenance))
-	}).given)
+// checkIDsAndLabels is step 8.
+func (c candidate) checkIDsAndLabels() error {
+	for i, n := range c.Nodes {
+		if !utf8.ValidString(n.ID) {
+			return place{"nodes", i, "id"}.refuse(CodeInvalidUTF8, "the id is not well-formed UTF-8")
+		}
+		if err := checkLabels(n); err != nil {
+			return behind(err, "", place{"nodes", i, "labels"}.pointer())
+		}
+	}
+	return nil
+}
+
+// checkDuplicatesAfterNFC is step 9.
+func (c candidate) checkDuplicatesAfterNFC() error {
+	id, i := leastRepeated(c.Nodes, func(n Node) string { return nfc.String(n.ID) }, strings.Compare)
+	if i < 0 {
+		return nil
+	}
+	return place{"nodes", i, "id"}.refuse(CodeDuplicateIDAfterNFC, fmt.Sprintf("two ids are spelled differently but are both %+.200q in NFC", id), id)
+}
+
+// A tuple is what tells the edges of one graph apart: sign and weight do not.
+type tuple struct {
+	from, to   string
+	kind       EdgeKind
+	provenance Provenance
+}
+
+func tupleOf(e Edge) tuple { return tuple{e.From, e.To, e.Kind, e.Provenance} }
+
+// compareTuples goes field by field, by UTF-8 bytes, which is how Go orders strings (G2, G4).
+func compareTuples(a, b tuple) int {
+	return cmp.Or(strings.Compare(a.from, b.from), strings.Compare(a.to, b.to), cmp.Compare(a.kind, b.kind), cmp.Compare(a.provenance, b.provenance))
+}
+
+// leastRepeated returns the least key that two items share, and the index of
+// the second of them. The index is -1 if all keys differ.
+func leastRepeated[T any, K comparable](items []T, keyOf func(T) K, compare func(a, b K) int) (least K, index int) {
+	index = -1
+	seen := make(map[K]struct{}, len(items))
+	for i, item := range items {
+		key, before := keyOf(item), len(seen)
+		seen[key] = struct{}{}
+		if repeated := len(seen) == before; repeated && (index < 0 || compare(key, least) < 0) {
+			least, index = key, i
+		}
+	}
+	return least, index
 }

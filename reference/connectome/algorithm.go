@@ -27,7 +27,7 @@ func (a Algorithm) check(row versions.Row) error {
 	if slices.Contains(allowed, string(a)) {
 		return nil
 	}
-	return &Refusal{Code: "invalid.algorithm",
+	return &Refusal{Code: CodeInvalidAlgorithm,
 		Reason: fmt.Sprintf("version %d has no algorithm %.80q, only %s", row.Graph, a, strings.Join(allowed, ", "))}
 }
 

@@ -1,114 +1,166 @@
 package connectome
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )
 
-// The classes of D2, in the order of their names.
-const (
-	changedSign = iota
-	declaredAndObserved
-	declaredNeverObserved
-	observedButUndeclared
-	classCount
-)
+// A label is what makes an edge itself (D1): equal labels are the same edge.
+//
+// It holds positions in sorted lists, not strings, so that the ids are compared
+// and written once for each node and not once for each edge.
+type label struct {
+	from, to int // in comparison.ids
+	kind     int // in versions.EdgeKinds
+}
+
+// compareLabels is D7's order: by (from, to, kind), field by field.
+func compareLabels(a, b label) int {
+	switch {
+	case a.from != b.from:
+		return cmp.Compare(a.from, b.from)
+	case a.to != b.to:
+		return cmp.Compare(a.to, b.to)
+	}
+	return cmp.Compare(a.kind, b.kind)
+}
+
+// A changedSign is a label whose two signs disagree.
+type changedSign struct {
+	label
+	declared, observed Sign
+}
 
 // A comparison is the content of a record.
 type comparison struct {
-	versions.Row
-	ids           []string // of both graphs, ascending
-	classes       [classCount][]link
-	observedSigns []uint8 // beside classes[changedSign], whose links hold the declared signs
-	coverage      Coverage
+	ids []string // the NFC ids of both graphs, by UTF-16 code units (D7)
+
+	// The classes (D2).
+	changedSign           []changedSign
+	declaredAndObserved   []label
+	declaredNeverObserved []label
+	observedButUndeclared []label
+
+	Coverage // D4
 }
 
-func compare(declared, observed *admitted) *comparison {
-	// D7: by UTF-16 code units. Equal NFC ids get one number, so equal labels
-	// become equal links (D1).
-	ids := slices.Concat(declared.ids, observed.ids)
+// compare sets two admitted graphs against each other.
+func compare(declaredGraph, observedGraph Graph) *comparison {
+	var ids []string
+	for _, n := range slices.Concat(declaredGraph.Nodes, observedGraph.Nodes) {
+		ids = append(ids, nfc.String(n.ID))
+	}
 	slices.SortFunc(ids, canonical.Compare)
 	ids = slices.Compact(ids)
-	declaredNodes, observedNodes := declared.sortBy(ids), observed.sortBy(ids)
+	declared, observed := sideOf(declaredGraph, ids), sideOf(observedGraph, ids)
 
-	c := &comparison{Row: declared.Row, ids: ids, coverage: Coverage{
-		DeclaredEdges:            len(declared.edges),
-		ObservedEdges:            len(observed.edges),
-		DeclaredNodes:            len(declaredNodes),
-		ObservedNodes:            len(observedNodes),
-		NodesInBoth:              len(declaredNodes) + len(observedNodes) - len(ids),
-		DeclaredEndpointCovered:  countBetween(declared.edges, observedNodes, len(ids)),
-		ObservedEndpointDeclared: countBetween(observed.edges, declaredNodes, len(ids)),
+	c := &comparison{ids: ids, Coverage: Coverage{
+		DeclaredEdges:            len(declared.Edges),
+		ObservedEdges:            len(observed.Edges),
+		DeclaredNodes:            len(declared.Nodes),
+		ObservedNodes:            len(observed.Nodes),
+		NodesInBoth:              len(declared.Nodes) + len(observed.Nodes) - len(ids),
+		DeclaredEndpointCovered:  declared.edgesWithin(observed),
+		ObservedEndpointDeclared: observed.edgesWithin(declared),
 	}}
-	c.classify(declared.edges, observed.edges)
+	c.classify(declared, observed)
 	return c
 }
 
-// countBetween counts the edges that have both ends among the nodes.
-func countBetween(edges []link, nodes []int32, ids int) int {
-	among := make([]bool, ids)
-	for _, node := range nodes {
-		among[node] = true
+// A side is one of the two graphs, with its labels.
+type side struct {
+	Graph
+	hasNode []bool        // for each of comparison.ids
+	labels  []labeledEdge // in D7's order
+}
+
+type labeledEdge struct {
+	label
+	edge int // its index in Edges
+}
+
+func sideOf(g Graph, ids []string) side {
+	s := side{g, make([]bool, len(ids)), make([]labeledEdge, len(g.Edges))}
+	position := make(map[string]int, len(g.Nodes)) // by id as given, which is how edges spell it
+	for _, n := range g.Nodes {
+		at, _ := slices.BinarySearchFunc(ids, nfc.String(n.ID), canonical.Compare)
+		position[n.ID], s.hasNode[at] = at, true
 	}
-	count := 0
-	for _, e := range edges {
-		if among[e.from] && among[e.to] {
+	for i, e := range g.Edges {
+		s.labels[i] = labeledEdge{label{position[e.From], position[e.To], slices.Index(versions.EdgeKinds, string(e.Kind))}, i}
+	}
+	slices.SortFunc(s.labels, func(a, b labeledEdge) int { return compareLabels(a.label, b.label) })
+	return s
+}
+
+// edgesWithin counts the side's edges that have both ends among the other's nodes (D4).
+func (s side) edgesWithin(other side) (count int) {
+	for _, l := range s.labels {
+		if other.hasNode[l.from] && other.hasNode[l.to] {
 			count++
 		}
 	}
 	return count
 }
 
-// classify merges two sorted lists of edges into the classes, which so stay sorted.
-func (c *comparison) classify(declared, observed []link) {
-	// Both lists are filtered in place: what is kept never overtakes what is read.
-	onlyDeclared, onlyObserved := declared[:0], observed[:0]
-	for len(declared) > 0 && len(observed) > 0 {
-		switch d, o := declared[0], observed[0]; compareLabels(d, o) {
-		case -1:
-			onlyDeclared, declared = append(onlyDeclared, d), declared[1:]
-		case +1:
-			onlyObserved, observed = append(onlyObserved, o), observed[1:]
+// classify is D2. Both lists are in order, so one walk meets each label once,
+// and leaves each class in order.
+func (c *comparison) classify(declared, observed side) {
+	abstain := Sign(declared.row().Abstain)
+	c.declaredNeverObserved = make([]label, 0, len(declared.labels))
+	c.observedButUndeclared = make([]label, 0, len(observed.labels))
+	for d, o := declared.labels, observed.labels; len(d) > 0 || len(o) > 0; {
+		switch {
+		case len(o) == 0 || len(d) > 0 && compareLabels(d[0].label, o[0].label) < 0:
+			c.declaredNeverObserved = append(c.declaredNeverObserved, d[0].label)
+			d = d[1:]
+		case len(d) == 0 || d[0].label != o[0].label:
+			c.observedButUndeclared = append(c.observedButUndeclared, o[0].label)
+			o = o[1:]
 		default:
-			c.addShared(d, o)
-			declared, observed = declared[1:], observed[1:]
+			c.addShared(d[0].label, declared.Edges[d[0].edge].Sign, observed.Edges[o[0].edge].Sign, abstain)
+			d, o = d[1:], o[1:]
 		}
 	}
-	c.classes[declaredNeverObserved] = append(onlyDeclared, declared...)
-	c.classes[observedButUndeclared] = append(onlyObserved, observed...)
 }
 
-// addShared classifies a label that is in both graphs, by its signs (D2, D3).
-func (c *comparison) addShared(d, o link) {
-	c.coverage.DeclaredAndObserved++
-	class := declaredAndObserved
+// addShared classifies and counts a label that is in both graphs. Only the
+// version's abstaining sign says that none was supplied (D3).
+func (c *comparison) addShared(l label, declared, observed, abstain Sign) {
+	c.DeclaredAndObserved++
 	switch {
-	case d.sign == o.sign:
-	case c.Signs[o.sign] == c.Abstain:
-		c.coverage.DeclaredSignOnly++
-	case c.Signs[d.sign] == c.Abstain:
-		c.coverage.ObservedSignOnly++
+	case declared == observed:
+	case observed == abstain:
+		c.DeclaredSignOnly++
+	case declared == abstain:
+		c.ObservedSignOnly++
 	default:
-		class = changedSign
-		c.observedSigns = append(c.observedSigns, o.sign)
+		c.changedSign = append(c.changedSign, changedSign{l, declared, observed})
+		return
 	}
-	c.classes[class] = append(c.classes[class], d)
+	c.declaredAndObserved = append(c.declaredAndObserved, l)
 }
 
 // entries spells the classes out for the caller.
 func (c *comparison) entries() Classes {
-	var all [classCount][]Entry
-	for class, links := range c.classes {
-		all[class] = make([]Entry, len(links))
-		for i, l := range links {
-			e := &all[class][i]
-			e.From, e.To, e.Kind = c.ids[l.from], c.ids[l.to], EdgeKind(versions.EdgeKinds[l.kind])
-			if class == changedSign {
-				e.DeclaredSign, e.ObservedSign = Sign(c.Signs[l.sign]), Sign(c.Signs[c.observedSigns[i]])
-			}
-		}
+	entryOf := func(l label) Entry {
+		return Entry{From: c.ids[l.from], To: c.ids[l.to], Kind: EdgeKind(versions.EdgeKinds[l.kind])}
 	}
-	return Classes{all[changedSign], all[declaredAndObserved], all[declaredNeverObserved], all[observedButUndeclared]}
+	entriesOf := func(labels []label) []Entry {
+		entries := make([]Entry, len(labels))
+		for i, l := range labels {
+			entries[i] = entryOf(l)
+		}
+		return entries
+	}
+	changed := make([]Entry, len(c.changedSign))
+	for i, l := range c.changedSign {
+		changed[i] = entryOf(l.label)
+		changed[i].DeclaredSign, changed[i].ObservedSign = l.declared, l.observed
+	}
+	return Classes{changed, entriesOf(c.declaredAndObserved), entriesOf(c.declaredNeverObserved), entriesOf(c.observedButUndeclared)}
 }

@@ -22,48 +22,56 @@ func diff(version int, declared, observed candidate, untypedOptions any, algorit
 	options, isObject := asObject(untypedOptions)
 	window, hasWindow := options["window"]
 	if !isObject || len(options) > 1 || len(options) == 1 && !hasWindow {
-		return nil, &Refusal{Code: "invalid.opts", Reason: "options must be an object that holds only the window"}
+		return nil, &Refusal{Code: CodeInvalidOptions, Reason: "options must be an object that holds only the window"}
 	}
-	d, err := declared.admitAs(Declared, version)
-	if err != nil {
-		return nil, behind(err, "declared.", "/declared")
+	if err := declared.checkAs(Declared, version); err != nil {
+		return nil, behind(err, PrefixDeclared, "/declared")
 	}
-	o, err := observed.admitAs(Observed, version)
-	if err != nil {
-		return nil, behind(err, "observed.", "/observed")
+	if err := observed.checkAs(Observed, version); err != nil {
+		return nil, behind(err, PrefixObserved, "/observed")
 	}
 	if !hasWindow {
-		return nil, &Refusal{Code: "missing.window", Reason: "a record needs a window, if only an empty one"}
+		return nil, &Refusal{Code: CodeMissingWindow, Reason: "a record needs a window, if only an empty one"}
 	}
-	if _, ok := asObject(window); !ok {
-		return nil, &Refusal{Code: "uncanonical.label_value", Pointer: "/window", Reason: "the window must be an object"}
-	}
-	windowBytes, err := encodeAt(window, 1)
+	windowBytes, err := encodeWindow(window)
 	if err != nil {
-		return nil, behind(err, "", "/window")
+		return nil, err
 	}
-	if err := algorithm.check(d.Row); err != nil {
+	row := declared.row()
+	if err := algorithm.check(row); err != nil {
 		return nil, err
 	}
 
-	c := compare(d, o)
-	b := c.encode(algorithm, windowBytes)
-	return &Record{Bytes: b, Hash: algorithm.sum(b), Version: d.Record, Coverage: c.coverage, content: c}, nil
+	c := compare(declared.Graph, observed.Graph)
+	b := c.encode(row, algorithm, windowBytes)
+	return &Record{Bytes: b, Hash: algorithm.sum(b), Version: row.Record, Algorithm: algorithm, Window: windowBytes, Coverage: c.Coverage, classes: c.entries}, nil
 }
 
-// admitAs runs G2, and then requires every edge to be of one side.
-func (c candidate) admitAs(side Provenance, version int) (*admitted, error) {
-	g, err := c.admit(version)
+// checkAs runs G2, and then requires every edge to be of one side.
+func (c candidate) checkAs(side Provenance, version int) error {
+	if err := c.checkStructure(version); err != nil {
+		return err
+	}
+	if err := c.checkText(); err != nil {
+		return err
+	}
+	for i, e := range c.Edges {
+		if e.Provenance != side {
+			return place{"edges", i, "provenance"}.refuse(CodeInvalidProvenance, fmt.Sprintf("provenance must be %q in the %[1]s graph", side))
+		}
+	}
+	return nil
+}
+
+// encodeWindow returns the bytes of the window, which is any object that has some (D5).
+func encodeWindow(window any) ([]byte, error) {
+	if !isObject(window) {
+		return nil, &Refusal{Code: CodeLabelValue, Pointer: "/window", Reason: "the window must be an object"}
+	}
+	// It is written where it will stand, since nesting is counted from the record's root.
+	b, err := canonical.Encode(map[string]any{"window": window})
 	if err != nil {
 		return nil, err
 	}
-	if err := c.normalize(g); err != nil {
-		return nil, err
-	}
-	for i := range c.Edges {
-		if c.Edges[i].Provenance != side {
-			return nil, place{"edges", i, "provenance"}.invalid(fmt.Sprintf("%q in the %[1]s graph", side))
-		}
-	}
-	return g, nil
+	return b[len(`{"window":`) : len(b)-len(`}`)], nil
 }

@@ -1,10 +1,12 @@
 package connectome
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/conform/conform/internal/versions"
+	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/reference/canonical"
 )
 
 // An Envelope is a graph as it is written and hashed.
@@ -19,49 +21,66 @@ func Encode(g Graph, algorithm Algorithm) (*Envelope, error) {
 }
 
 func encode(version int, c candidate, algorithm Algorithm) (*Envelope, error) {
-	g, err := c.admit(version)
-	if err != nil {
-		return nil, behind(err, "uncanonical.invalid_graph.", "") // G5
-	}
-	if err := c.normalize(g); err != nil {
+	if err := c.checkForEnvelope(version); err != nil {
 		return nil, err
 	}
-	if err := algorithm.check(g.Row); err != nil {
+	if err := algorithm.check(c.row()); err != nil {
 		return nil, err
 	}
+	g := c.normalized()
 
 	// G4: by UTF-8 bytes, which is how Go orders strings.
-	ids := slices.Sorted(slices.Values(g.ids))
-	nodes := make([]int, len(ids))
-	for node, position := range g.sortBy(ids) {
-		nodes[position] = node
-	}
-	quoted := quoteAll(ids)
+	slices.SortFunc(g.Nodes, func(a, b Node) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(g.Edges, func(a, b Edge) int { return compareTuples(tupleOf(a), tupleOf(b)) })
 
-	// G3: the envelope's own members have a fixed order.
+	// G3: the envelope's own members have a fixed order. Group V writes each node and edge.
 	b := fmt.Appendf(nil, `{"schema_version":%d,`, version)
-	if g.NamesAlgorithm {
+	if g.row().NamesAlgorithm {
 		b = fmt.Appendf(b, `"algorithm":"%s",`, algorithm)
 	}
-	b = append(b, `"nodes":[`...)
-	for position, node := range nodes {
-		n := c.Nodes[node]
-		b = fmt.Appendf(comma(b, position), `{"id":%s,"kind":"%s","labels":%s,"level":"%s"}`,
-			quoted.of(int32(position)), n.Kind, g.labels[node], n.Level)
-	}
-	b = append(b, `],"edges":[`...)
-	for i, e := range g.edges {
-		b = fmt.Appendf(comma(b, i), `{"from":%s,"kind":"%s","provenance":"%s","sign":"%s","to":%s}`,
-			quoted.of(e.from), versions.EdgeKinds[e.kind], versions.Provenances[e.provenance], g.Signs[e.sign], quoted.of(e.to))
-	}
-	b = append(b, "]}"...)
+	b = appendArray(append(b, `"nodes":`...), g.Nodes, func(b []byte, n Node) []byte {
+		return appendAdmitted(b, map[string]any{"id": n.ID, "kind": n.Kind, "labels": n.Labels, "level": n.Level})
+	})
+	b = appendArray(append(b, `,"edges":`...), g.Edges, func(b []byte, e Edge) []byte {
+		return appendAdmitted(b, map[string]any{"from": e.From, "kind": e.Kind, "provenance": e.Provenance, "sign": e.Sign, "to": e.To})
+	})
+	b = append(b, '}')
 	return &Envelope{Bytes: b, Hash: algorithm.sum(b)}, nil
 }
 
-// comma separates element i of an array from the one before it.
-func comma(b []byte, i int) []byte {
-	if i > 0 {
-		return append(b, ',')
+// checkForEnvelope runs G2, and reports its steps 1 to 7 behind a prefix (G5).
+func (c candidate) checkForEnvelope(version int) error {
+	if err := c.checkStructure(version); err != nil {
+		return behind(err, PrefixInvalidGraph, "")
 	}
+	return c.checkText()
+}
+
+// normalized returns a copy of an admitted graph with every id in NFC.
+func (g Graph) normalized() Graph {
+	g.Nodes, g.Edges = slices.Clone(g.Nodes), slices.Clone(g.Edges)
+	for i, n := range g.Nodes {
+		g.Nodes[i].ID = nfc.String(n.ID)
+	}
+	for i, e := range g.Edges {
+		g.Edges[i].From, g.Edges[i].To = nfc.String(e.From), nfc.String(e.To)
+	}
+	return g
+}
+
+// appendAdmitted appends a value that admission has shown to have bytes.
+func appendAdmitted(b []byte, v any) []byte {
+	b, _ = canonical.Append(b, v)
 	return b
+}
+
+func appendArray[T any](b []byte, elements []T, appendElement func([]byte, T) []byte) []byte {
+	b = append(b, '[')
+	for i, element := range elements {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = appendElement(b, element)
+	}
+	return append(b, ']')
 }

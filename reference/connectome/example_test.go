@@ -7,6 +7,7 @@ import (
 
 	"github.com/conform/conform/reference/canonical"
 	"github.com/conform/conform/reference/connectome"
+	"github.com/conform/conform/verifier"
 )
 
 func ExampleEncode() {
@@ -69,4 +70,57 @@ func ExampleID() {
 	// Output:
 	// srv/resource/r:%2F%2Fa
 	// srv/tool/100%252F
+}
+
+func ExampleReadGraph() {
+	declared, err := connectome.ReadGraph([]byte(`{
+		"schema_version": 3,
+		"nodes": [{"id": "a", "kind": "tool", "level": "server"}],
+		"edges": [{"from": "a", "to": "a", "kind": "invoke"}]
+	}`), connectome.Declared)
+	if err != nil {
+		log.Fatal(err)
+	}
+	e := declared.Edges[0]
+	fmt.Println(e.From, e.Kind, e.To, e.Provenance, e.Sign)
+
+	_, err = connectome.ReadGraph([]byte(`{"schema_version": 3, "nodes": [], "edges": [{"sing": "deny"}]}`), connectome.Declared)
+	fmt.Println(err)
+	// Output:
+	// a invoke a declared unset
+	// unknown member "sing" at "/edges/0/sing"
+}
+
+func ExampleReadRecord() {
+	held := `{"algorithm":"sha256","classes":{"changed_sign":[],"declared_and_observed":[],"declared_never_observed":[],` +
+		`"observed_but_undeclared":[{"from":"a","kind":"read","to":"b"}]},"coverage":{"declared_and_observed":0,` +
+		`"declared_edges":0,"declared_endpoint_covered":0,"declared_nodes":2,"declared_sign_only":0,"nodes_in_both":2,` +
+		`"observed_edges":1,"observed_endpoint_declared":1,"observed_nodes":2,"observed_sign_only":0},` +
+		`"schema_version":3,"window":{"run":7}}`
+	if _, err := verifier.Check([]byte(held)); err != nil {
+		log.Fatal(err)
+	}
+	record, err := connectome.ReadRecord([]byte(held))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(record.Version, record.Algorithm, string(record.Window))
+	for _, e := range record.Classes().ObservedButUndeclared {
+		fmt.Println("drift:", e.From, e.Kind, e.To)
+	}
+	// Output:
+	// 3 sha256 {"run":7}
+	// drift: a read b
+}
+
+func ExampleRefusal_codes() {
+	declared := connectome.Graph{Version: 3, Edges: []connectome.Edge{
+		{From: "a", To: "b", Kind: connectome.Read, Provenance: connectome.Declared, Sign: connectome.Unset},
+	}}
+	_, err := connectome.Diff(declared, connectome.Graph{Version: 3}, canonical.Object{}, connectome.SHA256)
+	var refusal *connectome.Refusal
+	if errors.As(err, &refusal) && refusal.Code == connectome.PrefixDeclared+connectome.CodeDanglingEdge {
+		fmt.Println("add the node", refusal.Subject[0])
+	}
+	// Output: add the node a
 }

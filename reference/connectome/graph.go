@@ -11,11 +11,25 @@
 // Both are canonical JSON (package [canonical]), hashed as written. Input that
 // the format does not admit gets a [*Refusal] that names its first fault, in
 // the format's order. The only other error is [canonical.ErrTooDeep].
+// [ReadGraph] and [ReadRecord] go the other way, from bytes to Go values.
+//
+// # Where the rules are
+//
+//	G1  the vocabulary        graph.go names it, admit.go checks it, untyped.go reads a weight
+//	G2  admission             admit.go, a function for each step; labels.go for step 8
+//	G3  the envelope          envelope.go, with its order (G4) and its refusals (G5)
+//	G6  ids                   graph.go
+//	D1  labels                classify.go, with the classes (D2, D3) and the counts (D4)
+//	D5  the window            diff.go, with the order of refusals (D6) and what enters (D8)
+//	D7  the record's bytes    write.go; the order of entries is in classify.go
+//	H1  versions              the table in internal/versions
+//	H2  digests               algorithm.go, with the hash (H3)
 package connectome
 
 import (
 	"strings"
 
+	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )
 
@@ -24,6 +38,12 @@ type Graph struct {
 	Version int // the schema version, 1 to 4
 	Nodes   []Node
 	Edges   []Edge
+}
+
+// row returns the row of H1 for the graph's version.
+func (g Graph) row() versions.Row {
+	row, _ := versions.OfGraph(g.Version)
+	return row
 }
 
 // A Node is a part of the system.

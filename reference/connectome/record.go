@@ -1,22 +1,26 @@
 package connectome
 
+import "encoding/json"
+
 // A Record is a diff record: its bytes and hash, and what they say.
 type Record struct {
 	Bytes []byte
 	Hash  string // lowercase hexadecimal
 
-	Version  int // the record's schema version, which H1 derives from the graphs'
-	Coverage Coverage
+	Version   int             // the record's schema version, which H1 derives from the graphs'
+	Algorithm Algorithm       // that of Hash; SHA256 where the bytes name none
+	Window    json.RawMessage // as the bytes hold it
+	Coverage  Coverage
 
-	content *comparison
+	classes func() Classes
 }
 
 // Classes lists the record's labels by class.
 func (r *Record) Classes() Classes {
-	if r.content == nil {
+	if r.classes == nil {
 		return Classes{}
 	}
-	return r.content.entries()
+	return r.classes()
 }
 
 // Classes holds each label of either graph exactly once (D2), in D7's order.

@@ -8,14 +8,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/conform/conform/reference/canonical"
 )
 
 // EncodeUntyped is [Encode] for a graph that is still decoded JSON, and may be
 // anything. Objects are map[string]any or [canonical.Object], arrays are []any,
-// and integers must not have become floats (see [json.Decoder.UseNumber]). A
-// member of the wrong type is refused at its turn among the other faults, and
-// unknown members are ignored. The graph must carry the version.
+// and integers must not have become floats (see [json.Decoder.UseNumber]). An
+// object may also be left as its text, in a [json.RawMessage]. A member of the wrong
+// type is refused at its turn among the other faults, and unknown members are
+// ignored. The graph must carry the version.
 func EncodeUntyped(version int, graph any, algorithm Algorithm) (*Envelope, error) {
 	return encode(version, candidateOf(graph), algorithm)
 }
@@ -28,72 +31,112 @@ func DiffUntyped(version int, declared, observed, options any, algorithm Algorit
 
 // candidateOf refuses nothing. What has the wrong type becomes a value that
 // admission refuses (version 0, an empty word, a weight of NaN), or is marked.
-func candidateOf(v any) candidate {
-	graph, _ := asObject(v)
-	c := candidate{Graph{Version: versionOf(graph["schema_version"])}, map[place]bool{}}
-	for i, n := range c.objects(graph, "nodes") {
-		labels, isObject := asObject(n["labels"])
-		c.mark(place{"nodes", i, "labels"}, isObject)
-		c.Nodes = append(c.Nodes, Node{
-			ID:     c.id(n, place{"nodes", i, "id"}),
-			Kind:   NodeKind(word(n["kind"])),
-			Level:  Level(word(n["level"])),
-			Labels: labels,
-		})
+func candidateOf(graph any) candidate {
+	if text, isText := graph.(json.RawMessage); isText {
+		var r graphReader
+		if r.read(text) != nil {
+			return candidate{}
+		}
+		return r.candidate
 	}
-	for i, e := range c.objects(graph, "edges") {
-		c.Edges = append(c.Edges, Edge{
-			From:       c.id(e, place{"edges", i, "from"}),
-			To:         c.id(e, place{"edges", i, "to"}),
-			Kind:       EdgeKind(word(e["kind"])),
-			Provenance: Provenance(word(e["provenance"])),
-			Sign:       Sign(word(e["sign"])),
-			Weight:     weightOf(e["weight"]),
-		})
+	c := candidate{Graph{Version: versionOf(member(graph, "schema_version"))}, map[place]bool{}}
+	for list, add := range map[string]func(any){"nodes": c.addNode, "edges": c.addEdge} {
+		elements, isArray := member(graph, list).([]any)
+		if !isArray {
+			c.mistyped[place{list, wholeList, ""}] = true
+		}
+		for i, element := range elements {
+			if isObject(element) {
+				add(element)
+			} else {
+				c.markElement(list, i)
+			}
+		}
 	}
 	return c
 }
 
-func (c candidate) mark(at place, wellTyped bool) {
+func (c *candidate) addNode(n any) {
+	if c.endsMistyped("nodes", len(c.Nodes), "id", "labels") {
+		return
+	}
+	id, hasID := member(n, "id").(string)
+	labels, hasLabels := asObject(member(n, "labels"))
+	c.mark(place{"nodes", len(c.Nodes), "id"}, hasID)
+	c.mark(place{"nodes", len(c.Nodes), "labels"}, hasLabels)
+	c.Nodes = append(c.Nodes, Node{id, NodeKind(word(n, "kind")), Level(word(n, "level")), labels})
+}
+
+func (c *candidate) addEdge(e any) {
+	if c.endsMistyped("edges", len(c.Edges), "from", "to") {
+		return
+	}
+	from, hasFrom := member(e, "from").(string)
+	to, hasTo := member(e, "to").(string)
+	c.mark(place{"edges", len(c.Edges), "from"}, hasFrom)
+	c.mark(place{"edges", len(c.Edges), "to"}, hasTo)
+	c.Edges = append(c.Edges, Edge{from, to, EdgeKind(word(e, "kind")), Provenance(word(e, "provenance")), Sign(word(e, "sign")), weightOf(member(e, "weight"))})
+}
+
+func (c *candidate) mark(at place, wellTyped bool) {
 	if !wellTyped {
 		c.mistyped[at] = true
 	}
 }
 
-func (c candidate) objects(graph canonical.Object, list string) []canonical.Object {
-	elements, isArray := graph[list].([]any)
-	c.mark(place{list, -1, ""}, isArray)
-	objects := make([]canonical.Object, len(elements))
-	for i, element := range elements {
-		var isObject bool
-		objects[i], isObject = asObject(element)
-		c.mark(place{list, i, ""}, isObject)
+// markElement marks an element that is no object, if it is the first of its list.
+func (c *candidate) markElement(list string, index int) {
+	for at := range c.mistyped {
+		if at.list == list && at.member == "" {
+			return
+		}
 	}
-	return objects
+	c.mistyped[place{list, index, ""}] = true
 }
 
-func (c candidate) id(object canonical.Object, at place) string {
-	id, isString := object[at.member].(string)
-	c.mark(at, isString)
-	return id
+// endsMistyped reports whether the last element of a list has a mistyped member.
+// No later element can then be the first fault, so none needs to be kept.
+func (c *candidate) endsMistyped(list string, length int, first, second string) bool {
+	return c.mistyped[place{list, length - 1, first}] || c.mistyped[place{list, length - 1, second}]
 }
 
-func word(v any) string {
-	s, _ := v.(string)
+// member returns a member of an object. A missing one reads as null (G2).
+func member(object any, name string) any {
+	if plain, ok := object.(map[string]any); ok {
+		return plain[name]
+	}
+	members, _ := asObject(object)
+	return members[name]
+}
+
+func word(object any, name string) string {
+	s, _ := member(object, name).(string)
 	return s
 }
 
+func isObject(v any) bool {
+	switch v := v.(type) {
+	case map[string]any, canonical.Object:
+		return true
+	case json.RawMessage:
+		return jsontext.Value(v).Kind() == '{'
+	}
+	return false
+}
+
 func asObject(v any) (canonical.Object, bool) {
-	plain, ok := v.(map[string]any)
-	if !ok {
-		object, ok := v.(canonical.Object)
-		return object, ok
+	switch v := v.(type) {
+	case json.RawMessage:
+		return readObject(v)
+	case map[string]any:
+		object := make(canonical.Object, len(v))
+		for key, value := range v {
+			object[key] = value
+		}
+		return object, true
 	}
-	object := make(canonical.Object, len(plain))
-	for key, value := range plain {
-		object[key] = value
-	}
-	return object, true
+	object, ok := v.(canonical.Object)
+	return object, ok
 }
 
 func versionOf(v any) int {

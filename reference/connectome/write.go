@@ -4,73 +4,64 @@ import (
 	"fmt"
 
 	"github.com/conform/conform/internal/versions"
-	"github.com/conform/conform/reference/canonical"
 )
 
-var classNames = [classCount]string{"changed_sign", "declared_and_observed", "declared_never_observed", "observed_but_undeclared"}
+// encode writes the record (D7). The names of its members are fixed, so they
+// stand here in V4's order. Group V writes the ids, the counts and the window.
+func (c *comparison) encode(row versions.Row, algorithm Algorithm, window []byte) []byte {
+	ids := make([][]byte, len(c.ids))
+	for i, id := range c.ids {
+		ids[i] = appendAdmitted(nil, id)
+	}
+	appendChangedSign := func(b []byte, l changedSign) []byte {
+		return fmt.Appendf(b, `{"declared_sign":"%s","from":%s,"kind":"%s","observed_sign":"%s","to":%s}`,
+			l.declared, ids[l.from], versions.EdgeKinds[l.kind], l.observed, ids[l.to])
+	}
+	appendEntry := func(b []byte, l label) []byte { // without fmt, since these are nearly all of a large record
+		b = append(append(b, `{"from":`...), ids[l.from]...)
+		b = append(append(b, `,"kind":"`...), versions.EdgeKinds[l.kind]...)
+		b = append(append(b, `","to":`...), ids[l.to]...)
+		return append(b, '}')
+	}
 
-// encode writes the record (D7). Its member names are fixed, so they stand
-// here in V4's order rather than being sorted for every entry.
-func (c *comparison) encode(algorithm Algorithm, window []byte) []byte {
-	quoted := quoteAll(c.ids)
-	b := append(make([]byte, 0, c.roomFor(quoted)+len(window)), '{')
-	if c.NamesAlgorithm {
+	b := append(make([]byte, 0, c.likelySize()+len(window)), '{')
+	if row.NamesAlgorithm {
 		b = fmt.Appendf(b, `"algorithm":"%s",`, algorithm)
 	}
-	b = append(b, `"classes":{`...)
-	for class, links := range c.classes {
-		b = fmt.Appendf(comma(b, class), `"%s":[`, classNames[class])
-		for i, l := range links {
-			b = append(comma(b, i), '{')
-			if class == changedSign {
-				b = appendWord(b, `"declared_sign":`, c.Signs[l.sign])
-			}
-			b = append(append(b, `"from":`...), quoted.of(l.from)...)
-			b = appendWord(b, `,"kind":`, versions.EdgeKinds[l.kind])
-			if class == changedSign {
-				b = appendWord(b, `"observed_sign":`, c.Signs[c.observedSigns[i]])
-			}
-			b = append(append(b, `"to":`...), quoted.of(l.to)...)
-			b = append(b, '}')
+	b = appendArray(append(b, `"classes":{"changed_sign":`...), c.changedSign, appendChangedSign)
+	b = appendArray(append(b, `,"declared_and_observed":`...), c.declaredAndObserved, appendEntry)
+	b = appendArray(append(b, `,"declared_never_observed":`...), c.declaredNeverObserved, appendEntry)
+	b = appendArray(append(b, `,"observed_but_undeclared":`...), c.observedButUndeclared, appendEntry)
+	b = appendAdmitted(append(b, `},"coverage":`...), c.members(row))
+	return fmt.Appendf(b, `,"schema_version":%d,"window":%s}`, row.Record, window)
+}
+
+// likelySize saves copying a large record as it grows. It has no bearing on the bytes.
+func (c *comparison) likelySize() int {
+	size := 1024
+	for _, class := range [][]label{c.declaredAndObserved, c.declaredNeverObserved, c.observedButUndeclared} {
+		for _, l := range class {
+			size += len(`{"from":"","kind":"supervise","to":""},`) + len(c.ids[l.from]) + len(c.ids[l.to])
 		}
-		b = append(b, ']')
 	}
-	b = append(b, `},"coverage":`...)
-	b, _ = canonical.Append(b, c.counts()) // integers always have bytes
-	return fmt.Appendf(b, `,"schema_version":%d,"window":%s}`, c.Record, window)
+	return size
 }
 
-// appendWord appends a member whose value needs no escape, and a comma.
-func appendWord(b []byte, name, word string) []byte {
-	b = append(append(b, name...), '"')
-	return append(append(b, word...), '"', ',')
-}
-
-func (c *comparison) counts() map[string]int {
+// members returns the counts that a version's records hold (D4).
+func (c Coverage) members(row versions.Row) map[string]int {
 	counts := map[string]int{
-		"declared_and_observed":      c.coverage.DeclaredAndObserved,
-		"declared_edges":             c.coverage.DeclaredEdges,
-		"declared_endpoint_covered":  c.coverage.DeclaredEndpointCovered,
-		"declared_nodes":             c.coverage.DeclaredNodes,
-		"nodes_in_both":              c.coverage.NodesInBoth,
-		"observed_edges":             c.coverage.ObservedEdges,
-		"observed_endpoint_declared": c.coverage.ObservedEndpointDeclared,
-		"observed_nodes":             c.coverage.ObservedNodes,
+		"declared_and_observed":      c.DeclaredAndObserved,
+		"declared_edges":             c.DeclaredEdges,
+		"declared_endpoint_covered":  c.DeclaredEndpointCovered,
+		"declared_nodes":             c.DeclaredNodes,
+		"nodes_in_both":              c.NodesInBoth,
+		"observed_edges":             c.ObservedEdges,
+		"observed_endpoint_declared": c.ObservedEndpointDeclared,
+		"observed_nodes":             c.ObservedNodes,
 	}
-	if c.SignCounts {
-		counts["declared_sign_only"] = c.coverage.DeclaredSignOnly
-		counts["observed_sign_only"] = c.coverage.ObservedSignOnly
+	if row.SignCounts {
+		counts["declared_sign_only"] = c.DeclaredSignOnly
+		counts["observed_sign_only"] = c.ObservedSignOnly
 	}
 	return counts
-}
-
-// roomFor returns enough room for all but the window, so that a large record is never copied.
-func (c *comparison) roomFor(quoted quotedIDs) int {
-	room := 1024 + len(c.observedSigns)*len(`"declared_sign":"ungoverned","observed_sign":"allow",`)
-	for _, links := range c.classes {
-		for _, l := range links {
-			room += len(`{"from":,"kind":"supervise","to":},`) + len(quoted.of(l.from)) + len(quoted.of(l.to))
-		}
-	}
-	return room
 }

@@ -31,11 +31,10 @@ func (reference) Ask(_ context.Context, r protocol.Request) (protocol.Answer, er
 // Answer returns the answer to the text of one request. Whatever goes wrong is
 // an "error" answer, a limit included: only the format refuses.
 func Answer(text []byte) []byte {
-	v, err := jsontree.Parse(bytes.TrimPrefix(text, []byte("\ufeff")))
+	request, err := readRequest(bytes.TrimPrefix(text, []byte("\ufeff")))
 	if err != nil {
 		return failure(leadingID(text), fmt.Errorf("unreadable request: %w", err))
 	}
-	request, _ := v.(jsontree.Object)
 	id, isNumber := request.Get("id").(json.Number)
 	if !isNumber {
 		return failure(nil, errors.New(`a request is an object with an integer "id"`))
@@ -52,6 +51,24 @@ func Answer(text []byte) []byte {
 		return failure(id, err)
 	}
 	return protocol.Message(id, answer.Tree(op))
+}
+
+// readRequest decodes no more than the ops need. An object without tags stays as
+// its text, which the reference reads in a fraction of the memory that a tree takes.
+func readRequest(text []byte) (protocol.Request, error) {
+	v, err := jsontree.ParseTop(text, 1)
+	request, _ := v.(jsontree.Object)
+	for i, m := range request {
+		if raw, ok := m.Value.(json.RawMessage); ok && (m.Name == "ignore" || mayHoldTags(raw)) {
+			request[i].Value, _ = jsontree.Parse(raw) // ParseTop has checked it
+		}
+	}
+	return request, err
+}
+
+// mayHoldTags looks for a name that starts with $, plain or escaped.
+func mayHoldTags(text []byte) bool {
+	return bytes.Contains(text, []byte(`"$`)) || bytes.Contains(text, []byte(`"\u0024`))
 }
 
 func failure(id any, err error) []byte {

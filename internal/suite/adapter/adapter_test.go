@@ -1,4 +1,4 @@
-package adapter
+package adapter_test
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/target"
@@ -40,7 +41,7 @@ func TestServeLinesOutlivesBadRequests(t *testing.T) {
 		requests, want = append(requests, request), append(want, answer)
 	}
 	var out bytes.Buffer
-	if err := ServeLines(strings.NewReader(strings.Join(requests, "\r\n\n")), &out); err != nil {
+	if err := adapter.ServeLines(strings.NewReader(strings.Join(requests, "\r\n\n")), &out); err != nil {
 		t.Fatal(err)
 	}
 	got := strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
@@ -59,7 +60,7 @@ func listen(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	go ServeHTTP(t.Context(), l)
+	go adapter.ServeHTTP(t.Context(), l)
 	return "http://" + l.Addr().String()
 }
 
@@ -126,7 +127,7 @@ func FuzzAnswer(f *testing.F) {
 		`"declared":{"schema_version":3,"nodes":[{"id":"a","kind":"tool","level":"mfa","labels":{"e\u0301":1,"k":{"$float":"1"}}}],"edges":[]},` +
 		`"observed":{"schema_version":3,"nodes":[],"edges":[{"from":"a","to":"a","kind":"read","provenance":"observed","sign":"hold","weight":1}]}}`))
 	f.Fuzz(func(t *testing.T, request []byte) {
-		text := Answer(request)
+		text := adapter.Answer(request)
 		answer, err := jsontree.Parse(text)
 		if o, _ := answer.(jsontree.Object); err != nil || len(o) < 2 || o[0].Name != "id" || bytes.ContainsAny(text, "\r\n") {
 			t.Errorf("the answer is %s (%v)", text, err)
