@@ -30,14 +30,6 @@ var countNames = [...]string{
 
 var signCounts = [...]int{declaredSignOnly, observedSignOnly}
 
-var coverageShape = func() *shape {
-	sh := newShape("coverage", countNames[:]...)
-	for _, which := range signCounts {
-		sh.fields[which].optional = true
-	}
-	return sh
-}()
-
 // A count is one member of coverage.
 type count struct {
 	offset int // 0 if the record lacks it
@@ -52,36 +44,6 @@ func decimalOf(n int) decimal { return strconv.AppendInt(nil, int64(n), 10) }
 
 func (d decimal) compare(e decimal) int {
 	return cmp.Or(cmp.Compare(len(d), len(e)), bytes.Compare(d, e))
-}
-
-func (r *record) readCoverage() {
-	r.object(coverageShape, func(which int, name string) {
-		first := r.peek()
-		start := r.pos
-		switch {
-		case isDigit(first):
-			r.number()
-		case first == '-':
-			r.number()
-			r.note(ruleShape, start, fmt.Sprintf("the count %s is negative", name))
-		default:
-			r.mistyped("the count "+name, "an integer")
-		}
-		r.counts[which] = count{offset: start, value: r.data[start:r.pos]}
-	})
-}
-
-// requireSignCounts applies A6 to the counts that not every version has.
-func (r *record) requireSignCounts(row versions.Row) {
-	for _, which := range signCounts {
-		switch offset := r.counts[which].offset; {
-		case r.failed(ruleShape):
-		case row.SignCounts && offset == 0:
-			r.note(ruleShape, r.root[rootCoverage].valueOffset, fmt.Sprintf("version %d's coverage must have %q", row.Record, countNames[which]))
-		case !row.SignCounts && offset != 0:
-			r.note(ruleShape, offset, extraMember(text(countNames[which]), fmt.Sprintf("version %d's coverage", row.Record)))
-		}
-	}
 }
 
 // A tally is what the classes show of one graph, or of what two have in common.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// A scanner reads JSON (A1) and notes where it is not canonical (A5).
+// A scanner reads JSON (A1), and hands each piece that it reads to a check of A5.
 //
 // Bytes that are not JSON, or nest too deep, stop it: pos jumps to the end,
 // where every loop ends, so callers need no error checks.
@@ -60,12 +60,8 @@ func (s *scanner) skipSpace() byte {
 	for c := s.at(); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = s.at() {
 		s.pos++
 	}
-	switch {
-	case s.pos == start:
-	case s.pos == len(s.data) && bytes.HasSuffix(s.data, []byte("\n")):
-		s.note(ruleCanonical, start, "the record ends with a newline, which canonical JSON does not have") // V2
-	default:
-		s.note(ruleCanonical, start, "there is whitespace outside a string, which canonical JSON does not have") // V2
+	if s.pos > start {
+		s.refuseSpace(start)
 	}
 	return s.at()
 }
@@ -156,23 +152,13 @@ func (s *scanner) name() (name text, offset int) {
 func (s *scanner) members(object container, previous text) {
 	for s.more(&object) {
 		name, offset := s.name()
-		if previous != nil && !s.failed(ruleCanonical) && compareUTF16(previous, name) >= 0 { // V4
-			s.note(ruleCanonical, offset, misplaced(previous, name))
-		}
+		s.requireMemberOrder(previous, name, offset)
 		previous = name
 		s.value()
 	}
 }
 
-// misplaced words the fault of a member that may not follow previous.
-func misplaced(previous, name text) string {
-	if bytes.Equal(previous, name) {
-		return fmt.Sprintf("the member %s appears twice", name.quote())
-	}
-	return fmt.Sprintf("members are out of canonical order: %s comes after %s", name.quote(), previous.quote())
-}
-
-// number reads a number, which is canonical only as a plain integer (V1, V6).
+// number reads a number.
 func (s *scanner) number() {
 	start := s.pos
 	s.skip("-")
@@ -189,13 +175,7 @@ func (s *scanner) number() {
 		}
 		s.digits()
 	}
-	switch number := s.data[start:s.pos]; {
-	case s.failed(ruleCanonical):
-	case s.pos != integerEnd:
-		s.note(ruleCanonical, start, fmt.Sprintf("the number %s has a fraction or an exponent; canonical JSON has only plain integers", excerpt(number)))
-	case string(number) == "-0":
-		s.note(ruleCanonical, start, "zero is written -0; canonical JSON writes 0")
-	}
+	s.requirePlainInteger(start, integerEnd)
 }
 
 func (s *scanner) digits() {
@@ -224,4 +204,18 @@ func typeName(c byte) string {
 		return "null"
 	}
 	return "a number"
+}
+
+// notAnObject says what the bytes are instead.
+func (r *record) notAnObject() {
+	switch {
+	case r.pos == len(r.data):
+		r.stop("the record is empty")
+	case bytes.HasPrefix(r.data, []byte("\xEF\xBB\xBF")):
+		r.stop("the record starts with a byte-order mark, which JSON does not allow; some editors add one")
+	case bytes.HasPrefix(r.data, []byte("\xFF\xFE")), bytes.HasPrefix(r.data, []byte("\xFE\xFF")):
+		r.stop("the record is in UTF-16, not UTF-8; some editors and shells save text that way")
+	default:
+		r.unexpected("the '{' that a record starts with")
+	}
 }

@@ -1,6 +1,7 @@
 package verifier
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"unicode/utf8"
@@ -8,70 +9,46 @@ import (
 	"github.com/conform/conform/internal/nfc"
 )
 
-// string reads the string at pos. It returns nil if the scanner has stopped.
-func (s *scanner) string() text {
-	s.pos++
-	start := s.pos
-	for {
-		s.literalRun()
-		switch c := s.at(); {
-		case c == '"':
-			s.pos++
-			return s.data[start : s.pos-1]
-		case c == '\\':
-			s.escape()
-		case c < ' ' && s.pos < len(s.data):
-			s.stop(fmt.Sprintf("not JSON: a string holds the control character U+%04X unescaped", c))
-			return nil
-		default:
-			s.unexpected("the rest of a string")
-			return nil
-		}
+// This file is A5: the bytes are what group V writes for their content. The
+// scanner calls a check here for each space, name, number, run of text and escape.
+
+// refuseSpace notes the whitespace that was read from start on (V2).
+func (s *scanner) refuseSpace(start int) {
+	if s.pos == len(s.data) && bytes.HasSuffix(s.data, []byte("\n")) {
+		s.note(ruleCanonical, start, "the record ends with a newline, which canonical JSON does not have")
+	} else {
+		s.note(ruleCanonical, start, "there is whitespace outside a string, which canonical JSON does not have")
 	}
 }
 
-// literalRun reads characters that stand for themselves.
+// requirePlainInteger judges the number that was read from start on (V1, V6).
+func (s *scanner) requirePlainInteger(start, integerEnd int) {
+	switch number := s.data[start:s.pos]; {
+	case s.failed(ruleCanonical):
+	case s.pos != integerEnd:
+		s.note(ruleCanonical, start, fmt.Sprintf("the number %s has a fraction or an exponent; canonical JSON has only plain integers", excerpt(number)))
+	case string(number) == "-0":
+		s.note(ruleCanonical, start, "zero is written -0; canonical JSON writes 0")
+	}
+}
+
+// requireNFC judges the run of unescaped characters that was read from start on (V3).
 //
-// A string is in NFC (V3) if each such run is: the characters that V5 escapes
-// compose with nothing. Checking the string as it is spelled would be wrong, as
-// the n of \n composes with a tilde after it.
-func (s *scanner) literalRun() {
-	data, start, end := s.data, s.pos, s.pos
-	ascii := true
-	for end < len(data) {
-		if c := data[end]; c < utf8.RuneSelf {
-			if c < ' ' || c == '"' || c == '\\' {
-				break
-			}
-			end++
-			continue
-		}
-		_, size := utf8.DecodeRune(data[end:])
-		if size == 1 { // ill-formed
-			break
-		}
-		ascii = false
-		end += size
-	}
-	s.pos = end
-	if !ascii && !s.failed(ruleCanonical) && !nfc.IsNormal(data[start:end]) {
+// A string is in NFC if each such run is: the characters that V5 escapes compose
+// with nothing. Checking the string as it is spelled would be wrong, as the n of
+// \n composes with a tilde after it.
+func (s *scanner) requireNFC(start int) {
+	if run := s.data[start:s.pos]; !s.failed(ruleCanonical) && !nfc.IsNormal(run) {
 		s.note(ruleCanonical, start, fmt.Sprintf("the text %s is not in Unicode normalization form C (NFC), as canonical JSON requires",
-			strconv.QuoteToASCII(excerpt(data[start:end]))))
+			strconv.QuoteToASCII(excerpt(run))))
 	}
 }
 
-// escape reads the escape at pos.
-func (s *scanner) escape() {
-	rest := s.data[s.pos:]
-	r, size := decodeEscape(rest)
-	if size == 0 {
-		s.stop("not JSON: a string holds a backslash that starts no whole escape")
-		return
-	}
-	if spelling := rest[:size]; !s.failed(ruleCanonical) && string(spelling) != canonicalEscape(r) {
+// requireCanonicalEscape judges the escape at pos, which stands for r (V5).
+func (s *scanner) requireCanonicalEscape(spelling []byte, r rune) {
+	if !s.failed(ruleCanonical) && string(spelling) != canonicalEscape(r) {
 		s.note(ruleCanonical, s.pos, wrongEscape(spelling, r))
 	}
-	s.pos += size
 }
 
 // canonicalEscape returns V5's escape for r, or "" if r stands for itself.
@@ -100,4 +77,19 @@ func wrongEscape(spelling []byte, r rune) string {
 		return fmt.Sprintf("a string holds the escape %s where canonical JSON writes %s", spelling, canonicalEscape(r))
 	}
 	return fmt.Sprintf("a string holds the escape %s where canonical JSON writes the character itself", spelling)
+}
+
+// requireMemberOrder judges a name against the one before it, if there is one (V4).
+func (s *scanner) requireMemberOrder(previous, name text, offset int) {
+	if previous != nil && !s.failed(ruleCanonical) && compareUTF16(previous, name) >= 0 {
+		s.note(ruleCanonical, offset, misplaced(previous, name))
+	}
+}
+
+// misplaced words the fault of a member that may not follow previous.
+func misplaced(previous, name text) string {
+	if bytes.Equal(previous, name) {
+		return fmt.Sprintf("the member %s appears twice", name.quote())
+	}
+	return fmt.Sprintf("members are out of canonical order: %s comes after %s", name.quote(), previous.quote())
 }

@@ -3,6 +3,8 @@ package verifier
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/conform/conform/internal/versions"
 )
@@ -19,6 +21,23 @@ type field struct {
 	lead     string // the canonical bytes between the previous value and this one
 	optional bool   // only some versions have it; the first field never is
 }
+
+// The shapes of a diff record (D7) and of an envelope (G3).
+var (
+	classesShape     = newShape("classes", classNames[:]...)
+	entryShape       = newShape("an entry of this class", "from", "kind", "to")
+	changedSignShape = newShape("an entry of changed_sign", "declared_sign", "from", "kind", "observed_sign", "to")
+	nodeShape        = newShape("a node", "id", "kind", "labels", "level")
+	edgeShape        = newShape("an edge", "from", "kind", "provenance", "sign", "to")
+)
+
+var coverageShape = func() *shape {
+	sh := newShape("coverage", countNames[:]...)
+	for _, which := range signCounts {
+		sh.fields[which].optional = true
+	}
+	return sh
+}()
 
 func newShape(what string, names ...string) *shape {
 	sh := &shape{what: what}
@@ -121,67 +140,55 @@ func (s *scanner) list(what string, read func(offset int)) {
 	}
 }
 
-// word reads a string from a vocabulary that all versions share (A7). It
-// returns its index there, which is also its place in sorted order.
-func (s *scanner) word(what string, vocabulary []string) uint8 {
-	if !s.expect('"', what) {
-		return 0
-	}
-	offset, rest := s.pos, s.data[s.pos+1:]
-	for i, known := range vocabulary {
-		if n := len(known); n < len(rest) && rest[n] == '"' && string(rest[:n]) == known {
-			s.pos += n + len(`""`)
-			return uint8(i)
+// requireRoot applies A6 to the record's own members: besides schema_version
+// and algorithm, which A2 and A3 have judged, it has exactly those wanted.
+func (r *record) requireRoot(what string, wanted ...int) {
+	extra := func(m rootMember) {
+		if m.present() {
+			r.note(ruleShape, m.offset, extraMember(m.name, what))
 		}
 	}
-	if word := s.string(); !s.failed(ruleVocabulary) {
-		s.note(ruleVocabulary, offset, fmt.Sprintf("%s is %s, not %s", what, word.quote(), either(vocabulary)))
-	}
-	return 0
-}
-
-// sightings are where each word first stood, for a vocabulary that depends on
-// the version.
-type sightings []sighting
-
-type sighting struct {
-	word   text
-	offset int
-}
-
-// maxSightings is more words than any vocabulary has, so that many distinct
-// ones include the first that is wrong.
-var maxSightings = func() (n int) {
-	for _, row := range versions.Rows {
-		n = max(n, len(row.Signs), len(row.NodeKinds))
-	}
-	return n + 1
-}()
-
-// versionedWord reads a string that requireWords will judge.
-func (s *scanner) versionedWord(what string, seen *sightings) text {
-	if !s.expect('"', what) {
-		return nil
-	}
-	offset := s.pos
-	word := s.string()
-	for _, earlier := range *seen {
-		if string(earlier.word) == string(word) {
-			return word
+	extra(r.unknown)
+	var missing []string
+	for which := rootNodes; which < len(r.root); which++ {
+		if !slices.Contains(wanted, which) {
+			extra(r.root[which])
+		} else if !r.root[which].present() {
+			missing = append(missing, strconv.Quote(rootNames[which]))
 		}
 	}
-	if len(*seen) < maxSightings {
-		*seen = append(*seen, sighting{word, offset})
+	if missing != nil && !r.failed(ruleShape) {
+		r.note(ruleShape, 0, fmt.Sprintf("%s must have %s", what, strings.Join(missing, " and ")))
 	}
-	return word
 }
 
-// requireWords applies A7 once the version is known.
-func (s *scanner) requireWords(seen sightings, what string, version int, vocabulary []string) {
-	for _, w := range seen {
-		if !slices.ContainsFunc(vocabulary, w.word.is) {
-			s.note(ruleVocabulary, w.offset, fmt.Sprintf("version %d has no %s %s, only %s", version, what, w.word.quote(), either(vocabulary)))
-			return
+// readCoverage requires each count to be an integer that is not negative.
+func (r *record) readCoverage() {
+	r.object(coverageShape, func(which int, name string) {
+		first := r.peek()
+		start := r.pos
+		switch {
+		case isDigit(first):
+			r.number()
+		case first == '-':
+			r.number()
+			r.note(ruleShape, start, fmt.Sprintf("the count %s is negative", name))
+		default:
+			r.mistyped("the count "+name, "an integer")
+		}
+		r.counts[which] = count{offset: start, value: r.data[start:r.pos]}
+	})
+}
+
+// requireSignCounts applies A6 to the counts that not every version has.
+func (r *record) requireSignCounts(row versions.Row) {
+	for _, which := range signCounts {
+		switch offset := r.counts[which].offset; {
+		case r.failed(ruleShape):
+		case row.SignCounts && offset == 0:
+			r.note(ruleShape, r.root[rootCoverage].valueOffset, fmt.Sprintf("version %d's coverage must have %q", row.Record, countNames[which]))
+		case !row.SignCounts && offset != 0:
+			r.note(ruleShape, offset, extraMember(text(countNames[which]), fmt.Sprintf("version %d's coverage", row.Record)))
 		}
 	}
 }

@@ -1,11 +1,41 @@
 package verifier
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/conform/conform/internal/versions"
 )
 
-// requireDisjoint looks for a label in two classes (A9).
+// This file is A9: every edge is where it can be.
+
+// requireEndsListed requires both ends of an envelope's edge to be among its nodes.
+func (r *record) requireEndsListed(e edge, offset int) {
+	for _, end := range [...]id{e.from, e.to} {
+		if r.ids.sides[end]&listed == 0 && !r.failed(ruleMembership) {
+			r.note(ruleMembership, offset, fmt.Sprintf("%s names %s, which is not among the nodes", r.showEdge(e), r.idText(end).quote()))
+		}
+	}
+}
+
+// requireSignsDiffer judges an entry of changed_sign (D2).
+func (r *record) requireSignsDiffer(l label, declared, observed text, offset int) {
+	if !r.failed(ruleMembership) && bytes.Equal(declared, observed) {
+		r.note(ruleMembership, offset, fmt.Sprintf("%s is listed as having changed sign, but both its signs are %s", r.showLabel(l), declared.quote()))
+	}
+}
+
+// requireSignsSupplied requires that no sign in changed_sign abstains (D3).
+func (r *record) requireSignsSupplied(row versions.Row) {
+	for _, sign := range r.signs {
+		if sign.word.is(row.Abstain) {
+			r.note(ruleMembership, sign.offset, fmt.Sprintf("an edge is listed as having changed sign, but %q means that no sign was supplied", row.Abstain))
+		}
+	}
+}
+
+// requireDisjoint looks for a label in two classes.
 func (r *record) requireDisjoint() {
 	if r.failed(ruleOrder) {
 		return

@@ -1,8 +1,6 @@
 package verifier
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 
 	"github.com/conform/conform/internal/versions"
@@ -19,10 +17,6 @@ const (
 var (
 	classNames = [...]string{"changed_sign", "declared_and_observed", "declared_never_observed", "observed_but_undeclared"}
 	classSides = [...]side{both, both, declared, observed}
-
-	classesShape     = newShape("classes", classNames[:]...)
-	entryShape       = newShape("an entry of this class", "from", "kind", "to")
-	changedSignShape = newShape("an entry of changed_sign", "declared_sign", "from", "kind", "observed_sign", "to")
 )
 
 // A label is what makes an edge itself (D1).
@@ -45,9 +39,7 @@ func (r *record) readClass(which int, name string) {
 			return
 		}
 		if last := len(r.labels) - 1; last >= first {
-			if order := r.compareLabels(r.labels[last], l, compareUTF16); order >= 0 { // D7
-				r.note(ruleOrder, offset, unsorted(name, order, r.showLabel(r.labels[last]), r.showLabel(l)))
-			}
+			r.requireEntryOrder(name, r.labels[last], l, offset)
 		}
 		if r.labels == nil {
 			r.labels = make([]label, 0, (len(r.data)-r.pos)/smallestEntry+1)
@@ -55,9 +47,6 @@ func (r *record) readClass(which int, name string) {
 		r.labels = append(r.labels, l)
 		r.ids.sides[l.from] |= classSides[which]
 		r.ids.sides[l.to] |= classSides[which]
-		if which != changedSign && !r.failed(ruleOrder) {
-			r.readStretch(offset, classSides[which])
-		}
 	})
 	r.classes[which] = class{offset: start, labels: r.labels[first:]}
 }
@@ -78,8 +67,8 @@ func (r *record) readEntry(class int) (l label) {
 			r.readLabelField(name, &l)
 		}
 	})
-	if class == changedSign && !r.failed(ruleMembership) && bytes.Equal(declaredSign, observedSign) { // D2
-		r.note(ruleMembership, offset, fmt.Sprintf("%s is listed as having changed sign, but both its signs are %s", r.showLabel(l), declaredSign.quote()))
+	if class == changedSign {
+		r.requireSignsDiffer(l, declaredSign, observedSign, offset)
 	}
 	return l
 }
@@ -88,7 +77,7 @@ func (r *record) readEntry(class int) (l label) {
 func (r *record) readLabelField(name string, l *label) {
 	switch name {
 	case "from":
-		l.from = r.readFrom()
+		l.from = r.readID(`an edge's "from"`)
 	case "to":
 		l.to = r.readID(`an edge's "to"`)
 	case "kind":
@@ -96,40 +85,17 @@ func (r *record) readLabelField(name string, l *label) {
 	}
 }
 
-// compareLabels orders labels by (from, to, kind), field by field.
-func (r *record) compareLabels(a, b label, compare func(a, b text) int) int {
-	switch {
-	case a.from != b.from:
-		return compare(r.idText(a.from), r.idText(b.from))
-	case a.to != b.to:
-		return compare(r.idText(a.to), r.idText(b.to))
-	}
-	return cmp.Compare(a.kind, b.kind)
-}
-
 func (r *record) showLabel(l label) string {
 	return fmt.Sprintf("the %s edge from %s to %s", versions.EdgeKinds[l.kind], r.idText(l.from).quote(), r.idText(l.to).quote())
 }
 
-// unsorted words an A8 fault; order is how previous compares with current.
-func unsorted(list string, order int, previous, current string) string {
-	if order == 0 {
-		return fmt.Sprintf("%s lists %s twice", list, current)
-	}
-	return fmt.Sprintf("%s is not in sorted order: %s comes after %s", list, current, previous)
-}
-
 // finishDiff applies what had to wait for the kind and the version.
 func (r *record) finishDiff(row versions.Row) {
-	r.requireOrder(r.diffOrder, "")
+	r.requireRootOrder(r.order.diff, "")
 	r.requireRoot("a diff record", rootClasses, rootCoverage, rootWindow)
 	r.requireSignCounts(row)
 	r.requireWords(r.signs, "sign", row.Record, row.Signs)
-	for _, sign := range r.signs {
-		if sign.word.is(row.Abstain) { // D3
-			r.note(ruleMembership, sign.offset, fmt.Sprintf("an edge is listed as having changed sign, but %q means that no sign was supplied", row.Abstain))
-		}
-	}
+	r.requireSignsSupplied(row)
 	r.requireDisjoint()
 	if !r.failed(ruleMembership) {
 		r.requireCounts(row)

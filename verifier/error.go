@@ -61,10 +61,24 @@ const (
 	ruleCounts
 )
 
+// The refusal codes of A1 to A10, as [Error.Code] holds them.
+const (
+	CodeJSON        = "json"
+	CodeVersion     = "version"
+	CodeAlgorithm   = "algorithm"
+	CodeHash        = "hash"
+	CodeUncanonical = "uncanonical"
+	CodeShape       = "shape"
+	CodeVocabulary  = "vocabulary"
+	CodeOrder       = "order"
+	CodeMembership  = "membership"
+	CodeCounts      = "counts"
+)
+
 var codes = [...]string{
-	ruleJSON: "json", ruleVersion: "version", ruleAlgorithm: "algorithm", ruleHash: "hash",
-	ruleCanonical: "uncanonical", ruleShape: "shape", ruleVocabulary: "vocabulary",
-	ruleOrder: "order", ruleMembership: "membership", ruleCounts: "counts",
+	ruleJSON: CodeJSON, ruleVersion: CodeVersion, ruleAlgorithm: CodeAlgorithm, ruleHash: CodeHash,
+	ruleCanonical: CodeUncanonical, ruleShape: CodeShape, ruleVocabulary: CodeVocabulary,
+	ruleOrder: CodeOrder, ruleMembership: CodeMembership, ruleCounts: CodeCounts,
 }
 
 // A fault is a breach of a rule. The zero fault is none.

@@ -23,6 +23,34 @@
 // Everything here is a pure function of its arguments and safe for concurrent
 // use. Valid bytes are read once and never re-encoded, in time close to linear
 // and with extra memory of at most twice their size.
+//
+// # Reading the code
+//
+// The package shares no encoder with the reference, so that each checks the other.
+// It walks the bytes once. A check that fails notes a fault and the walk goes on,
+// since a lower rule may yet fail further on; the lowest rule's fault is kept.
+// Read the files in this order:
+//
+//	verifier.go        judge, the whole procedure, with A4
+//	error.go           how faults are noted, and which one wins
+//	root.go            the walk over the record's own members
+//	diff.go            the walk over a diff record's classes, and its last checks
+//	envelope.go        the walk over an envelope's nodes and edges, and its last checks
+//	a1_json.go         A1: the scanner, through which every byte passes
+//	a1_string.go       A1: the scanner's reading of a string
+//	a2_a3_version.go   A2 and A3
+//	a5_canonical.go    A5: whitespace, numbers, NFC, escapes and the order of members
+//	a5_root_order.go   A5: the order of the record's own members
+//	a6_shape.go        A6
+//	a7_vocabulary.go   A7
+//	a8_order.go        A8
+//	a9_membership.go   A9
+//	a10_counts.go      A10
+//
+// Three files serve those and decide nothing: text.go compares strings as they are
+// spelled, ids.go numbers the ids, and pointer.go says where a fault is.
+// Signatures are apart from all this: key.go checks them, scheme.go holds the two
+// algorithms, and encoding.go reads the forms that keys and signatures come in.
 package verifier
 
 import (
