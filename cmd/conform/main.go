@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/cmd/conform/internal/hidepath"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/release"
 )
@@ -38,8 +37,6 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 		newVerify(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
 	return root
 }
-
-func init() { hidepath.Restore() }
 
 func main() { os.Exit(execute()) }
 
