@@ -10,6 +10,7 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -19,6 +20,7 @@ type targetFlags struct {
 	headers []string
 	oneshot bool
 	timeout time.Duration
+	program target.Program
 }
 
 func (f *targetFlags) add(cmd *cobra.Command) {
@@ -26,12 +28,22 @@ func (f *targetFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "send the HTTP header `'K: V'` (repeatable)")
 	cmd.Flags().BoolVar(&f.oneshot, "oneshot", false, "start the command anew for each request")
 	cmd.Flags().DurationVar(&f.timeout, "timeout", target.DefaultTimeout, "the limit of one whole exchange")
+	textFlag(cmd, &f.program.Op, "as", "test a command that has no adapter, as the operation `OP`: "+strings.Join(protocol.Everything.Ops, ", "))
+	cmd.RegisterFlagCompletionFunc("as", cobra.FixedCompletions(protocol.Everything.Ops, cobra.ShellCompDirectiveNoFileComp))
+	listFlag(cmd, &f.program.Claims, "claim", "with --as, what the command can do: a `LIST` such as v1,float,ordered (default v3, unordered)")
+	countFlag(cmd, &f.program.RefusalExit, "refusal-exit", target.DefaultRefusalExit, "with --as, take exit status `N` as the command's refusal")
+	cmd.Flags().BoolVar(&f.program.TrimNewline, "trim-newline", false, "with --as, forgive one final line end in the command's output")
 }
 
 // target returns the reference only if nothing at all points elsewhere: a
 // target lost to an unset variable must not pass as the reference.
 func (f *targetFlags) target(cmd *cobra.Command, args []string) (*target.Target, error) {
 	dash := cmd.ArgsLenAtDash()
+	for _, name := range []string{"claim", "refusal-exit", "trim-newline"} {
+		if cmd.Flags().Changed(name) && f.program.Op == "" {
+			return nil, usagef(cmd, "--%s needs --as", name)
+		}
+	}
 	switch {
 	case f.timeout <= 0:
 		return nil, usagef(cmd, "--timeout must be above zero")
@@ -45,6 +57,17 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string) (*target.Target,
 		return nil, usagef(cmd, "--header needs --url")
 	case f.oneshot && dash != 0:
 		return nil, usagef(cmd, "--oneshot needs a command after --")
+	case f.program.Op != "" && dash != 0:
+		return nil, hinted{errors.New("--as needs a command after --"), "as in '" + cmd.CommandPath() + " --as diff -- ./mydiff {declared} {observed} {window}'; for a service, the command is curl"}
+	case f.program.Op != "" && f.oneshot:
+		return nil, usagef(cmd, "give either --as or --oneshot: --oneshot is for an adapter")
+	case f.program.Op != "":
+		f.program.Command = args
+		t, err := target.AsIs(f.program)
+		if err != nil {
+			return nil, hinted{err, "docs/as-is.md lists the placeholders and the claims"}
+		}
+		return t, nil
 	case f.url != "":
 		t, err := target.HTTP(f.url, f.headers)
 		if err != nil {

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -30,10 +32,36 @@ type Client struct {
 func Dial(ctx context.Context, t *Target, timeout time.Duration) (*Client, error) {
 	c := &Client{target: t, timeout: timeout}
 	var err error
-	if c.claims, err = c.handshake(ctx); err != nil {
-		return nil, c.explain("no handshake: ", err)
+	if t.program != nil {
+		c.claims = t.program.claims
+		if _, err = exec.LookPath(t.program.Command[0]); err != nil {
+			return nil, c.explain("", cannotStart(t.program.Command, err))
+		}
+	} else if c.claims, err = c.handshake(ctx); err != nil {
+		failure := c.explain("no handshake: ", err)
+		failure.Advice = t.handshakeAdvice(failure)
+		return nil, failure
 	}
 	return c, nil
+}
+
+// handshakeAdvice lists the likely reasons for a failed handshake, a line each.
+func (t *Target) handshakeAdvice(failure *Error) string {
+	if errors.Is(failure, ErrLost) || t.Transport == "function" {
+		return failure.Advice
+	}
+	var lines []string
+	if errors.Is(failure, ErrTimeout) {
+		lines = append(lines, "if it is slow to start, give it longer with --timeout")
+	}
+	if failure.Advice != "" {
+		lines = append(lines, failure.Advice)
+	}
+	other := "a program that is no adapter can be tested as it is, with --as"
+	if t.Transport == "http" {
+		other = "a service with routes of its own can be tested with --as and curl"
+	}
+	return strings.Join(append(lines, other+"; docs/implementing.md is the guide to both"), "\n      ")
 }
 
 // Clone returns a client for another worker. It starts its own process when it is first asked.
@@ -52,8 +80,15 @@ func (c *Client) Close(ctx context.Context) {
 	}
 }
 
-// Ask returns the answer to a request. Any error is an *Error.
+// Ask returns the answer to a request. The error holds a [suite.Skip] for a
+// request that the target cannot be asked, and is otherwise an *Error.
 func (c *Client) Ask(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
+	if c.target.program != nil {
+		return c.askProgram(ctx, request)
+	}
+	if err := cmp.Or(checkDigest(c.claims, request), checkSize(c.claims, c.lastID+1, request)); err != nil {
+		return protocol.Answer{}, err
+	}
 	if c.conn == nil {
 		if err := c.reconnect(ctx); err != nil {
 			lost := c.explain("the target could not be started again: ", err)
@@ -72,13 +107,27 @@ func (c *Client) Ask(ctx context.Context, request protocol.Request) (protocol.An
 	return answer, nil
 }
 
+func (c *Client) askProgram(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
+	limited, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	answer, err := c.target.program.ask(limited, request)
+	if _, skipped := err.(suite.Skip); err == nil || skipped {
+		return answer, err
+	}
+	failure := c.explain("", err)
+	if errors.Is(failure, ErrTimeout) {
+		failure.Message = fmt.Sprintf("the program did not exit within %v (--timeout)", c.timeout)
+	}
+	return answer, failure
+}
+
 func (c *Client) reconnect(ctx context.Context) (err error) {
 	if !c.target.longLived {
 		c.conn, err = c.target.connect()
 		return err
 	}
 	claims, err := c.handshake(ctx)
-	if err == nil && !slices.Equal(claims.Names(), c.claims.Names()) {
+	if err == nil && !claims.Equal(c.claims) {
 		return c.abandon(errors.New("it now claims other things than before"))
 	}
 	return err

@@ -51,11 +51,30 @@ func HTTP(address string, headers []string) (*Target, error) {
 	e.client = &http.Client{
 		// A connection for each request: on a reused one, a server's closing it
 		// in time cannot be told from its crashing on the request.
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true},
+		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, DisableCompression: true,
+			DialContext: dialPatiently, ForceAttemptHTTP2: true},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	t.connect = func() (conn, error) { return e, nil }
 	return t, nil
+}
+
+func dialPatiently(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return patientConn{conn}, nil
+}
+
+// A patientConn hides a failed write, so that reading decides the outcome. A
+// server may answer 413 and hang up while we are still sending, and net/http
+// would often report the broken pipe instead of that answer.
+type patientConn struct{ net.Conn }
+
+func (c patientConn) Write(p []byte) (int, error) {
+	c.Conn.Write(p)
+	return len(p), nil
 }
 
 type endpoint struct {
@@ -116,8 +135,11 @@ func (e *endpoint) post(ctx context.Context, request []byte) (answer []byte, sta
 	if status = response.StatusCode; status != http.StatusOK {
 		failure := &Error{Message: strings.TrimSpace(fmt.Sprintf("HTTP status %d %s", status, http.StatusText(status))),
 			Advice: "answer with status 200, a refusal too"}
-		if status/100 == 3 {
+		switch {
+		case status/100 == 3:
 			failure.Advice = "redirects are not followed; give the final URL"
+		case status == http.StatusRequestEntityTooLarge:
+			failure.Advice, failure.kind = "raise the service's limit, or state it as max_request_bytes in the answer to describe", ErrStatus413
 		}
 		body, _ := io.ReadAll(io.LimitReader(response.Body, quoteSize+1))
 		failure.Message += e.secrets.quote(body)

@@ -14,7 +14,7 @@ import (
 func OneShot(argv []string) *Target {
 	return &Target{
 		Transport: "oneshot", Address: display.ShellCommand(argv), Args: []string{"--oneshot", "--", display.ShellCommand(argv)},
-		connect: func() (conn, error) { return &oneShot{argv: argv}, nil },
+		Stateless: true, connect: func() (conn, error) { return &oneShot{argv: argv}, nil },
 	}
 }
 

@@ -66,7 +66,7 @@ func start(argv []string) (*process, error) {
 	go p.supervise(cmd, started)
 	if err := <-started; err != nil {
 		closeAll(ours[:2])
-		return nil, &Error{Message: err.Error(), Advice: startAdvice(argv), kind: ErrLost}
+		return nil, cannotStart(argv, err)
 	}
 	return p, nil
 }
@@ -93,11 +93,12 @@ func closeAll(files []*os.File) {
 	}
 }
 
-func startAdvice(argv []string) string {
+func cannotStart(argv []string, err error) *Error {
+	advice := "after -- comes a program on PATH, or a path such as ./adapter, and then its arguments"
 	if strings.Contains(argv[0], " ") {
-		return "give the command and its arguments as separate words after --, without quotes around the whole"
+		advice = "give the command and its arguments as separate words after --, without quotes around the whole"
 	}
-	return "after -- comes a program on PATH, or a path such as ./adapter, and then its arguments"
+	return &Error{Message: err.Error(), Advice: advice, kind: ErrLost}
 }
 
 func (p *process) exchange(ctx context.Context, request []byte) ([]byte, error) {
@@ -140,19 +141,24 @@ func (p *process) converse(ctx context.Context, request []byte, last bool) ([]by
 }
 
 func (p *process) readLine(ctx context.Context) ([]byte, error) {
-	var line []byte
-	read := make(chan error, 1)
+	return p.read(ctx, protocol.ReadLine)
+}
+
+// read returns what take reads from stdout, or io.EOF if nothing more can come.
+func (p *process) read(ctx context.Context, take func(*bufio.Reader) ([]byte, error)) ([]byte, error) {
+	var text []byte
+	done := make(chan error, 1)
 	go func() {
 		var err error
-		line, err = protocol.ReadLine(p.lines)
-		read <- err
+		text, err = take(p.lines)
+		done <- err
 	}()
 	exited := p.exited
 	var abandoned <-chan time.Time
 	for {
 		select {
-		case err := <-read:
-			return line, err
+		case err := <-done:
+			return text, err
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-exited:

@@ -1,4 +1,9 @@
 // Package target talks to the implementation under test, and survives whatever it does.
+//
+// A [Target] says how to reach it, and a [Client] asks it. An adapter speaks
+// docs/protocol.md as one process (process.go), a process for each request
+// (oneshot.go) or a service (http.go). A program that knows nothing of the
+// protocol is given files instead (program.go).
 package target
 
 import (
@@ -7,16 +12,25 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // A Target is a way to reach an implementation.
 type Target struct {
-	Transport string   // process, oneshot, http or function
+	Transport string   // process, oneshot, program, http or function
 	Address   string   // for people; it holds no secret
 	Args      []string // what selects it on conform's command line, quoted for a shell, without secrets
+	Stateless bool     // each request goes to a new process
 
+	// These are set for a program that is tested as it is.
+	As          string   // its operation
+	TrimNewline bool     // one final line end of its output is forgiven
+	NotJudged   []string // what it cannot tell, even in cases that pass
+
+	// Either connect leads to an adapter, or program stands in for one.
 	connect func() (conn, error)
+	program *Program
 	// longLived is set where a fault may leave a process out of step, so that it must be replaced.
 	longLived bool
 	secrets   secrets
@@ -44,6 +58,10 @@ var (
 	ErrTimeout = errors.New("no answer in time")
 	// ErrLost means that no further request can be put to the target.
 	ErrLost = errors.New("the target is lost")
+	// ErrTooLarge marks a skip for the request's size.
+	ErrTooLarge = errors.New("the request is too large for the target")
+	// ErrStatus413 is such a skip that the target did not announce. The caller decides whether it stands.
+	ErrStatus413 = errors.Join(ErrTooLarge, suite.Skip("the service refuses a request of this size (HTTP 413)"))
 )
 
 // An Error is an exchange that gave no answer to judge.

@@ -1,0 +1,189 @@
+package target
+
+import (
+	"bufio"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
+)
+
+// An outcome is all that a run of a program shows.
+type outcome struct {
+	stdout, stderr string
+	state          *os.ProcessState
+}
+
+// curlStatus is how "curl -sS --fail" names the status that its exit status 22 hides.
+var curlStatus = regexp.MustCompile(`curl: \(22\) The requested URL returned error: (5\d\d|413)`)
+
+func (p *Program) ask(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
+	in, err := p.inputOf(request)
+	if err != nil {
+		return protocol.Answer{}, err
+	}
+	out, err := p.run(ctx, in)
+	if err == nil {
+		err = p.checkExit(out)
+	}
+	if err != nil {
+		failure := asError(err)
+		failure.Stderr = out.stderr
+		return protocol.Answer{}, failure
+	}
+	return p.answer(request, out)
+}
+
+// run gives the program a folder of its own, so that nothing is left of an earlier case.
+func (p *Program) run(ctx context.Context, in input) (outcome, error) {
+	dir, err := os.MkdirTemp("", "conform-")
+	if err != nil {
+		return outcome{}, cannotWrite(err)
+	}
+	defer os.RemoveAll(dir)
+	var stdin []byte
+	var replacements []string
+	for name, word := range in.words {
+		replacements = append(replacements, "{"+name+"}", word)
+	}
+	for name, content := range in.files {
+		if !p.takes("{" + name + "}") {
+			stdin = content // only the input of an encoder can lack its placeholder
+			continue
+		}
+		path := filepath.Join(dir, name+".json")
+		if err := os.WriteFile(path, content, 0o666); err != nil {
+			return outcome{}, cannotWrite(err)
+		}
+		replacements = append(replacements, "{"+name+"}", path)
+	}
+	argv, replacer := slices.Clone(p.Command), strings.NewReplacer(replacements...)
+	for i := 1; i < len(argv); i++ {
+		argv[i] = replacer.Replace(argv[i])
+	}
+	out, err := runToEnd(ctx, argv, stdin)
+	// The folder's random name would make one failure read differently in each run.
+	out.stderr = strings.ReplaceAll(out.stderr, dir+string(filepath.Separator), "")
+	return out, err
+}
+
+func cannotWrite(err error) error {
+	return &Error{Message: "the program's input cannot be written: " + err.Error(), kind: ErrLost}
+}
+
+func runToEnd(ctx context.Context, argv []string, stdin []byte) (outcome, error) {
+	p, err := start(argv)
+	if err != nil {
+		return outcome{}, err
+	}
+	go func() {
+		p.stdin.Write(stdin) // a program may refuse before it has read everything
+		p.stdin.Close()
+	}()
+	stdout, err := p.read(ctx, func(r *bufio.Reader) ([]byte, error) { return files.ReadAll(r, protocol.MaxMessage) })
+	if err == nil {
+		select {
+		case <-p.exited:
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	p.kill()
+	p.close(ctx)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		err = &Error{kind: ErrTimeout}
+	case errors.As(err, new(*files.LimitError)):
+		err = fmt.Errorf("the output is %w", protocol.ErrTooLarge)
+	case err == io.EOF:
+		err = errors.New("the program exited, but something that it started keeps its stdout open")
+	}
+	return outcome{string(stdout), p.stderr(), p.state}, err
+}
+
+// checkExit fails unless the program said yes or no. A crash is never a refusal.
+func (p *Program) checkExit(out outcome) error {
+	switch status := out.state.ExitCode(); {
+	case status == 0:
+		return nil
+	case status != p.RefusalExit:
+		no := map[bool]string{false: "a refusal", true: "a difference"}[p.Op == protocol.Compare]
+		return &Error{Message: fmt.Sprintf("the program failed (%v); %s is exit status %d (--refusal-exit)", out.state, no, p.RefusalExit)}
+	}
+	switch m := curlStatus.FindStringSubmatch(out.stderr); {
+	case m == nil:
+		return nil
+	case m[1] == "413":
+		return &Error{Message: "curl got HTTP status 413", kind: ErrStatus413}
+	default:
+		return &Error{Message: "curl got HTTP status " + m[1] + ", which is no refusal"}
+	}
+}
+
+// answer puts an outcome in the protocol's terms. What a program cannot tell is
+// filled in so that it is right exactly when all that the program did tell is.
+func (p *Program) answer(request protocol.Request, out outcome) (protocol.Answer, error) {
+	yes := out.state.Success()
+	switch {
+	case p.Op == protocol.Compare:
+		return comparison(request, yes), nil
+	case !yes:
+		return protocol.Answer{Refusal: &protocol.Refusal{}}, nil
+	case p.Op == protocol.Verify:
+		info := heldInfo(request)
+		return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, nil
+	}
+	written := protocol.Answer{Bytes: out.stdout}
+	if line, ends := strings.CutSuffix(out.stdout, "\n"); ends && p.TrimNewline {
+		written.Bytes = strings.TrimSuffix(line, "\r")
+	}
+	if digest := versions.NewHash(digestOf(request)); digest != nil {
+		io.WriteString(digest, written.Bytes)
+		written.Hash = hex.EncodeToString(digest.Sum(nil))
+	}
+	if isRightInStatedVersion(request, written.Bytes) {
+		return protocol.Answer{}, skipVersion
+	}
+	return written, nil
+}
+
+// comparison gives a verdict its paths: the reference's if that has the same
+// verdict, and otherwise the least that the verdict says.
+func comparison(request protocol.Request, agree bool) protocol.Answer {
+	if right, err := adapter.Solve(request); err == nil && agree == (len(right.Differences) == 0) {
+		return right
+	}
+	if agree {
+		return protocol.Answer{}
+	}
+	return protocol.Answer{Differences: []string{"$"}}
+}
+
+// isRightInStatedVersion reports whether the graphs are of another version than
+// the request, and the bytes are the right ones for the graphs' own. An adapter
+// must refuse such graphs, but a program that knows several versions need not.
+func isRightInStatedVersion(request protocol.Request, written string) bool {
+	graphs := graphMembers[request.Text("op")]
+	if len(graphs) == 0 {
+		return false
+	}
+	asked, _ := request.Int("schema_version")
+	stated, _ := request.Object(graphs[0]).Int("schema_version")
+	if stated == asked {
+		return false
+	}
+	right, err := adapter.Solve(request.With("schema_version", jsontree.Int(stated)))
+	return err == nil && right.Refusal == nil && right.Bytes == written
+}
