@@ -3,8 +3,10 @@
 package protocol
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,9 +71,10 @@ func (a Abilities) Names() []string {
 func VersionName(version int) string { return "v" + strconv.Itoa(version) }
 
 // Lacks names what is needed but not among a.
-func (a Abilities) Lacks(needed Abilities) []string {
-	have := a.Names()
-	return slices.DeleteFunc(needed.Names(), func(name string) bool { return slices.Contains(have, name) })
+func (a Abilities) Lacks(needed Abilities) []string { return without(needed.Names(), a.Names()) }
+
+func without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 // Has reports whether the feature is among a.
@@ -81,6 +84,33 @@ func (a Abilities) Has(feature string) bool { return slices.Contains(a.Features,
 type Claims struct {
 	Name, Version string
 	Abilities
+	Algorithms      []string // the digests; nil stands for all of them
+	MaxRequestBytes int      // of one whole message, without its line end; 0 for no limit
+}
+
+// AllClaims is all that a target can claim, its digests included.
+var AllClaims = Claims{Abilities: Everything}
+
+// Digests lists the algorithms that are claimed.
+func (c Claims) Digests() []string {
+	if c.Algorithms == nil {
+		return versions.Algorithms
+	}
+	return c.Algorithms
+}
+
+// HasAlgorithm reports whether the digest is claimed.
+func (c Claims) HasAlgorithm(name string) bool { return slices.Contains(c.Digests(), name) }
+
+// Names lists the abilities and the digests, as --require spells them.
+func (c Claims) Names() []string { return append(c.Abilities.Names(), c.Digests()...) }
+
+// Missing returns those of the names that are not claimed.
+func (c Claims) Missing(names []string) []string { return without(names, c.Names()) }
+
+// Equal reports whether two answers let the same requests be asked.
+func (c Claims) Equal(other Claims) bool {
+	return slices.Equal(c.Names(), other.Names()) && c.MaxRequestBytes == other.MaxRequestBytes
 }
 
 // Tree returns the claims as the members of an answer.
@@ -89,8 +119,15 @@ func (c Claims) Tree() jsontree.Object {
 	for _, v := range c.Versions {
 		numbers = append(numbers, jsontree.Int(v))
 	}
-	return jsontree.Obj("name", c.Name, "version", c.Version,
+	tree := jsontree.Obj("name", c.Name, "version", c.Version,
 		"ops", jsontree.Strings(c.Ops), "schema_versions", numbers, "features", jsontree.Strings(c.Features))
+	if c.Algorithms != nil {
+		tree = tree.With("algorithms", jsontree.Strings(c.Algorithms))
+	}
+	if c.MaxRequestBytes > 0 {
+		tree = tree.With("max_request_bytes", jsontree.Int(c.MaxRequestBytes))
+	}
+	return tree
 }
 
 // ReadClaims reads the answer to describe. A claim that it does not know is an
@@ -103,13 +140,30 @@ func ReadClaims(answer jsontree.Object) (Claims, error) {
 	if !hasName || !hasVersion {
 		return c, errors.New(`the answer needs "name" and "version", both strings`)
 	}
-	var opsErr, versionsErr, featuresErr error
+	var opsErr, versionsErr, featuresErr, algorithmsErr, limitErr error
 	// Listing describe itself is harmless.
 	c.Ops, opsErr = claimed(answer, "ops", append([]string{Describe}, Everything.Ops...), strconv.Quote)
 	c.Ops = slices.DeleteFunc(c.Ops, func(op string) bool { return op == Describe })
 	c.Versions, versionsErr = claimed(answer, "schema_versions", Everything.Versions, strconv.Itoa)
 	c.Features, featuresErr = claimed(answer, "features", Everything.Features, strconv.Quote)
-	return c, errors.Join(opsErr, versionsErr, featuresErr)
+	if answer.Get("algorithms") != nil {
+		c.Algorithms, algorithmsErr = claimed(answer, "algorithms", versions.Algorithms, strconv.Quote)
+	}
+	c.MaxRequestBytes, limitErr = readLimit(answer.Get("max_request_bytes"))
+	return c, errors.Join(opsErr, versionsErr, featuresErr, algorithmsErr, limitErr)
+}
+
+// readLimit takes any spelling of a whole number, since some languages write 1048576.0 or 1e6.
+func readLimit(v any) (int, error) {
+	if v == nil {
+		return 0, nil
+	}
+	number, _ := v.(json.Number)
+	limit, err := number.Float64()
+	if err != nil || limit < 1 || limit != math.Trunc(limit) {
+		return 0, errors.New(`"max_request_bytes" must be a whole number above zero; leave it out for no limit`)
+	}
+	return int(min(limit, math.MaxInt32)), nil
 }
 
 // claimed returns those of the known values that a member lists, in their known order.
