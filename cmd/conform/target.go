@@ -101,7 +101,7 @@ func program() string {
 	if strings.Contains(os.Args[0], "go-build") {
 		return "go run ./cmd/conform"
 	}
-	return display.ShellWord(os.Args[0])
+	return display.ShellProgram(os.Args[0])
 }
 
 // withStderr adds to a failed handshake what the target logged.

@@ -32,7 +32,7 @@ func HTTP(address string, headers []string) (*Target, error) {
 	public := (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path, RawPath: u.RawPath}).String()
 	t := &Target{Transport: "http", Address: public, Args: []string{"--url", display.ShellWord(public)}}
 	if u.User != nil || u.RawQuery != "" {
-		t.Args[1] = `"$URL"`
+		t.Args[1] = display.ShellVariable("URL")
 	}
 	e := &endpoint{url: address, header: http.Header{}}
 	for i, line := range headers {
