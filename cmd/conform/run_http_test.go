@@ -14,8 +14,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/verifier"
 )
 
 // serveBut serves the reference, except that the culprit's request goes to misbehave.
@@ -124,4 +126,21 @@ func TestServiceThatIsStillStarting(t *testing.T) {
 	defer server.Close()
 	time.AfterFunc(time.Second, func() { server.ListenAndServe() })
 	call(t, "run", "--run", someCases, "--timeout", "1m", "--url", "http://"+address).expect(t, 0)
+}
+
+// curl exits 22 on both routes, but only the first refuses a bad record.
+func TestServiceThroughCurl(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		record, _ := io.ReadAll(r.Body)
+		if _, err := verifier.Verify(record, r.URL.Query().Get("hash")); err != nil {
+			w.WriteHeader(map[string]int{"/verify": http.StatusUnprocessableEntity, "/crash": http.StatusInternalServerError}[r.URL.Path])
+		}
+	}))
+	defer server.Close()
+	run := func(route string) ending {
+		return call(t, "run", "--run", "verify/hash/*", "--timeout", "1m", "--as", "verify", "--refusal-exit", "22", "--",
+			testenv.Program(t, "curl"), "-sS", "--fail", "--noproxy", "*", "--data-binary", "@{record}", server.URL+route+"?hash={hash}")
+	}
+	run("/verify").expect(t, 0, " passed, 0 failed")
+	run("/crash").expect(t, 1, "HTTP status 500, which is no refusal")
 }

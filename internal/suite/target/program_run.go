@@ -26,8 +26,8 @@ type outcome struct {
 	state          *os.ProcessState
 }
 
-// curlStatus is how "curl -sS --fail" names the status that its exit status 22 hides.
-var curlStatus = regexp.MustCompile(`curl: \(22\) The requested URL returned error: (5\d\d|413)`)
+// curl --fail exits 22 for a refusal and for a failure of the service alike, but names the status on stderr.
+var serviceFailure = regexp.MustCompile(`curl: \(22\) The requested URL returned error: (5\d\d|408|413|429)`)
 
 func (p *Program) ask(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
 	in, err := p.inputOf(request)
@@ -122,7 +122,7 @@ func (p *Program) checkExit(out outcome) error {
 		no := map[bool]string{false: "a refusal", true: "a difference"}[p.Op == protocol.Compare]
 		return &Error{Message: fmt.Sprintf("the program failed (%v); %s is exit status %d (--refusal-exit)", out.state, no, p.RefusalExit)}
 	}
-	switch m := curlStatus.FindStringSubmatch(out.stderr); {
+	switch m := serviceFailure.FindStringSubmatch(out.stderr); {
 	case m == nil:
 		return nil
 	case m[1] == "413":
