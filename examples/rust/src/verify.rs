@@ -62,12 +62,15 @@ fn require_same(written: &str, held: &[u8]) -> Result<()> {
 
 /// G3: the one object whose members are not sorted.
 fn envelope(graph: &Graph, algorithm: Option<Algorithm>) -> Result<String> {
-    let mut head = format!(r#""schema_version":{}"#, graph.schema_version);
-    if let Some(algorithm) = algorithm {
-        head += &format!(r#","algorithm":{}"#, encode(&algorithm)?);
-    }
+    let version = graph.schema_version;
+    let algorithm = match algorithm {
+        Some(algorithm) => format!(r#""algorithm":{},"#, encode(&algorithm)?),
+        None => String::new(),
+    };
     let (nodes, edges) = (encode(&graph.nodes)?, encode(&graph.edges)?);
-    Ok(format!(r#"{{{head},"nodes":{nodes},"edges":{edges}}}"#))
+    Ok(format!(
+        r#"{{"schema_version":{version},{algorithm}"nodes":{nodes},"edges":{edges}}}"#
+    ))
 }
 
 fn require_ascending<K: Ord>(keys: impl Iterator<Item = K>) -> Result<()> {
