@@ -1,18 +1,15 @@
 // Package junit writes test results in the JUnit XML that GitLab, Jenkins and
-// the GitHub reporters read. Any string may hold any bytes.
+// the GitHub reporters read. Any string may hold any bytes, and however many
+// cases there are, the file is small enough for GitLab.
 package junit
 
 import (
-	"bufio"
-	"cmp"
 	"encoding/xml"
 	"fmt"
 	"html"
-	"io"
 	"time"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/files"
 )
 
 // An Outcome is how a case ended.
@@ -70,79 +67,16 @@ type xmlReason struct {
 	Text    string `xml:",cdata"`
 }
 
-// Write writes a suite as one document, with its cases in their order. A case
-// whose class and name were used before gets a number, because GitLab keeps
-// only one of the two.
-func Write(w io.Writer, name string, suite Suite) error {
-	s := Stream{Name: suite.Name, title: name, inOrder: true, names: usedNames{}}
-	for _, c := range suite.Cases {
-		if err := s.Add(c); err != nil {
-			return err
-		}
-	}
-	return s.Finish(w, suite.Properties)
-}
-
-// A Stream takes a suite one case at a time, and writes those that did not pass
-// first. The caller keeps their names distinct.
-type Stream struct {
-	Name string
-
-	title        string // of the document, if it is not Name
-	inOrder      bool
-	names        usedNames
-	counts       [Passed + 1]int
-	elapsed      time.Duration
-	first, later files.Spool
-}
-
-// Add adds a case.
-func (s *Stream) Add(c Case) error {
-	s.counts[c.Outcome]++
-	s.elapsed += c.Time
-	c.Class = cmp.Or(c.Class, s.Name)
-	element, err := xml.MarshalIndent(c.element(s.names), "    ", "  ")
-	if err != nil {
-		return err
-	}
-	part := &s.first
-	if c.Outcome == Passed && !s.inOrder {
-		part = &s.later
-	}
-	_, err = part.Write(append(element, '\n'))
-	return err
-}
-
-// Finish writes the document, and frees the stream.
-func (s *Stream) Finish(w io.Writer, properties []Property) error {
-	defer s.first.Close()
-	defer s.later.Close()
-	n := s.counts
-	totals := fmt.Sprintf(`tests="%d" failures="%d" errors="%d" skipped="%d" time="%s"`,
-		n[Errored]+n[Failed]+n[Skipped]+n[Passed], n[Failed], n[Errored], n[Skipped], seconds(s.elapsed))
-	out := bufio.NewWriter(w) // keeps the first error for Flush
-	fmt.Fprintf(out, "%s<testsuites name=%s %s>\n", xml.Header, quote(cmp.Or(s.title, s.Name)), totals)
-	fmt.Fprintf(out, "  <testsuite name=%s %s>\n    <properties>\n", quote(s.Name), totals)
-	for _, p := range properties {
-		fmt.Fprintf(out, "      <property name=%s value=%s></property>\n", quote(p.Name), quote(p.Value))
-	}
-	out.WriteString("    </properties>\n")
-	for _, part := range []*files.Spool{&s.first, &s.later} {
-		if _, err := part.WriteTo(out); err != nil {
-			return err
-		}
-	}
-	out.WriteString("  </testsuite>\n</testsuites>\n")
-	return out.Flush()
-}
-
-func (c Case) element(names usedNames) xmlCase {
+func (c Case) element(names usedNames, detailed bool) xmlCase {
 	e := xmlCase{Class: attribute(c.Class), Time: seconds(c.Time)}
 	e.Name = names.unique(e.Class, attribute(c.Name))
-	// Some readers show only the attribute, and some only the text.
-	reason := &xmlReason{attribute(c.Message), attribute(c.Type), text(c.Message)}
-	if c.Detail != "" {
-		reason.Text += "\n\n" + text(c.Detail)
+	reason := &xmlReason{Message: attribute(c.Message), Type: attribute(c.Type)}
+	if detailed {
+		// Some readers show only the attribute, and some only the text.
+		reason.Text = text(c.Message)
+		if c.Detail != "" {
+			reason.Text += "\n\n" + text(c.Detail)
+		}
 	}
 	switch c.Outcome {
 	case Errored:
@@ -153,17 +87,18 @@ func (c Case) element(names usedNames) xmlCase {
 		reason.Type = ""
 		e.Skipped = reason
 	case Passed:
-		e.Output = text(c.Detail)
+		if detailed {
+			e.Output = text(c.Detail)
+		}
 	}
 	return e
 }
 
+// usedNames numbers a case whose class and name were used before, because GitLab
+// keeps only one of the two.
 type usedNames map[[2]string]int
 
 func (used usedNames) unique(class, name string) string {
-	if used == nil {
-		return name
-	}
 	key := [2]string{class, name}
 	used[key]++
 	if used[key] == 1 {

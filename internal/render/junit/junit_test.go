@@ -3,6 +3,7 @@ package junit
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"math/rand/v2"
 	"os/exec"
 	"strings"
@@ -31,7 +32,7 @@ func TestWrite(t *testing.T) {
 		{Class: "c", Name: "a", Outcome: Skipped, Message: "why"},
 	}})
 	const want = `<?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="all" tests="4" failures="1" errors="1" skipped="1" time="1.500">
+<testsuites name="all" tests="4" failures="1" errors="1" time="1.500">
   <testsuite name="s" tests="4" failures="1" errors="1" skipped="1" time="1.500">
     <properties>
       <property name="k" value="&lt;v&gt;"></property>
@@ -66,7 +67,7 @@ func TestAnyBytesStayWellFormed(t *testing.T) {
 		for range 6 {
 			s += pieces[random.IntN(len(pieces))]
 		}
-		suite.Name += s
+		suite.Name = s
 		suite.Properties = append(suite.Properties, Property{s, s})
 		suite.Cases = append(suite.Cases, Case{s, s, Outcome(i % 4), s, s, s, 0})
 	}
@@ -90,5 +91,62 @@ func TestHugeTextIsCut(t *testing.T) {
 	huge := strings.Repeat("x", 11<<20)
 	if n := len(written(t, Suite{Cases: []Case{{Name: huge, Message: huge, Detail: huge}}})); n > 1<<20 {
 		t.Errorf("%d bytes for one case", n)
+	}
+}
+
+func TestAnyNumberOfCasesFitsGitLab(t *testing.T) {
+	const each = 6000
+	long := strings.Repeat("x", 4000)
+	s := Stream{Name: "s"}
+	var properties []Property
+	add := func(c Case) {
+		if err := s.Add(c); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i := range each {
+		add(Case{Name: fmt.Sprint(i, long), Outcome: Passed, Detail: long})
+		properties = append(properties, Property{"p", long})
+	}
+	add(Case{Name: "after all the passes", Outcome: Failed, Message: "why", Detail: "at length"})
+	for i := range each {
+		add(Case{Name: fmt.Sprint("f", i), Outcome: Failed, Type: fmt.Sprint("kind ", i), Message: long, Detail: long})
+	}
+	add(Case{Name: "after all the failures", Outcome: Errored})
+	var out bytes.Buffer
+	if err := s.Finish(&out, properties); err != nil || out.Len() >= 30e6 {
+		t.Fatalf("%d bytes: %v", out.Len(), err)
+	}
+
+	var back struct {
+		Tests    int       `xml:"tests,attr"`
+		Failures int       `xml:"failures,attr"`
+		Errors   int       `xml:"errors,attr"`
+		Cases    []xmlCase `xml:"testsuite>testcase"`
+	}
+	if err := xml.Unmarshal(out.Bytes(), &back); err != nil {
+		t.Fatal(err)
+	}
+	if back.Tests != 2*each+2 || back.Failures != each+1 || back.Errors != 1 {
+		t.Errorf("the totals are %d, %d and %d", back.Tests, back.Failures, back.Errors)
+	}
+	if first := back.Cases[0]; first.Name != "after all the passes" || first.Failure.Text != "why\n\nat length" {
+		t.Errorf("the first case is %.100v", first)
+	}
+	var counts [Passed + 1]int
+	for _, c := range back.Cases {
+		n, outcome := 1, Passed
+		if c.Class == "not listed" {
+			fmt.Sscan(c.Name, &n)
+		}
+		if c.Failure != nil {
+			outcome = Failed
+		} else if c.Error != nil {
+			outcome = Errored
+		}
+		counts[outcome] += n
+	}
+	if want := [...]int{Errored: 1, Failed: each + 1, Passed: each}; counts != want {
+		t.Errorf("the cases stand for %v, want %v", counts, want)
 	}
 }
