@@ -1,0 +1,245 @@
+package history
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
+)
+
+// An instant is a time.Time without its pointer to a zone.
+type instant struct{ seconds, nanoseconds int64 }
+
+func instantOf(t time.Time) instant { return instant{t.Unix(), int64(t.Nanosecond())} }
+
+func (i instant) time() time.Time { return time.Unix(i.seconds, i.nanoseconds).UTC() }
+
+func (i instant) String() string { return FormatTime(i.time()) }
+
+func (i instant) compare(j instant) int {
+	return cmp.Or(cmp.Compare(i.seconds, j.seconds), cmp.Compare(i.nanoseconds, j.nanoseconds))
+}
+
+// since returns how much later i is than j. Past 292 years, it is the longest Duration.
+func (i instant) since(j instant) time.Duration { return i.time().Sub(j.time()) }
+
+func earlier(i, j instant) instant {
+	if j.compare(i) < 0 {
+		return j
+	}
+	return i
+}
+
+func later(i, j instant) instant {
+	if j.compare(i) > 0 {
+		return j
+	}
+	return i
+}
+
+// A window is a stretch of time. Its end is never before its start.
+type window struct{ start, end instant }
+
+func (w window) compare(v window) int { return cmp.Or(w.start.compare(v.start), w.end.compare(v.end)) }
+
+func (w window) String() string { return w.start.String() + " to " + w.end.String() }
+
+// length spells out how long w is, as in "7 days 1.5 seconds".
+func (w window) length() string {
+	seconds, nanoseconds := w.end.seconds-w.start.seconds, w.end.nanoseconds-w.start.nanoseconds
+	if nanoseconds < 0 {
+		seconds, nanoseconds = seconds-1, nanoseconds+1e9
+	}
+	var parts []string
+	for _, unit := range []struct {
+		name    string
+		seconds int64
+	}{{"day", 86400}, {"hour", 3600}, {"minute", 60}} {
+		if n := seconds / unit.seconds; n > 0 {
+			parts, seconds = append(parts, display.Count(n, unit.name)), seconds%unit.seconds
+		}
+	}
+	switch {
+	case nanoseconds > 0:
+		parts = append(parts, strings.TrimRight(fmt.Sprintf("%d.%09d", seconds, nanoseconds), "0")+" seconds")
+	case seconds > 0 || parts == nil:
+		parts = append(parts, display.Count(seconds, "second"))
+	}
+	return strings.Join(parts, " ")
+}
+
+// FormatTime writes t as every report does: as RFC 3339, in UTC.
+func FormatTime(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
+
+// parseWindow returns a window's members. The window of a record that failed may have none.
+func parseWindow(text []byte) jsontree.Object {
+	value, _ := jsontree.Parse(text)
+	members, _ := value.(jsontree.Object)
+	return members
+}
+
+// windowOf reads the start and the end.
+func (o *Options) windowOf(members jsontree.Object) (window, error) {
+	start, err := o.timeAt(members, o.StartAt, "--start-at")
+	if err != nil {
+		return window{}, err
+	}
+	end, err := o.timeAt(members, o.EndAt, "--end-at")
+	if err != nil {
+		return window{}, err
+	}
+	w := window{instantOf(start), instantOf(end)}
+	if end.Before(start) {
+		return window{}, fmt.Errorf("its window ends before it starts: %s", w)
+	}
+	return w, nil
+}
+
+func (o *Options) timeAt(members jsontree.Object, pointer, flag string) (time.Time, error) {
+	value, err := valueAt(members, pointer, flag)
+	if err != nil {
+		return time.Time{}, err
+	}
+	t, err := o.timeOf(value)
+	if err != nil {
+		return t, fmt.Errorf("%s in its window is %s: %w", pointer, display.Clip(string(jsontree.Compact(value)), 60), err)
+	}
+	return t, nil
+}
+
+func (o *Options) timeOf(value any) (time.Time, error) {
+	number, isNumber := value.(json.Number)
+	text, _ := value.(string)
+	switch {
+	case o.Unix != "" && isNumber:
+		return parseUnix(string(number), o.Unix)
+	case o.Unix != "":
+		return time.Time{}, errors.New("under --unix, a time is an integer")
+	case isNumber:
+		return time.Time{}, errors.New("to read integers as times, give --unix s or --unix ms")
+	}
+	return parseRFC3339(text)
+}
+
+// valueAt follows a JSON pointer from the window. A pointer that leads nowhere
+// from there may start at the record instead, as /window/host does.
+func valueAt(members jsontree.Object, pointer, flag string) (any, error) {
+	value, found := follow(members, pointer)
+	if rest, fromRecord := strings.CutPrefix(pointer, "/window/"); !found && fromRecord {
+		value, found = follow(members, "/"+rest)
+	}
+	if found {
+		return value, nil
+	}
+	if len(members) == 0 {
+		return nil, fmt.Errorf("its window is empty, so it has no %s", pointer)
+	}
+	var names []string
+	for _, m := range members {
+		names = append(names, string(jsontext.Pointer("").AppendToken(m.Name)))
+	}
+	return nil, fmt.Errorf("its window has no %s (%s); it has %s", pointer, flag, display.Clip(strings.Join(names, ", "), 120))
+}
+
+func follow(value any, pointer string) (any, bool) {
+	for step := range jsontext.Pointer(pointer).Tokens() {
+		switch container := value.(type) {
+		case jsontree.Object:
+			i := slices.IndexFunc(container, func(m jsontree.Member) bool { return m.Name == step })
+			if i < 0 {
+				return nil, false
+			}
+			value = container[i].Value
+		case []any:
+			i, err := strconv.Atoi(step)
+			if err != nil || i < 0 || i >= len(container) || strconv.Itoa(i) != step {
+				return nil, false
+			}
+			value = container[i]
+		default:
+			return nil, false
+		}
+	}
+	return value, true
+}
+
+var errNotRFC3339 = errors.New("that is not an RFC 3339 time with a zone, such as 2026-01-31T00:00:00Z")
+
+// parseRFC3339 also takes the three spellings that the RFC allows and package
+// time does not: small letters, a space for the T, and a leap second.
+func parseRFC3339(text string) (time.Time, error) {
+	const separator, second = len("2006-01-02"), len("2006-01-02T15:04:")
+	if len(text) < len("2006-01-02T15:04:05Z") {
+		return time.Time{}, errNotRFC3339
+	}
+	text = strings.ToUpper(text)
+	if text[separator] == ' ' {
+		text = text[:separator] + "T" + text[separator+1:]
+	}
+	leap := strings.HasPrefix(text[second-1:], ":60")
+	if leap {
+		text = text[:second] + "59" + text[second+2:]
+	}
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return t, errNotRFC3339
+	}
+	if leap { // all of it counts as the moment at which the next minute starts
+		t = t.Truncate(time.Second).Add(time.Second)
+	}
+	return t, checkYear(t.Unix())
+}
+
+func parseUnix(digits, unit string) (time.Time, error) {
+	n, _ := strconv.ParseInt(digits, 10, 64) // out of range, n is the nearest int64
+	if unit == "ms" {
+		t := time.UnixMilli(n)
+		return t, checkYear(t.Unix())
+	}
+	if err := checkYear(n); err != nil {
+		return time.Time{}, fmt.Errorf("%w; for milliseconds, give --unix ms", err)
+	}
+	return time.Unix(n, 0), nil
+}
+
+var (
+	firstSecond = time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC).Unix()
+	lastSecond  = time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC).Unix()
+)
+
+// checkYear refuses a time that a report could not write as RFC 3339.
+func checkYear(unixSeconds int64) error {
+	if unixSeconds < firstSecond || unixSeconds > lastSecond {
+		return errors.New("that is outside the years 0000 to 9999")
+	}
+	return nil
+}
+
+var integer = regexp.MustCompile(`^-?[0-9]+$`)
+
+// ParseBound reads the value of --from, or of --to if isEnd. It is a time, in
+// either spelling that the windows may have, or a day in UTC, which is then part
+// of the period.
+func (o *Options) ParseBound(text string, isEnd bool) (time.Time, error) {
+	if o.Unix != "" && integer.MatchString(text) {
+		return parseUnix(text, o.Unix)
+	}
+	day, err := time.Parse(time.DateOnly, text)
+	if err != nil {
+		return parseRFC3339(text)
+	}
+	if isEnd {
+		day = day.AddDate(0, 0, 1)
+	}
+	return day, checkYear(day.Unix())
+}
