@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -49,9 +50,17 @@ was no record or one could not be checked.`,
 			if err := v.check(cmd); err != nil {
 				return err
 			}
-			return v.run(cmd)
+			return v.run(cmd, func(w io.Writer, a *audit.Audit, colour bool) report.Report {
+				return report.New(w, v.format, a, colour)
+			})
 		},
 	}
+	v.addFlags(cmd)
+	return cmd
+}
+
+// addFlags adds the flags that verify and history share.
+func (v *verifyFlags) addFlags(cmd *cobra.Command) {
 	onceFlag(cmd, &v.hash, "hash", "the record's hash, in `HEX`")
 	onceFlag(cmd, &v.Sums, "sums", "take hashes from `FILE`, as sha256sum writes it or bare, a line for each record")
 	cmd.Flags().BoolVar(&v.NoHash, "no-hash", false, "let a record with no hash or signature pass on the other checks alone")
@@ -64,7 +73,6 @@ was no record or one could not be checked.`,
 	choiceFlag(cmd, &v.format, "format", "the report's format", report.Formats...)
 	outputFlag(cmd, &v.output)
 	maxBytesFlag(cmd, &v.MaxBytes)
-	return cmd
 }
 
 // onceFlag is textFlag for evidence: a second value would leave the first unchecked.
@@ -160,7 +168,11 @@ const longList = 50_000
 // records keep the heap so small that the collector stops the jobs every few milliseconds.
 const heapFloor = 8 << 20
 
-func (v *verifyFlags) run(cmd *cobra.Command) error {
+// A reportMaker starts the report of an audit.
+type reportMaker func(w io.Writer, a *audit.Audit, colour bool) report.Report
+
+// run audits, writes the report, and returns the error that gives the exit status.
+func (v *verifyFlags) run(cmd *cobra.Command, newReport reportMaker) error {
 	a, err := audit.New(v.Options)
 	if err != nil {
 		return err
@@ -172,16 +184,29 @@ func (v *verifyFlags) run(cmd *cobra.Command) error {
 		debug.SetGCPercent(50) // the list is most of the heap, which would otherwise double
 	}
 	defer runtime.KeepAlive(make([]byte, heapFloor))
+	// On a terminal, lines that appear as they come are the progress.
+	live := files.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
+	var out report.Report
 	var summary *audit.Summary
 	err = files.Write(v.output, func(w io.Writer) error {
-		summary, err = v.report(cmd, a, w)
+		if live {
+			w = os.Stdout
+		}
+		out = newReport(w, a, live)
+		summary, err = fillReport(cmd.Context(), a, out, !live)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	if v.format != "text" || !files.IsStdout(v.output) {
-		report.Brief(os.Stderr, summary)
+		if own, ok := out.(interface {
+			Brief(io.Writer, *audit.Summary)
+		}); ok {
+			own.Brief(os.Stderr, summary)
+		} else {
+			report.Brief(os.Stderr, summary)
+		}
 	}
 	switch {
 	case summary.Shortfall() != "":
@@ -194,23 +219,18 @@ func (v *verifyFlags) run(cmd *cobra.Command) error {
 	return nil
 }
 
-func (v *verifyFlags) report(cmd *cobra.Command, a *audit.Audit, w io.Writer) (*audit.Summary, error) {
-	// On a terminal, lines that appear as they come are the progress.
-	live := files.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
+func fillReport(ctx context.Context, a *audit.Audit, out report.Report, progress bool) (*audit.Summary, error) {
 	var bar display.Progress
-	if live {
-		w = os.Stdout
-	} else {
+	if progress {
 		bar = display.StartProgress("verifying", -1)
 	}
 	defer bar.Stop()
-	report := report.New(w, v.format, a, live)
-	summary, err := a.Run(cmd.Context(), func(r *audit.Result) error {
+	summary, err := a.Run(ctx, func(r *audit.Result) error {
 		bar.Step()
-		return report.Add(r)
+		return out.Add(r)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return summary, cmp.Or(report.Finish(summary), cmd.Context().Err())
+	return summary, cmp.Or(out.Finish(summary), ctx.Err())
 }

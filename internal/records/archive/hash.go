@@ -29,8 +29,8 @@ func HashOf(algorithm string, data []byte) Hash {
 	return Hash(hex.EncodeToString(digest.Sum(nil)))
 }
 
-// Covers reports whether h is the digest of data.
-func (h Hash) Covers(data []byte) bool { return h != "" && HashOf(h.Algorithm(), data) == h }
+// Matches reports whether h is the digest of data.
+func (h Hash) Matches(data []byte) bool { return h != "" && HashOf(h.Algorithm(), data) == h }
 
 // ParseHash reads hexadecimal in either case, after an optional prefix such as
 // "sha256:".

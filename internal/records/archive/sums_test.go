@@ -86,11 +86,11 @@ func TestNoLineIsSkipped(t *testing.T) {
 	}
 }
 
-func TestCovers(t *testing.T) {
-	if !Hash(abc).Covers([]byte("abc")) || Hash(abc).Covers([]byte("abc\n")) {
+func TestMatches(t *testing.T) {
+	if !Hash(abc).Matches([]byte("abc")) || Hash(abc).Matches([]byte("abc\n")) {
 		t.Error("a hash must cover exactly its bytes")
 	}
-	if Hash("").Covers(nil) || Hash("900150983cd24fb0d6963f7d28e17f72").Covers([]byte("abc")) {
+	if Hash("").Matches(nil) || Hash("900150983cd24fb0d6963f7d28e17f72").Matches([]byte("abc")) {
 		t.Error("no hash, or an MD5, must cover nothing")
 	}
 }

@@ -33,6 +33,10 @@ type Options struct {
 	Jobs               int
 	MaxBytes           int64
 	Output             fs.FileInfo // the report's file, which must not be read as an input
+
+	// Inspect, if set, is given each record that was judged, on one of the jobs'
+	// goroutines. It must not keep the bytes.
+	Inspect func(r *Result, record []byte) any
 }
 
 // Files lists the files that flags name.

@@ -21,7 +21,7 @@ func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
 		return hashFailure("the hash from %s is that of the whole file as stored, but a bare hash covers a record; "+
 			"to cover the file, give the line that sha256sum prints, with the file's name, in a sidecar or to --sums", c.Source)
 	}
-	if cause := nearMiss(rec.data, "hash", c.Covers); cause != "" {
+	if cause := nearMiss(rec.data, "hash", c.Matches); cause != "" {
 		return hashFailure("%s%s", cause, linesHint(rec))
 	}
 	if c.list != nil && info.Algorithm != "" && c.Algorithm() != info.Algorithm {

@@ -52,6 +52,9 @@ func (a *Audit) judge(rec *record) *Result {
 	if r.OK() && info.Kind == verifier.Diff {
 		r.Findings = findingsOf(rec.data)
 	}
+	if a.Inspect != nil {
+		r.Inspected = a.Inspect(r, rec.data)
+	}
 	return r
 }
 
@@ -76,7 +79,7 @@ func (a *Audit) checkIntegrity(rec *record, r *Result) (f Failure) {
 // algorithm. A bare one stands for the record's own hash (H3), so it counts in
 // another algorithm only beside one that does not need that allowance.
 func checkHashes(rec *record, info verifier.Info) (Source, Failure) {
-	holds := func(c claim) bool { return string(c.Hash) == info.Hash || c.Covers(rec.data) }
+	holds := func(c claim) bool { return string(c.Hash) == info.Hash || c.Matches(rec.data) }
 	if i := slices.IndexFunc(rec.claims, func(c claim) bool { return !holds(c) }); i >= 0 {
 		f := recordMismatch(rec, info, rec.claims[i])
 		if j := slices.IndexFunc(rec.claims, holds); j >= 0 {

@@ -174,7 +174,7 @@ func (sp *splitter) skip(n int) {
 func (sp *splitter) blanksAreExtra(record []byte) bool {
 	whole := sp.shared.cover
 	return whole.OK() && whole.Source != (Source{}) ||
-		slices.ContainsFunc(sp.lists, func(l *hashList) bool { return l.left() > 0 && l.peek().Covers(record) }) ||
+		slices.ContainsFunc(sp.lists, func(l *hashList) bool { return l.left() > 0 && l.peek().Matches(record) }) ||
 		slices.ContainsFunc(sp.signatures, func(l *signatureList) bool {
 			s, ok := l.peek()
 			return ok && sp.signs(s, record)

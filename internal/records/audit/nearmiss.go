@@ -150,5 +150,5 @@ func fileNearMiss(s *archive.Stored, c claim) string {
 	if err != nil {
 		return ""
 	}
-	return nearMiss(data, "hash", c.Covers)
+	return nearMiss(data, "hash", c.Matches)
 }

@@ -25,6 +25,19 @@ const (
 	FromFlag    = "--hash"
 	FromSums    = "--sums"
 	FromSidecar = "sidecar"
+	FromWrapper = "--hash-at"
+)
+
+// A Scope says which bytes a hash or a signature covered.
+type Scope string
+
+const (
+	OfRecord    Scope = "record"
+	OfWrapper   Scope = "wrapper"   // the file or line that --record-at points into
+	OfFile      Scope = "file"      // as stored: compressed, or all of its lines
+	OfContent   Scope = "content"   // all the lines of a file, after decompression
+	OfContainer Scope = "container" // the zip or tar file that holds the record
+	OfList      Scope = "list"      // the checksum file that has the record's hash
 )
 
 // A Result is the verdict on one record, or on the lack of one.
@@ -37,9 +50,11 @@ type Result struct {
 	Source    Source // of the hash that failed, or else of the first
 	HashHeld  bool   // there was a hash, and every one held
 	Signer    *Key
-	Unchecked int // how many signatures it has, if no key was given
+	Signed    Scope // what Signer signed
+	Unchecked int   // how many signatures it has, if no key was given
 	Rederived bool
 	Findings  *Findings // of a diff record that passed
+	Inspected any       // what Options.Inspect returned
 
 	judged bool // it is about a record's bytes
 }
@@ -63,7 +78,8 @@ type Source struct {
 	Kind      string // FromFlag, FromSums or FromSidecar
 	File      string
 	Line      int
-	WholeFile bool // the hash covers a compressed file, or all the lines of one
+	Covers    Scope // set if the hash held
+	WholeFile bool  // the hash covers a compressed file, or all the lines of one
 }
 
 func (s Source) String() string {
