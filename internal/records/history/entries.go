@@ -180,7 +180,9 @@ func unpack(packed []byte) iter.Seq[entry] {
 	}
 }
 
-func (h *History) edgesOf(r *record) iter.Seq[entry] { return unpack(h.packed[r.edgesStart:r.edgesEnd]) }
+func (h *History) edgesOf(r *record) iter.Seq[entry] {
+	return unpack(h.packed[r.edgesStart:r.edgesEnd])
+}
 
 // declarationOf packs the declared labels, all in one class. Two records declare
 // the same edges exactly if they get the same string.

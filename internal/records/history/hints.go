@@ -23,8 +23,8 @@ func (h *History) Caveats() (caveats []string) {
 	if n := h.outsidePeriod(); n > 0 {
 		caveats = append(caveats, display.Count(n, "record")+" outside the period: gaps there are not reported, but all else is.")
 	}
-	if h.Envelopes > 0 {
-		caveats = append(caveats, display.Count(h.Envelopes, "graph envelope")+" verified, but not set in time: an envelope has no window.")
+	if h.envelopes > 0 {
+		caveats = append(caveats, display.Count(h.envelopes, "graph envelope")+" verified, but not set in time: an envelope has no window.")
 	}
 	return caveats
 }

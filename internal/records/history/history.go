@@ -47,7 +47,7 @@ type History struct {
 	Series []*Series    // in the order of their names
 	Counts map[Kind]int // of the findings
 
-	Envelopes int // how many graph envelopes passed
+	envelopes, failures int // how many of each the audit gave
 
 	series   map[string]*Series
 	unplaced []unplaced
@@ -135,12 +135,13 @@ func (h *History) Add(r *audit.Result) {
 	read, _ := r.Inspected.(*reading)
 	switch {
 	case !r.OK():
+		h.failures++
 		if read != nil && read.problem == nil {
 			s := h.seriesNamed(read.series)
 			s.failed = append(s.failed, claim{read.window, h.sourceOf(r)})
 		}
 	case r.Kind == verifier.Graph:
-		h.Envelopes++
+		h.envelopes++
 	case r.Kind != verifier.Diff: // a file that is no record, whose hash or signature held
 	case read.problem != nil:
 		h.addUnplaced(r, read)
@@ -220,6 +221,14 @@ func (h *History) Drifting() (n int) {
 		n += s.Drifting
 	}
 	return n
+}
+
+// Shortfall says why there is no history to judge, or returns "".
+func (h *History) Shortfall() string {
+	if len(h.Series) == 0 && len(h.unplaced) == 0 && h.failures == 0 {
+		return "no diff record found to set in time"
+	}
+	return ""
 }
 
 // Failed reports whether a finding, or drift under FailOnDrift, fails the history.

@@ -5,10 +5,11 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strings"
 )
 
-// IsReport reports whether the regular file at path is a report in one of the
-// Formats. An empty file is one: the JSON of an audit that found no record.
+// IsReport reports whether the regular file at path is a report of an audit or a
+// history. An empty file is one: the JSON of an audit that found no record.
 func IsReport(path string) bool {
 	f, err := os.Open(path)
 	if err != nil {
@@ -23,8 +24,10 @@ func IsReport(path string) bool {
 	head, _ := io.ReadAll(io.LimitReader(f, enough))
 	tail, _ := io.ReadAll(io.NewSectionReader(f, max(info.Size()-enough, 0), enough))
 	return info.Size() == 0 ||
-		bytes.HasPrefix(head, []byte(`{"format":1,"path":`)) ||
-		bytes.HasPrefix(head, []byte("<?xml")) && bytes.Contains(head, []byte(`<testsuites name="conform verify"`)) ||
-		bytes.HasPrefix(head, []byte("<!DOCTYPE")) && bytes.Contains(head, []byte(`<p class="kicker">conform verify</p>`)) ||
+		regexp.MustCompile(`\A\{"format":1,"(path|findings)":`).Match(head) ||
+		bytes.HasPrefix(head, []byte(strings.Join(auditColumns, ","))) ||
+		bytes.HasPrefix(head, []byte(strings.Join(historyColumns, ","))) ||
+		regexp.MustCompile(`\A<\?xml.*\n<testsuites name="conform (verify|history)"`).Match(head) ||
+		regexp.MustCompile(`(?s)\A<!DOCTYPE.*<p class="kicker">conform (verify|history)</p>`).Match(head) ||
 		regexp.MustCompile(`\n(PASSED|FAILED|INCOMPLETE)[A-Z, ]*: \d+ passed, \d+ failed.*\n$`).Match(tail)
 }

@@ -17,9 +17,11 @@ var (
 	body string
 	//go:embed audit.css
 	style string
+	//go:embed parts.html
+	sharedParts string // with the page of a history
 
 	auditPage = sync.OnceValue(func() *page.Template {
-		return page.New(page.Source{Body: body, Style: style, Funcs: template.FuncMap{"checks": checks, "reason": reason}})
+		return page.New(page.Source{Body: sharedParts + body, Style: style, Funcs: template.FuncMap{"checks": checks, "reason": reason}})
 	})
 )
 
@@ -62,20 +64,29 @@ func (h *htmlReport) Add(r *audit.Result) error {
 
 func (h *htmlReport) Finish(s *audit.Summary) error {
 	word, counts := verdict(s)
-	word = word[:1] + strings.ToLower(word[1:])
-	tone := "good"
-	if s.Failed > 0 {
-		tone = "bad"
-	} else if !s.Complete() || s.Unproven > 0 {
-		tone = "warn"
-	}
-	var passedOver list[audit.PassedOver]
-	for _, file := range s.PassedOver {
-		passedOver.add(file)
-	}
-	return auditPage().Write(h.w, "Audit: "+word, map[string]any{
-		"Verdict": word, "Counts": counts, "Tone": tone, "Summary": s, "Tool": release.Version,
+	return auditPage().Write(h.w, "Audit: "+sentenceCase(word), map[string]any{
+		"Verdict": sentenceCase(word), "Counts": counts, "Tone": toneOf(word, s.Failed > 0), "Summary": s, "Tool": release.Version,
 		"Inputs": inputs(h.audit), "Remarks": remarks(h.audit, s), "Types": typeRows(s),
-		"Failures": h.failures, "Passes": h.passes, "PassedOver": passedOver, "Chart": &h.chart,
+		"Failures": h.failures, "Passes": h.passes, "PassedOver": passedOverRows(s), "Chart": &h.chart,
 	})
+}
+
+func sentenceCase(word string) string { return word[:1] + strings.ToLower(word[1:]) }
+
+// toneOf colours a verdict.
+func toneOf(verdict string, failed bool) string {
+	switch {
+	case failed:
+		return "bad"
+	case verdict == "PASSED":
+		return "good"
+	}
+	return "warn"
+}
+
+func passedOverRows(s *audit.Summary) (rows list[audit.PassedOver]) {
+	for _, file := range s.PassedOver {
+		rows.add(file)
+	}
+	return rows
 }

@@ -28,51 +28,57 @@ type jsonLine struct {
 	Algorithm   string        `json:"algorithm,omitzero"`
 	Hash        string        `json:"hash,omitzero"`
 
-	HashSource string `json:"hash_source"`
-	HashFile   string `json:"hash_file,omitzero"`
-	Signer     string `json:"signer,omitzero"`
-	SignerKey  string `json:"signer_fingerprint,omitzero"`
-	Unchecked  bool   `json:"signature_unchecked,omitzero"`
-	Unproven   bool   `json:"integrity_unchecked,omitzero"`
-	Rederived  bool   `json:"rederived,omitzero"`
+	HashSource      string      `json:"hash_source"`
+	HashFile        string      `json:"hash_file,omitzero"`
+	HashCovers      audit.Scope `json:"hash_covers,omitzero"`
+	Signer          string      `json:"signer,omitzero"`
+	SignerKey       string      `json:"signer_fingerprint,omitzero"`
+	SignatureCovers audit.Scope `json:"signature_covers,omitzero"`
+	Unchecked       bool        `json:"signature_unchecked,omitzero"`
+	Unproven        bool        `json:"integrity_unchecked,omitzero"`
+	Rederived       bool        `json:"rederived,omitzero"`
 
 	Classes *audit.Findings `json:"classes,omitzero"`
 	Tool    string          `json:"tool_version"`
 }
 
-type jsonReport struct {
-	w       io.Writer
-	line    bytes.Buffer
-	encoder *json.Encoder
-}
-
-func newJSON(w io.Writer) *jsonReport {
-	j := &jsonReport{w: w}
-	j.encoder = json.NewEncoder(&j.line)
-	j.encoder.SetEscapeHTML(false)
-	return j
-}
-
-func (j *jsonReport) Add(r *audit.Result) error {
-	line := jsonLine{
+func jsonLineOf(r *audit.Result) *jsonLine {
+	line := &jsonLine{
 		Format: 1, Path: r.Path, Line: r.Line, Tool: release.Version,
 		OK: r.OK(), Code: r.Code, Rule: r.Rule, Message: r.Message, Differences: r.Differences,
 		Kind: r.Kind, Version: r.Version, Algorithm: r.Algorithm, Hash: r.Hash,
-		HashSource: cmp.Or(r.Source.Kind, "none"), HashFile: r.Source.File,
+		HashSource: cmp.Or(r.Source.Kind, "none"), HashFile: r.Source.File, HashCovers: r.Source.Covers, SignatureCovers: r.Signed,
 		Unchecked: r.Unchecked > 0, Unproven: r.Unproven(), Rederived: r.Rederived, Classes: r.Findings,
 	}
 	if r.Signer != nil {
 		line.Signer, line.SignerKey = r.Signer.File, r.Signer.Fingerprint
 	}
-	j.line.Reset()
-	if err := j.encoder.Encode(&line); err != nil {
-		return err
-	}
-	_, err := j.w.Write(toASCII(j.line.Bytes()))
+	return line
+}
+
+type jsonReport struct {
+	w       io.Writer
+	encoder asciiEncoder
+}
+
+func (j *jsonReport) Add(r *audit.Result) error {
+	_, err := j.w.Write(j.encoder.line(jsonLineOf(r)))
 	return err
 }
 
 func (j *jsonReport) Finish(*audit.Summary) error { return nil }
+
+// An asciiEncoder writes JSON that is safe on a terminal.
+type asciiEncoder struct{ buffer bytes.Buffer }
+
+// line returns value and a line end, which are good until the next call.
+func (e *asciiEncoder) line(value any) []byte {
+	e.buffer.Reset()
+	encoder := json.NewEncoder(&e.buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.Encode(value) // our values hold only strings, integers and booleans, so it cannot fail
+	return toASCII(e.buffer.Bytes())
+}
 
 // toASCII escapes the rest of what could steer a terminal, in JSON text.
 func toASCII(text []byte) []byte {

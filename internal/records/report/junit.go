@@ -21,7 +21,9 @@ func newJUnit(w io.Writer, a *audit.Audit) *junitReport {
 	return &junitReport{w: w, audit: a, stream: junit.Stream{Name: "conform verify"}}
 }
 
-func (j *junitReport) Add(r *audit.Result) error {
+func (j *junitReport) Add(r *audit.Result) error { return j.stream.Add(junitCaseOf(r)) }
+
+func junitCaseOf(r *audit.Result) junit.Case {
 	c := junit.Case{Name: r.Name(), Outcome: junit.Failed, Type: r.Code}
 	var details []string
 	if r.Hash != "" {
@@ -45,25 +47,33 @@ func (j *junitReport) Add(r *audit.Result) error {
 		details = append(details, display.Text(difference))
 	}
 	c.Detail = strings.Join(details, "\n")
-	return j.stream.Add(c)
+	return c
+}
+
+// shortfallCase keeps a CI system that reads only the JUnit from seeing a pass.
+func shortfallCase(shortfall string) junit.Case {
+	return junit.Case{Name: "the audit as a whole", Outcome: junit.Errored, Message: shortfall}
 }
 
 func (j *junitReport) Finish(s *audit.Summary) error {
-	// A CI system that reads only this file must not see a pass.
 	if shortfall := s.Shortfall(); shortfall != "" {
-		if err := j.stream.Add(junit.Case{Name: "the audit as a whole", Outcome: junit.Errored, Message: shortfall}); err != nil {
+		if err := j.stream.Add(shortfallCase(shortfall)); err != nil {
 			return err
 		}
 	}
+	return j.stream.Finish(j.w, junitProperties(inputs(j.audit), append(remarks(j.audit, s), s.Caveats()...), s))
+}
+
+func junitProperties(inputs []fact, notes []string, s *audit.Summary) []junit.Property {
 	properties := []junit.Property{{Name: "tool", Value: "conform " + release.Version}}
-	for _, f := range inputs(j.audit) {
+	for _, f := range inputs {
 		properties = append(properties, junit.Property(f))
 	}
-	for _, note := range append(remarks(j.audit, s), s.Caveats()...) {
+	for _, note := range notes {
 		properties = append(properties, junit.Property{Name: "note", Value: note})
 	}
 	for _, file := range s.PassedOver {
 		properties = append(properties, junit.Property{Name: "passed over", Value: file.Path})
 	}
-	return j.stream.Finish(j.w, properties)
+	return properties
 }

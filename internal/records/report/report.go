@@ -1,5 +1,7 @@
-// Package report writes an audit as text, JSON Lines, JUnit XML or a page.
-// None of them holds all the results in memory.
+// Package report writes an audit, or the history made from one, as text, JSON,
+// JUnit XML, CSV or a page. None of them holds all the results in memory.
+//
+// Each format has a file for an audit, and a history_ file for a history.
 package report
 
 import (
@@ -18,7 +20,7 @@ import (
 )
 
 // Formats lists the formats, the default first.
-var Formats = []string{"text", "json", "junit", "html"}
+var Formats = []string{"text", "json", "junit", "html", "csv"}
 
 // A Report is given each result, and then the summary.
 type Report interface {
@@ -30,7 +32,9 @@ type Report interface {
 func New(w io.Writer, format string, a *audit.Audit, colour bool) Report {
 	switch format {
 	case "json":
-		return newJSON(w)
+		return &jsonReport{w: w}
+	case "csv":
+		return newCSV(w)
 	case "junit":
 		return newJUnit(w, a)
 	case "html":
@@ -69,6 +73,11 @@ func inputs(a *audit.Audit) (facts []fact) {
 	return facts
 }
 
+// scopeWords name what a hash or signature covers, if that is more than the record.
+var scopeWords = map[audit.Scope]string{
+	"wrapper": "wrapper", "file": "file", "content": "decompressed file", "container": "container", "list": "list",
+}
+
 // checks says what a record that passed was held against.
 func checks(r *audit.Result) string {
 	var parts []string
@@ -77,15 +86,15 @@ func checks(r *audit.Result) string {
 		source.File = "sidecar " + filepath.Base(source.File)
 	}
 	switch {
-	case r.HashHeld && r.Source.WholeFile:
-		parts = append(parts, "file's hash from "+source.String())
+	case r.HashHeld && scopeWords[source.Covers] != "":
+		parts = append(parts, scopeWords[source.Covers]+"'s hash from "+source.String())
 	case r.HashHeld:
 		parts = append(parts, "hash from "+source.String())
 	case r.Unproven():
 		parts = append(parts, "integrity not checked")
 	}
 	if r.Signer != nil {
-		parts = append(parts, "signed by "+r.Signer.File)
+		parts = append(parts, strings.TrimSpace(scopeWords[r.Signed]+" signed by ")+" "+r.Signer.File)
 	}
 	if r.Rederived {
 		parts = append(parts, "re-derived")
@@ -149,16 +158,22 @@ func typeRows(s *audit.Summary) (rows []typeRow) {
 }
 
 // remarks are the sentences that go with the counts.
-func remarks(a *audit.Audit, s *audit.Summary) (lines []string) {
+func remarks(a *audit.Audit, s *audit.Summary) []string {
+	lines := evidenceRemarks(a, s)
+	if s.Drifted > 0 {
+		lines = append(lines, fmt.Sprintf("Drift is recorded in %s that passed; conform show lists it.", display.Count(s.Drifted, "record")))
+	}
+	return lines
+}
+
+// evidenceRemarks say what held besides hashes.
+func evidenceRemarks(a *audit.Audit, s *audit.Summary) (lines []string) {
 	for _, key := range a.Signers {
 		lines = append(lines, fmt.Sprintf("%s signed by %s (%s, fingerprint %.16s).",
 			display.Count(s.Signers[key], "record"), key.File, key.Algorithm, key.Fingerprint))
 	}
 	if s.Rederived > 0 {
 		lines = append(lines, display.Count(s.Rederived, "record")+" re-derived from the graphs.")
-	}
-	if s.Drifted > 0 {
-		lines = append(lines, fmt.Sprintf("Drift is recorded in %s that passed; conform show lists it.", display.Count(s.Drifted, "record")))
 	}
 	return lines
 }

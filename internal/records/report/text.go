@@ -71,10 +71,8 @@ func (t *textReport) Finish(s *audit.Summary) error {
 	t.endRepeats()
 	var b strings.Builder
 	if len(s.PassedOver) > 0 {
-		fmt.Fprintf(&b, "\nPassed over, and not checked: %s\n", display.Count(len(s.PassedOver), "file"))
-		for _, file := range s.PassedOver {
-			fmt.Fprintf(&b, "  %s\n", display.Text(file.Path+"  "+file.Reason))
-		}
+		b.WriteString("\n")
+		writePassedOver(&b, s)
 	}
 	if s.Passed+s.Failed+s.Undecided+len(s.PassedOver) > screenful && len(t.failures) > 0 {
 		fmt.Fprintf(&b, "\nThe first that did not pass:\n  %s\n", strings.Join(t.failures, "\n  "))
@@ -92,17 +90,36 @@ func (t *textReport) Finish(s *audit.Summary) error {
 		b.WriteString(display.Text(line) + "\n")
 	}
 	word, counts := verdict(s)
-	tone := color.FgRed
-	if s.Complete() && s.Failed == 0 {
-		tone = color.FgGreen
-	}
-	_, err := fmt.Fprintf(t.w, "%s%s: %s\n", b.String(), t.paint(word, tone), counts)
+	_, err := fmt.Fprintf(t.w, "%s%s: %s\n", b.String(), t.paintVerdict(word), counts)
 	return err
+}
+
+func (t *textReport) paintVerdict(word string) string {
+	if strings.HasPrefix(word, "PASSED") {
+		return t.paint(word, color.FgGreen)
+	}
+	return t.paint(word, color.FgRed)
+}
+
+func writePassedOver(w io.Writer, s *audit.Summary) {
+	fmt.Fprintf(w, "Passed over, and not checked: %s\n", display.Count(len(s.PassedOver), "file"))
+	for _, file := range s.PassedOver {
+		fmt.Fprintf(w, "  %s\n", display.Text(file.Path+"  "+file.Reason))
+	}
 }
 
 // Brief writes what must not be missed by someone whose report is in a file,
 // or in a format that has no summary.
 func Brief(w io.Writer, s *audit.Summary) {
+	briefPassedOver(w, s)
+	for _, caveat := range s.Caveats() {
+		fmt.Fprintln(w, display.Text(caveat))
+	}
+	word, counts := verdict(s)
+	fmt.Fprintf(w, "%s: %s\n", word, counts)
+}
+
+func briefPassedOver(w io.Writer, s *audit.Summary) {
 	const shown = 20
 	for _, file := range s.PassedOver[:min(len(s.PassedOver), shown)] {
 		fmt.Fprintln(w, "passed over:", display.Text(file.Path))
@@ -110,9 +127,4 @@ func Brief(w io.Writer, s *audit.Summary) {
 	if more := len(s.PassedOver) - shown; more > 0 {
 		fmt.Fprintf(w, "passed over: %d more, which the text and html reports list\n", more)
 	}
-	for _, caveat := range s.Caveats() {
-		fmt.Fprintln(w, caveat)
-	}
-	word, counts := verdict(s)
-	fmt.Fprintf(w, "%s: %s\n", word, counts)
 }

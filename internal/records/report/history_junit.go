@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/records/audit"
+	"github.com/conform/conform/internal/records/history"
+	"github.com/conform/conform/internal/render/junit"
+)
+
+type historyJUnit struct {
+	w      io.Writer
+	stream junit.Stream
+}
+
+func newHistoryJUnit(w io.Writer) *historyJUnit {
+	return &historyJUnit{w, junit.Stream{Name: "conform history"}}
+}
+
+func (j *historyJUnit) addFailure(r *audit.Result) error { return j.stream.Add(junitCaseOf(r)) }
+
+func (j *historyJUnit) finish(o *outcome) error {
+	for c := range historyCases(o) {
+		if err := j.stream.Add(c); err != nil {
+			return err
+		}
+	}
+	notes := append(evidenceRemarks(o.audit, o.summary), o.caveats()...)
+	if hint := o.Hint(); hint != "" {
+		notes = append(notes, hint)
+	}
+	return j.stream.Finish(j.w, junitProperties(o.inputs(), notes, o.summary))
+}
+
+// historyCases yields a case for each finding and each edge, and one that passes
+// for each series that is covered. What only informs is a case that passes.
+func historyCases(o *outcome) iter.Seq[junit.Case] {
+	return func(yield func(junit.Case) bool) {
+		if shortfall := o.shortfall(); shortfall != "" && !yield(shortfallCase(shortfall)) {
+			return
+		}
+		faulty := map[string]bool{}
+		for f := range o.Findings() {
+			if f.Kind.Fails() {
+				faulty[f.Series] = true
+			}
+			if !yield(findingCase(f)) {
+				return
+			}
+		}
+		for _, s := range o.Series {
+			covered := junit.Case{Class: junitClass(s.Name), Name: "no gap, overlap, duplicate or conflict", Outcome: junit.Passed, Detail: extent(s)}
+			if !faulty[s.Name] && !yield(covered) {
+				return
+			}
+			for _, e := range s.Edges {
+				if !yield(edgeCase(s, e, o.FailOnDrift)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func junitClass(series string) string { return strings.TrimSuffix("conform history: "+series, ": ") }
+
+func findingCase(f history.Finding) junit.Case {
+	paths := somePaths(f, pathsShown)
+	name := fmt.Sprintf("%s at %s", f.Kind, history.FormatTime(f.Start))
+	if f.Kind == history.Unplaced {
+		name = "unplaced: " + paths[0]
+	}
+	for i := range paths {
+		paths[i] = display.Text(paths[i])
+	}
+	return caseOf(junitClass(f.Series), name, string(f.Kind), f.Message(), paths, f.Kind.Fails())
+}
+
+func edgeCase(s *history.Series, e *history.Edge, failOnDrift bool) junit.Case {
+	message := fmt.Sprintf("%s in %s, from %s to %s", classWords[e.Class], display.Count(e.Records, "record"),
+		history.FormatTime(e.FirstSeen), history.FormatTime(e.LastSeen))
+	return caseOf(junitClass(s.Name), classWords[e.Class]+": "+e.String(), e.Class, message, nil, failOnDrift && e.Drifts())
+}
+
+func caseOf(class, name, kind, message string, details []string, fails bool) junit.Case {
+	c := junit.Case{Class: class, Name: name, Outcome: junit.Failed, Type: kind, Message: display.Text(message)}
+	if !fails {
+		c.Outcome, details = junit.Passed, append([]string{c.Message}, details...)
+	}
+	c.Detail = strings.Join(details, "\n")
+	return c
+}
