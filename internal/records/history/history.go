@@ -169,7 +169,7 @@ func (h *History) place(r *audit.Result, read *reading) {
 
 func (h *History) addUnplaced(r *audit.Result, read *reading) {
 	reason := read.problem.Error()
-	if r.Findings.Drift() > 0 {
+	if slices.ContainsFunc(read.edges, func(e entry) bool { return e.class().drifts() }) {
 		reason += "; it records drift, which is not among the edges: conform show lists it"
 	}
 	h.unplaced = append(h.unplaced, unplaced{h.sourceOf(r), read.series, appendNew(&h.reasons, reason)})

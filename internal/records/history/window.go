@@ -179,10 +179,10 @@ var errNotRFC3339 = errors.New("that is not an RFC 3339 time with a zone, such a
 // time does not: small letters, a space for the T, and a leap second.
 func parseRFC3339(text string) (time.Time, error) {
 	const separator, second = len("2006-01-02"), len("2006-01-02T15:04:")
+	text = strings.ToUpper(text)
 	if len(text) < len("2006-01-02T15:04:05Z") {
 		return time.Time{}, errNotRFC3339
 	}
-	text = strings.ToUpper(text)
 	if text[separator] == ' ' {
 		text = text[:separator] + "T" + text[separator+1:]
 	}

@@ -12,10 +12,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/dev/browsertest"
+	"github.com/conform/conform/internal/dev/recordtest"
 	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/reference/canonical"
-	"github.com/conform/conform/reference/connectome"
 )
 
 // render audits for real. If edit is not nil, it changes each result on its way
@@ -145,15 +145,15 @@ func TestPage(t *testing.T) {
 	p.CheckLooks("audit-few")
 	for selector, want := range map[string]string{
 		"#verdict": "6 passed, 2 failed", "h2": "Failures\nDrift", "#failures": "a final newline was added",
-		"#inputs": "ML-DSA-87, fingerprint", "#passes": "sha256:bbf51854f612", "#chart .scale": "4",
+		"#inputs": "ML-DSA-87, fingerprint", "#passes": "sha256:bbf51854f612", "#chart": "not a timeline",
 	} {
 		if got := p.Text(selector); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %q:\n%s", selector, want, got)
 		}
 	}
-	heights := browsertest.Eval[string](p, `[...document.querySelectorAll("#chart rect.bad")].map(r => r.getAttribute("height")).join()`)
-	if heights != "50,150,50" { // 1, 3 and 1 undeclared edges, on an axis of 4
-		t.Errorf("bars of heights %s", heights)
+	widths := browsertest.Eval[string](p, `[...document.querySelectorAll("#chart rect.bad")].map(r => r.getAttribute("width")).join()`)
+	if widths != "100%,33.33%,33.33%" { // the records have 1, 3 and 1 undeclared edges
+		t.Errorf("bars of widths %s", widths)
 	}
 	p.Focus("#passes input")
 	if p.Press("2026-10-02"); p.Count("#passes tbody tr") != 1 {
@@ -175,24 +175,13 @@ func TestPage(t *testing.T) {
 	}
 }
 
-// drifting returns a record with so many undeclared edges, and changed signs.
+// drifting returns a line with a record of so many undeclared edges, and changed signs.
 func drifting(t *testing.T, hour, undeclared, changed int) []byte {
-	declared, observed := connectome.Graph{Version: 3}, connectome.Graph{Version: 3}
+	var edges []recordtest.Edge
 	for i := range undeclared + changed {
-		id := fmt.Sprint("s/tool/", i)
-		observed.Nodes = append(observed.Nodes, connectome.Node{ID: id, Kind: connectome.Tool, Level: connectome.LevelServer})
-		edge := connectome.Edge{From: id, To: id, Kind: connectome.Invoke, Provenance: connectome.Observed, Sign: connectome.Allow}
-		if observed.Edges = append(observed.Edges, edge); i < changed {
-			edge.Provenance, edge.Sign = connectome.Declared, connectome.Deny
-			declared.Edges = append(declared.Edges, edge)
-		}
+		edges = append(edges, recordtest.Edge{"s/server", fmt.Sprint("s/tool/", i)})
 	}
-	declared.Nodes = observed.Nodes
-	record, err := connectome.Diff(declared, observed, canonical.Object{"hour": hour}, connectome.SHA256)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return append(record.Bytes, '\n')
+	return append(recordtest.Record{Window: canonical.Object{"hour": hour}, Undeclared: edges[changed:], Changed: edges[:changed]}.Bytes(t), '\n')
 }
 
 func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
@@ -208,9 +197,8 @@ func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
 	write(t, "hourly.jsonl", log)
 	p := browsertest.Open(t, render(t, "html", audit.Options{Paths: []string{"."}, NoHash: true}, nil))
 	p.CheckLooks("audit-thousands")
-	titles := browsertest.Eval[[]string](p, `[...document.querySelectorAll("#chart title")].map(t => t.textContent)`)
-	if len(titles) > maxBars || !strings.Contains(strings.Join(titles, "\n"), "hourly.jsonl:1778: 23 undeclared, 1 with a changed sign") {
-		t.Errorf("the bars are %q", titles)
+	if bars := p.Texts("#chart .rank"); len(bars) != maxBars || strings.Join(strings.Fields(bars[0]), " ") != "hourly.jsonl:1778 24 edges" {
+		t.Errorf("the bars are %q", bars)
 	}
 	if got := p.Text("#verdict"); !strings.Contains(got, "integrity was not checked for 3000 records") {
 		t.Errorf("the verdict is %q", got)
