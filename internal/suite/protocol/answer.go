@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
 )
 
@@ -28,7 +29,13 @@ type Answer struct {
 type Refusal struct {
 	Code    string
 	Subject []string
+	Text    string // the whole refusal as JSON, cut short, if it has no code to show
 }
+
+const maxRefusalText = 2000
+
+// ErrorPrefix starts the message of an answer that is an "error".
+const ErrorPrefix = "the adapter reports an error: "
 
 // ResultMembers lists the members of each operation's result.
 var ResultMembers = map[string][]string{
@@ -45,9 +52,9 @@ func ReadError(answer jsontree.Object) error {
 	case nil:
 		return nil
 	case string:
-		return fmt.Errorf("the adapter reports an error: %s", failure)
+		return errors.New(ErrorPrefix + failure)
 	default:
-		return fmt.Errorf("the adapter reports an error: %s", jsontree.Compact(failure))
+		return errors.New(ErrorPrefix + string(jsontree.Compact(failure)))
 	}
 }
 
@@ -66,8 +73,7 @@ func ReadAnswer(op string, answer jsontree.Object) (Answer, error) {
 	case isObject && hasResult:
 		return Answer{}, errors.New("the answer holds both a result and a refusal")
 	case isObject:
-		subject, _ := ReadStrings(refusal.Get("subject"))
-		return Answer{Refusal: &Refusal{refusal.Text("code"), subject}}, nil
+		return Answer{Refusal: readRefusal(refusal)}, nil
 	case !hasResult:
 		return Answer{}, fmt.Errorf("the answer holds neither a result (%s) nor a refusal", strings.Join(members, ", "))
 	}
@@ -78,6 +84,15 @@ func ReadAnswer(op string, answer jsontree.Object) (Answer, error) {
 		}
 	}
 	return a, nil
+}
+
+func readRefusal(members jsontree.Object) *Refusal {
+	r := &Refusal{Code: members.Text("code")}
+	r.Subject, _ = ReadStrings(members.Get("subject"))
+	if r.Code == "" {
+		r.Text = display.Clip(string(jsontree.Compact(members)), maxRefusalText)
+	}
+	return r
 }
 
 func (a *Answer) readMember(name string, answer jsontree.Object) (want string, ok bool) {
@@ -161,7 +176,7 @@ func (a Answer) Map(f func(string) string) Answer {
 		return list
 	}
 	if a.Refusal != nil {
-		a.Refusal = &Refusal{f(a.Refusal.Code), all(a.Refusal.Subject)}
+		a.Refusal = &Refusal{f(a.Refusal.Code), all(a.Refusal.Subject), f(a.Refusal.Text)}
 	}
 	a.Bytes, a.Hash, a.Kind, a.Algorithm = f(a.Bytes), f(a.Hash), f(a.Kind), f(a.Algorithm)
 	a.Differences, a.Absorbed = all(a.Differences), all(a.Absorbed)

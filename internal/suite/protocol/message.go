@@ -10,6 +10,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/conform/conform/internal/jsontree"
 )
 
@@ -60,6 +62,8 @@ func Open(text []byte, id int) (jsontree.Object, error) {
 		return nil, errors.New("the answer starts with a byte-order mark")
 	case !utf8.Valid(text):
 		return nil, errors.New("the answer is not UTF-8")
+	case holdsTooMany(text):
+		return nil, fmt.Errorf("the answer holds more than %d JSON tokens", maxTokens)
 	}
 	// Loosely, so that a lone surrogate in the output is a wrong answer that can be shown.
 	v, err := jsontree.ParseLoose(text)
@@ -78,6 +82,22 @@ func Open(text []byte, id int) (jsontree.Object, error) {
 		return nil, errors.New("the answer has the wrong id; it must repeat the request's")
 	}
 	return answer, nil
+}
+
+// maxTokens bounds the memory of a parsed answer: 64 MiB of "0," would take gigabytes.
+const maxTokens = 1 << 21
+
+func holdsTooMany(text []byte) bool {
+	if len(text) <= maxTokens {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for range maxTokens + 1 {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false // the parser says what is wrong, if anything is
+		}
+	}
+	return true
 }
 
 func repeatsName(o jsontree.Object) bool {
