@@ -34,7 +34,7 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 	}
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newRun(), newFuzz(), newServe(), newVectors(), newReport(),
-		newVerify(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
+		newVerify(), newHistory(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
 	return root
 }
 
