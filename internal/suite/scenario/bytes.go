@@ -179,10 +179,7 @@ func unequal(want, got string) error {
 		return nil
 	}
 	const context = 60
-	at := 0
-	for at < len(want) && at < len(got) && want[at] == got[at] {
-		at++
-	}
+	at := display.FirstDifference(want, got)
 	return fmt.Errorf("expected %s, got %s", show(tail(want, at-context)), cmp.Or(show(tail(got, at-context)), "nothing"))
 }
 

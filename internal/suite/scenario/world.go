@@ -132,6 +132,8 @@ func describe(request protocol.Request, a protocol.Answer) string {
 	switch {
 	case a.Refusal != nil && a.Refusal.Subject != nil:
 		return fmt.Sprintf(`the refusal "%s" naming %s`, show(a.Refusal.Code), showValue(jsontree.Strings(a.Refusal.Subject)))
+	case a.Refusal != nil && a.Refusal.Text != "":
+		return "the refusal " + show(a.Refusal.Text)
 	case a.Refusal != nil:
 		return fmt.Sprintf(`the refusal "%s"`, show(a.Refusal.Code))
 	case a.Flaw != "":

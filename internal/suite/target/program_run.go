@@ -2,6 +2,7 @@ package target
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -140,7 +141,7 @@ func (p *Program) answer(request protocol.Request, out outcome) (protocol.Answer
 	case p.Op == protocol.Compare:
 		return comparison(request, yes), nil
 	case !yes:
-		return protocol.Answer{Refusal: &protocol.Refusal{}}, nil
+		return protocol.Answer{Refusal: &protocol.Refusal{Text: cmp.Or(out.stderr, out.state.String())}}, nil
 	case p.Op == protocol.Verify:
 		info := heldInfo(request)
 		return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, nil

@@ -131,6 +131,13 @@ func TestCrashIsNoRefusal(t *testing.T) {
 	}
 }
 
+func TestRefusalKeepsItsReason(t *testing.T) {
+	got, err := script(t, Program{Op: protocol.EncodeValue}, `echo "$1: no" >&2; exit 1`, "{value}").Ask(t.Context(), encode("v"))
+	if err != nil || !reflect.DeepEqual(got.Refusal, &protocol.Refusal{Text: "value.json: no"}) {
+		t.Errorf("got %+v and %v", got.Refusal, err)
+	}
+}
+
 func TestProgramThatHangsLeavesNothing(t *testing.T) {
 	for _, text := range []string{`echo "$1" >&2; sleep 60`, `exec >&-; echo "$1" >&2; sleep 60`} {
 		temp := t.TempDir()
