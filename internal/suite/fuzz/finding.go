@@ -21,6 +21,7 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -43,44 +44,44 @@ var opRules = map[string]string{
 
 // investigate shrinks a disagreement. It asks the result once more of a new
 // process, since a vector that needs earlier requests to fail would pass in a run.
-func (s *session) investigate(ctx context.Context, index int, first trial) *Finding {
+func (s *session) investigate(ctx context.Context, index int, first shrink.Trial) *Finding {
 	client := s.clients[0]
-	repeats := func(t trial) bool {
+	repeats := func(t shrink.Trial) bool {
 		client.Close(ctx)
-		again := try(ctx, client, t.request, t.want)
+		again := shrink.Try(ctx, client, t.Request, t.Want)
 		// Where it could not be asked, nothing speaks against the first answer.
-		return again.way() == t.way() || errors.Is(again.err, target.ErrLost) || ctx.Err() != nil
+		return again.Way() == t.Way() || errors.Is(again.Err, target.ErrLost) || ctx.Err() != nil
 	}
-	t, fleeting := shrink(ctx, client, first), false
+	t, fleeting := shrink.Smallest(ctx, client, first, nil).Trial, false
 	if !repeats(t) {
 		t, fleeting = first, !repeats(first)
 	}
 
 	v := vectorOf(t)
 	f := &Finding{Case: index + 1, Vector: v, Fleeting: fleeting}
-	f.evidence = diagnose.Judged{Case: suite.Case{Name: v.Name, Why: v.Why, Needs: needs.Of(t.request)}, Verdict: runner.Redact(s.Config.Target, t.verdict())}
+	f.evidence = diagnose.Judged{Case: suite.Case{Name: v.Name, Why: v.Why, Needs: needs.Of(t.Request)}, Verdict: runner.Redact(s.Config.Target, t.Verdict())}
 	for _, cause := range diagnose.Causes([]diagnose.Judged{f.evidence}, s.claims) {
 		if cause.Rule != "" && !slices.Contains(v.Rules, cause.Rule) {
 			v.Rules = append(v.Rules, cause.Rule)
 		}
 	}
 	if v.Rules == nil {
-		v.Rules = []string{opRules[t.request.Text("op")]}
+		v.Rules = []string{opRules[t.Request.Text("op")]}
 	}
 	f.Result = runner.Result(v.Case(), f.evidence.Verdict, s.claims)
 	return f
 }
 
 // vectorOf returns a trial as a vector that still lacks its rules. It holds nothing that the target said.
-func vectorOf(t trial) *suite.Vector {
-	op, needed := t.request.Text("op"), needs.Of(t.request)
-	sum := sha256.Sum256(jsontree.ASCII(t.request))
+func vectorOf(t shrink.Trial) *suite.Vector {
+	op, needed := t.Request.Text("op"), needs.Of(t.Request)
+	sum := sha256.Sum256(jsontree.ASCII(t.Request))
 	v := &suite.Vector{
 		Name:  fmt.Sprintf("fuzz/%s-%x", strings.ReplaceAll(op, "_", "-"), sum[:5]),
 		Why:   "Fuzzing found that an implementation disagreed with the reference on this request.",
-		Needs: needed.Features, Source: "reference", Request: t.request, Expect: t.want,
+		Needs: needed.Features, Source: "reference", Request: t.Request, Expect: t.Want,
 	}
-	if t.fault == suite.WrongCode || t.fault == suite.WrongSubject {
+	if t.Fault == suite.WrongCode || t.Fault == suite.WrongSubject {
 		v.Needs = slices.Sorted(slices.Values(append(v.Needs, protocol.RefusalCodes)))
 	}
 	if op == protocol.Verify && len(needed.Versions) > 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -62,7 +63,7 @@ type session struct {
 	clients []*target.Client
 	claims  protocol.Abilities
 
-	shrunk                map[way]int
+	shrunk                map[shrink.Way]int
 	allShrunk             int
 	timeouts, timeoutsRow int
 }
@@ -74,7 +75,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Config: config, clients: []*target.Client{client}, claims: client.Claims().Abilities, shrunk: map[way]int{}}
+	s := &session{Config: config, clients: []*target.Client{client}, claims: client.Claims().Abilities, shrunk: map[shrink.Way]int{}}
 	s.Report = Report{Target: runner.Describe(config.Target, client.Claims()), Planned: config.Cases, Asked: map[string]int{}}
 	for len(s.clients) < min(config.Jobs, config.Cases) {
 		s.clients = append(s.clients, client.Clone())
@@ -98,18 +99,18 @@ func (s *session) askAll(ctx context.Context) {
 	defer bar.Stop()
 	generating, stop := context.WithCancel(ctx)
 	defer stop()
-	queues := make([]<-chan trial, len(s.clients))
+	queues := make([]<-chan shrink.Trial, len(s.clients))
 	for i := range queues {
 		queues[i] = s.generate(generating, i, len(queues))
 	}
 	over := func() bool { return ctx.Err() != nil || s.GivenUp != "" || s.Stopped != "" }
 	for first := 0; first < s.Cases && !over(); first += len(s.clients) {
-		round := make([]trial, min(len(s.clients), s.Cases-first))
+		round := make([]shrink.Trial, min(len(s.clients), s.Cases-first))
 		var asking sync.WaitGroup
 		for i := range round {
 			asking.Go(func() {
 				if t, ok := <-queues[i]; ok {
-					round[i] = try(ctx, s.clients[i], t.request, t.want)
+					round[i] = shrink.Try(ctx, s.clients[i], t.Request, t.Want)
 				}
 			})
 		}
@@ -122,15 +123,15 @@ func (s *session) askAll(ctx context.Context) {
 }
 
 // generate prepares every step-th case while the target works on earlier ones.
-func (s *session) generate(ctx context.Context, first, step int) <-chan trial {
-	queue := make(chan trial, 32)
+func (s *session) generate(ctx context.Context, first, step int) <-chan shrink.Trial {
+	queue := make(chan shrink.Trial, 32)
 	go func() {
 		defer close(queue)
 		for index := first; index < s.Cases; index += step {
 			request := Generate(s.Seed, index, s.claims)
 			want, _ := adapter.Solve(request) // an askable request has an answer
 			select {
-			case queue <- trial{request: request, want: want}:
+			case queue <- shrink.Trial{Request: request, Want: want}:
 			case <-ctx.Done():
 				return
 			}
@@ -140,27 +141,27 @@ func (s *session) generate(ctx context.Context, first, step int) <-chan trial {
 }
 
 // note counts a case, and looks into it if it disagrees in a way that is still of interest.
-func (s *session) note(ctx context.Context, index int, t trial) {
-	if errors.Is(t.err, target.ErrLost) {
+func (s *session) note(ctx context.Context, index int, t shrink.Trial) {
+	if errors.Is(t.Err, target.ErrLost) {
 		// The case never reached the target, so it is not to blame.
-		s.GivenUp = t.err.Error()
-		if failure, ok := errors.AsType[*target.Error](t.err); ok && failure.Stderr != "" {
+		s.GivenUp = t.Err.Error()
+		if failure, ok := errors.AsType[*target.Error](t.Err); ok && failure.Stderr != "" {
 			s.GivenUp += "; its stderr ends: " + failure.Stderr
 		}
 		return
 	}
-	way := t.way()
-	s.Asked[way.op]++
-	if way.hangs {
+	way := t.Way()
+	s.Asked[way.Op]++
+	if way.Hangs {
 		s.timeouts, s.timeoutsRow = s.timeouts+1, s.timeoutsRow+1
 	} else {
 		s.timeoutsRow = 0
 	}
-	if t.agrees() {
+	if t.Agrees() {
 		return
 	}
 	s.Disagreed++
-	if s.allShrunk < mostShrunk && s.shrunk[way] < mostOfOneWay && (!way.hangs || s.timeouts == 1) {
+	if s.allShrunk < mostShrunk && s.shrunk[way] < mostOfOneWay && (!way.Hangs || s.timeouts == 1) {
 		s.allShrunk, s.shrunk[way] = s.allShrunk+1, s.shrunk[way]+1
 		s.add(s.investigate(ctx, index, t))
 	}

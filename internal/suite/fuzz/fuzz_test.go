@@ -17,6 +17,7 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -74,7 +75,7 @@ func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
 	}{
 		{"one rare character is escaped", "encode_value", escapesOneCharacter, 50, 45},
 		{"a supervise edge is lost when it changes from hold to ungoverned", "diff v2", func(_ protocol.Request, a *protocol.Answer) {
-			record := parsedExactly(a.Bytes)
+			record := parsed(a.Bytes)
 			for _, entry := range record.Object("classes").Array("changed_sign") {
 				if e := entry.(jsontree.Object); e.Get("kind") == "supervise" && e.Get("declared_sign") == "hold" && e.Get("observed_sign") == "ungoverned" {
 					a.Bytes = strings.Replace(a.Bytes, string(jsontree.Compact(e)), "", 1)
@@ -82,7 +83,7 @@ func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
 			}
 		}, 150, 560},
 		{"a valid record with five changed signs is refused", "verify", func(r protocol.Request, a *protocol.Answer) {
-			if n := len(parsedExactly(r.Text("bytes")).Object("classes").Array("changed_sign")); a.Refusal == nil && n == 5 {
+			if n := len(parsed(r.Text("bytes")).Object("classes").Array("changed_sign")); a.Refusal == nil && n == 5 {
 				a.Refusal = &protocol.Refusal{Code: "counts"}
 			}
 		}, 400, 1200},
@@ -157,7 +158,7 @@ func TestOneBugIsOneFindingWhateverTheJobs(t *testing.T) {
 func TestShrinkingStaysWithinTheClaims(t *testing.T) {
 	for _, claims := range []string{"diff v3", "verify", "compare unordered"} {
 		r := fuzz(t, Config{Cases: 6, Target: planted(claims, func(r protocol.Request, a *protocol.Answer) {
-			if !askable(r, claiming(claims)) {
+			if !shrink.Askable(r, claiming(claims)) {
 				t.Errorf("%s: asked %s", claims, jsontree.ASCII(r))
 			}
 			*a = protocol.Answer{Kind: "wrong", Differences: []string{"wrong"}}
@@ -257,4 +258,10 @@ func TestExamplesAgreeWithTheReference(t *testing.T) {
 			}
 		})
 	}
+}
+
+func parsed(text string) jsontree.Object {
+	tree, _ := jsontree.ParseLoose([]byte(text))
+	object, _ := tree.(jsontree.Object)
+	return object
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
 )
 
 // Generate returns one case of a seed: a request that a target with these
@@ -14,7 +15,7 @@ import (
 func Generate(seed uint64, index int, claims protocol.Abilities) protocol.Request {
 	random := rand.New(rand.NewPCG(seed, uint64(index)))
 	for first := true; ; first = false {
-		if request := draft(random, index, claims, first); askable(request, claims) {
+		if request := draft(random, index, claims, first); shrink.Askable(request, claims) {
 			return request
 		}
 	}

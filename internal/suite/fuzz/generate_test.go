@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
 )
 
 // claiming returns the abilities that are named as --require names them.
@@ -128,7 +130,7 @@ func TestReachesEveryRefusal(t *testing.T) {
 			for index := 0; index < 1000 && len(missing) > 0; index++ {
 				answer, _ := adapter.Solve(Generate(1, index, claiming(names)))
 				missing = slices.DeleteFunc(missing, func(code string) bool {
-					return code == strings.TrimPrefix(codeOf(answer), "uncanonical.invalid_graph.")
+					return code == strings.TrimPrefix(cmp.Or(answer.Refusal, &protocol.Refusal{}).Code, "uncanonical.invalid_graph.")
 				})
 			}
 			if len(missing) > 0 {
@@ -146,14 +148,14 @@ func TestAskableIsWarierThanDefined(t *testing.T) {
 	}{
 		"a parser may skip a byte-order mark":              {compareRequest("\ufeff{}", "{}", "ordered"), "compare ordered strict_compare"},
 		"in a document too":                                {compareRequest(`["\ufeff{}"]`, `["{}"]`, "ordered"), "compare ordered strict_compare"},
-		"a float in an unknown member is A5's or A6's":     {verifyRequest(envelope + `,"x":1.5}`), "verify strict_verify"},
-		"a lax verifier may stumble before it checks A4":   {verifyRequest(envelope+`,"x":"\ud800"}`).With("hash", "00"), "verify"},
-		"a lax verifier may stumble before it looks at A2": {verifyRequest(`{"schema_version":9,"x":1e999}`), "verify"},
+		"a float in an unknown member is A5's or A6's":     {shrink.VerifyRequest(envelope + `,"x":1.5}`), "verify strict_verify"},
+		"a lax verifier may stumble before it checks A4":   {shrink.VerifyRequest(envelope+`,"x":"\ud800"}`).With("hash", "00"), "verify"},
+		"a lax verifier may stumble before it looks at A2": {shrink.VerifyRequest(`{"schema_version":9,"x":1e999}`), "verify"},
 	} {
 		if err := needs.Defined(c.request); err != nil || len(claiming(c.claims).Lacks(needs.Of(c.request))) > 0 {
 			t.Errorf("%s: it is not even defined and claimed: %v", why, err)
 		}
-		if askable(c.request, claiming(c.claims)) {
+		if shrink.Askable(c.request, claiming(c.claims)) {
 			t.Errorf("%s, but the request is askable", why)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/versions"
 )
 
@@ -41,7 +42,7 @@ func (g *generator) climb(op string, rung int) protocol.Request {
 		if g.oneIn(3) {
 			held = g.tampering()(held)
 		}
-		return verifyRequest(held)
+		return shrink.VerifyRequest(held)
 	}
 	return g.sizedGraphs(op, pick(g, g.claims.Versions...), n)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )
@@ -44,7 +45,7 @@ func (g *generator) tampering() func(string) string {
 		if !isObject {
 			return g.damage(held)
 		}
-		return string(jsontree.Compact(recount(record, rewrite(g, record))))
+		return string(jsontree.Compact(shrink.Recount(record, rewrite(g, record))))
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
 )
 
 // A repertoire sorts the characters of Unicode 13.0. What it records of them
@@ -90,7 +91,7 @@ func (g *generator) sweep(op string, block int) protocol.Request {
 		empty := graph(version, jsontree.Obj())
 		return jsontree.Obj("op", op, "schema_version", jsontree.Int(version), "declared", empty, "observed", empty, "options", jsontree.Obj("window", value))
 	case protocol.Verify:
-		return verifyRequest(written(jsontree.Obj("op", protocol.EncodeGraph, "schema_version", jsontree.Int(3), "graph", graph(3, value))))
+		return shrink.VerifyRequest(written(jsontree.Obj("op", protocol.EncodeGraph, "schema_version", jsontree.Int(3), "graph", graph(3, value))))
 	}
 	return compareRequest(string(jsontree.Compact(value)), string(jsontree.ASCII(value)), pick(g, engines(g.claims)...))
 }

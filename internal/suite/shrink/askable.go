@@ -1,4 +1,4 @@
-package fuzz
+package shrink
 
 import (
 	"encoding/json"
@@ -11,11 +11,11 @@ import (
 	"github.com/conform/conform/verifier"
 )
 
-// askable reports whether a correct implementation with these claims must give
-// the reference's answer. Every request passes through it, shrunk ones too. It
+// Askable reports whether a correct implementation with these claims must give
+// the reference's answer. Every random or shrunk request passes through it. It
 // is warier than a vector's author need be, since nobody reads these requests
 // before a target is blamed for them.
-func askable(request protocol.Request, claims protocol.Abilities) bool {
+func Askable(request protocol.Request, claims protocol.Abilities) bool {
 	if needs.Defined(request) != nil || len(claims.Lacks(needs.Of(request))) > 0 {
 		return false
 	}
@@ -46,14 +46,17 @@ func suitsLaxVerifier(held string) bool {
 	case "A2", "A3":
 		tree, err := jsontree.Parse([]byte(held))
 		record, _ := tree.(jsontree.Object)
-		return err == nil && string(jsontree.Compact(record)) == held && len(places(record.Without("schema_version"), isFloat)) == 0
+		return err == nil && string(jsontree.Compact(record)) == held && !holdsFloat(record.Without("schema_version"))
 	}
-	return !needs.Of(verifyRequest(held)).Has(protocol.StrictVerify)
+	return !needs.Of(VerifyRequest(held)).Has(protocol.StrictVerify)
 }
 
-func isFloat(v any) bool {
-	number, _ := v.(json.Number)
-	return strings.ContainsAny(string(number), ".eE")
+func holdsFloat(v any) (found bool) {
+	jsontree.Walk(v, func(v any) {
+		number, _ := v.(json.Number)
+		found = found || strings.ContainsAny(string(number), ".eE")
+	})
+	return found
 }
 
 // blursUnknownMember reports whether an envelope fails A5 and also has a member

@@ -1,4 +1,4 @@
-package fuzz
+package shrink
 
 import (
 	"encoding/json"
@@ -8,51 +8,63 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
 )
 
 // A reducer makes values smaller. Each of its functions proposes smaller values
 // to keep, goes on from every one that keep accepts, and returns the last of them.
 type reducer struct {
-	spent     func() bool // the effort allowed has been made
-	documents bool        // strings may carry JSON (B3)
+	spent     func() bool               // the effort allowed has been made
+	noteLimit func(dropOne func() bool) // calls dropOne, which shortens a long list that is unlikely to give
+	documents bool                      // strings may carry JSON (B3)
 }
 
-// dropRuns drops runs of elements, the longest first. Where a list will not
-// give, as when its length is what matters, it tries only a few runs of each length.
-func dropRuns[S ~[]T, T any](r reducer, list S, keep func(S) bool) S {
-	patience := 24
-	if len(list) > 64 {
-		patience = 3
-	}
-	for run := len(list); run > 0 && !r.spent(); run = min(run-1, (run+1)/2) {
-		misses := 0
-		for end := len(list); end > 0 && !r.spent(); end -= run {
-			if misses > patience && end > 2*run {
-				continue
-			}
-			if shorter := slices.Delete(slices.Clone(list), max(end-run, 0), end); keep(shorter) {
-				list, misses = shorter, 0
-			} else {
-				misses++
-			}
+// The format's own words are never shrunk.
+var (
+	nodeMembers = []string{"id", "kind", "labels", "level"}
+	edgeMembers = []string{"from", "kind", "provenance", "sign", "to"}
+	newest      = versions.Rows[len(versions.Rows)-1]
+	fixedWords  = slices.Concat(nodeMembers, edgeMembers, newest.Signs, newest.NodeKinds, versions.Levels, versions.EdgeKinds, versions.Provenances, versions.Algorithms,
+		strings.Fields(`unknown schema_version algorithm nodes edges weight window classes coverage changed_sign declared_sign observed_sign
+			declared_and_observed declared_never_observed observed_but_undeclared declared_edges observed_edges declared_nodes observed_nodes nodes_in_both
+			declared_endpoint_covered observed_endpoint_declared declared_sign_only observed_sign_only encode_value encode_graph $int $float $bytes $atom $map $opaque`))
+)
+
+// IsFixedWord reports whether a string is one of the format's names or words, and so no choice of the caller's.
+func IsFixedWord(s string) bool { return slices.Contains(fixedWords, s) }
+
+// reduceEach reduces the elements in place, the last first: edges go before their nodes.
+// Of a list that had to stay long, it reduces only those at the ends.
+func reduceEach[S ~[]T, T any](r reducer, list S, keep func(S) bool, reduce func(T, func(T) bool) T) S {
+	for i := len(list) - 1; i >= 0 && !r.spent(); i-- {
+		if len(list) <= 2*fewElements || i < 2 || i >= len(list)-2 {
+			list = replaced(list, i, reduce(list[i], func(element T) bool { return keep(replaced(list, i, element)) }))
 		}
 	}
 	return list
 }
 
-// reduceEach reduces the elements in place, the last first: edges go before their nodes.
-func reduceEach[S ~[]T, T any](r reducer, list S, keep func(S) bool, reduce func(T, func(T) bool) T) S {
-	for i := len(list) - 1; i >= 0 && !r.spent(); i-- {
-		list = replaced(list, i, reduce(list[i], func(element T) bool { return keep(replaced(list, i, element)) }))
-	}
+func replaced[S ~[]T, T any](list S, i int, with T) S {
+	list = slices.Clone(list)
+	list[i] = with
 	return list
+}
+
+// children returns an array's elements or an object's values.
+func children(v any) []any {
+	values, _ := v.([]any)
+	object, _ := v.(jsontree.Object)
+	for _, m := range object {
+		values = append(values, m.Value)
+	}
+	return values
 }
 
 // simplest is what any value is first replaced with.
 const simplest = json.Number("0")
 
 func (r reducer) value(v any, keep func(any) bool) any {
-	if s, isString := v.(string); r.spent() || isString && slices.Contains(vocabulary, s) {
+	if s, isString := v.(string); r.spent() || isString && IsFixedWord(s) {
 		return v
 	}
 	for _, other := range append([]any{simplest}, alternatives(v)...) {
@@ -124,7 +136,7 @@ func (r reducer) inside(v any, keep func(any) bool) any {
 
 func (r reducer) member(m jsontree.Member, keep func(jsontree.Member) bool) jsontree.Member {
 	m.Value = r.value(m.Value, func(v any) bool { return keep(jsontree.Member{Name: m.Name, Value: v}) })
-	if !slices.Contains(nodeMembers, m.Name) && !slices.Contains(edgeMembers, m.Name) {
+	if !IsFixedWord(m.Name) {
 		m.Name = r.text(m.Name, func(name string) bool { return keep(jsontree.Member{Name: name, Value: m.Value}) })
 	}
 	return m
@@ -145,9 +157,20 @@ func (r reducer) text(s string, keep func(string) bool) string {
 	if plain := slices.Repeat([]string{"a"}, len(parts)); keepParts(plain) {
 		parts = plain
 	}
-	for i := 0; i < len(parts) && len(parts) <= 64 && !r.spent(); i++ {
+	if n := len(parts); n > fewElements {
+		// What matters has moved to an end by now, and the rest is padding. Its length may count in characters or in bytes.
+		const end = 3
+		for _, length := range []int{n - 2*end, len(strings.Join(parts[end:n-end], ""))} {
+			if padded := slices.Concat(parts[:end], slices.Repeat([]string{"a"}, length), parts[n-end:]); keepParts(padded) {
+				parts = padded
+				break
+			}
+		}
+	}
+	for i := 0; i < len(parts) && !r.spent(); i++ {
 		for _, letter := range []string{"a", "b"} {
-			if parts[i] > "z" || parts[i] < "0" || !utf8.ValidString(parts[i]) {
+			unusual := parts[i] > "z" || parts[i] < "0" || !utf8.ValidString(parts[i])
+			if nearEnd := min(i, len(parts)-1-i) < 4; (unusual || len(parts) > fewElements) && (nearEnd || len(parts) <= shortList) && parts[i] != "a" {
 				if other := replaced(parts, i, letter); keepParts(other) {
 					parts = other
 				}
@@ -213,12 +236,12 @@ func (r reducer) linked(v any, keep func(any) bool) any {
 	var repeated []string
 	counts := map[string]int{}
 	renamed(v, func(s string) string {
-		if counts[s]++; counts[s] == 2 && !slices.Contains(vocabulary, s) {
+		if counts[s]++; counts[s] == 2 && !IsFixedWord(s) {
 			repeated = append(repeated, s)
 		}
 		return s
 	})
-	for _, old := range repeated {
+	for _, old := range repeated[:min(len(repeated), 2*fewElements)] {
 		if r.spent() {
 			break
 		}

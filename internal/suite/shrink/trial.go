@@ -1,0 +1,71 @@
+package shrink
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/target"
+)
+
+// A Trial is a request, the reference's answer and the target's.
+type Trial struct {
+	Request   protocol.Request
+	Want, Got protocol.Answer
+	Fault     suite.Fault
+	Err       error // the target gave no answer to judge
+
+	codes bool // the target claims refusal_codes
+}
+
+// Try puts a request to the target, and judges the answer.
+func Try(ctx context.Context, asker suite.Asker, request protocol.Request, want protocol.Answer) Trial {
+	t := Trial{Request: request, Want: want, codes: asker.Claims().Has(protocol.RefusalCodes)}
+	if t.Got, t.Err = asker.Ask(ctx, request); t.Err == nil {
+		t.Fault = suite.Judge(want, t.Got, asker.Claims().Abilities)
+	}
+	return t
+}
+
+// Agrees reports whether the target gave the right answer.
+func (t Trial) Agrees() bool { return t.Err == nil && t.Fault == suite.NoFault }
+
+// Verdict returns the trial as the outcome of a case.
+func (t Trial) Verdict() suite.Verdict {
+	return suite.Verdict{Err: t.Err, Failure: string(t.Fault), Exchanges: []suite.Exchange{{Request: t.Request, Got: t.Got, Want: &t.Want}}}
+}
+
+// A Way is how a target is wrong, apart from the request's particulars.
+type Way struct {
+	Op    string
+	Hangs bool
+
+	fault            suite.Fault
+	want, got        string // refusal codes
+	errored, skipped bool
+}
+
+// Way returns how the trial went wrong.
+func (t Trial) Way() Way {
+	w := Way{Op: t.Request.Text("op"), Hangs: errors.Is(t.Err, target.ErrTimeout), fault: t.Fault, want: codeOf(t.Want), errored: t.Err != nil}
+	_, w.skipped = errors.AsType[suite.Skip](t.Err)
+	if t.codes { // otherwise the code may be any text, and differ with each request
+		w.got = codeOf(t.Got)
+	}
+	return w
+}
+
+// IsAdapterError reports whether the target answered with an "error" of its own, and so is still running.
+func IsAdapterError(err error) bool {
+	return err != nil && strings.HasPrefix(err.Error(), protocol.ReadError(jsontree.Obj("error", "")).Error())
+}
+
+func codeOf(a protocol.Answer) string {
+	if a.Refusal == nil {
+		return ""
+	}
+	return a.Refusal.Code
+}
