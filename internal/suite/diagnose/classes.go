@@ -73,7 +73,7 @@ func (f *failure) examineIDs(want, got []label) bool {
 	if slices.Contains(k.guesses, leftAsGiven("ids")) && f.op() == protocol.Diff {
 		// If other strings are normalized, then it is labels that are read wrongly.
 		k.topic, k.rule, k.layer, k.follows = "raw ids", "D1", layerContent, []string{"nfc"}
-		k.says, k.advice, k.guesses = "ids are not put in NFC (V3)", "Normalize both ends of each edge before comparing, sorting and writing", nil
+		k.says, k.advice, k.guesses = "some ids are not put in NFC (V3)", "Normalize both ends of each edge before comparing, sorting and writing", nil
 	}
 	f.note(k)
 	return false
@@ -101,7 +101,7 @@ func (f *failure) examineClasses(wanted, written jsontree.Object) bool {
 	for _, class := range wanted.Names() {
 		if w, g := want[class].labels, got[class].labels; !slices.Equal(w, g) {
 			f.note(clue{topic: "entry order", rule: "D7", layer: layerRecord, says: "entries are in the wrong order", example: misplaced(w, g, label.String),
-				guesses: labelGuesses(g, f.exchange.Request), advice: "Sort by from, then to, then kind, each by UTF-16 code units after NFC", fix: "utf16"})
+				guesses: labelGuesses(w, g, f.exchange.Request), length: len(g), advice: "Sort by from, then to, then kind, each by UTF-16 code units after NFC", fix: "utf16"})
 		}
 	}
 	for _, class := range wanted.Names() {
@@ -112,7 +112,7 @@ func (f *failure) examineClasses(wanted, written jsontree.Object) bool {
 	for _, l := range want["changed_sign"].labels {
 		w, g := want["changed_sign"].entries[l], got["changed_sign"].entries[l]
 		if signs(w) != signs(g) && g.Get("declared_sign") != nil && g.Get("observed_sign") != nil {
-			f.note(clue{topic: "entry signs", rule: "D7", layer: layerRecord, says: "a changed_sign entry has the wrong signs", example: signs(w) + " became " + signs(g),
+			f.note(clue{topic: "entry signs", rule: "D7", layer: layerRecord, says: "a changed_sign entry has the wrong signs", example: signs(g) + " instead of " + signs(w),
 				advice: "declared_sign is the declared edge's, and observed_sign the observed edge's"})
 		}
 	}
@@ -161,7 +161,7 @@ func (f *failure) examinePlaces(want, got map[string]list) bool {
 		k.causedBy = []string{"D1"}
 		if declared != observed && (special(declared) || special(observed)) {
 			k.topic, k.rule, k.layer, k.follows = "abstaining", "D3", layerContent, []string{"class", "identity", "abstainer"}
-			k.says, k.advice = "which signs abstain is misjudged", "Only unset abstains (unknown at version 1), and then nothing has changed; ungoverned is a supplied sign"
+			k.says, k.advice = "edges are put in the wrong class where a sign abstains or is ungoverned", "Only unset abstains (unknown at version 1), and then nothing has changed; ungoverned is a supplied sign"
 			if written == "changed_sign" && f.countsAbstainers() {
 				// The counts show that it knows which sign abstains, so it is the table that is misread.
 				k.topic, k.rule, k.layer, k.follows = "abstainer", "D2", layerValue, []string{"class"}
@@ -169,13 +169,15 @@ func (f *failure) examinePlaces(want, got map[string]list) bool {
 			}
 		}
 	case shared(right) && written == "declared_never_observed and observed_but_undeclared",
-		(gotIn[l] == nil || wantIn[l] == nil || shared(written) && !shared(right)) && slices.ContainsFunc(all, l.resembles):
-		k.topic, k.rule, k.says = "identity", "D1", "edges are matched by something other than their label"
-		k.example, k.advice = fmt.Sprintf("%v is in %s", l, k.example), "Two edges are the same if from, to and kind are equal after NFC, field by field, and only then"
+		(gotIn[l] == nil || wantIn[l] == nil || shared(written) && !shared(right)) && len(all) <= 4*fewThings && slices.ContainsFunc(all, l.resembles):
+		k.topic, k.rule, k.says = "identity", "D1", "edges are not matched by their labels"
+		k.example, k.advice = fmt.Sprintf("%v is in %s", l, k.example), sameEdge
 	}
 	f.note(k)
 	return false
 }
+
+const sameEdge = "Two edges are the same if from, to and kind are equal after NFC, field by field, and only then"
 
 var signCount = regexp.MustCompile(`_sign_only":[1-9][0-9]*`)
 

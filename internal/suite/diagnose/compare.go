@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -31,7 +33,13 @@ func (f *failure) examineCompare() {
 		k.symptom = "misplaced"
 	case len(missed) > 0:
 		k.example = "the difference at " + quoted(missed[0]) + " is missed"
-		k.symptom = "missed " + sorts(x.Request, missed[0])
+		if d := differenceAt(x.Request, missed[0]); d.Baseline == "" || d.Candidate == "" {
+			k.symptom = fmt.Sprint("missed on one side ", strings.HasSuffix(d.Path, "]"))
+		} else {
+			shared, baseline, candidate := display.Excerpts(d.Baseline, d.Candidate, 12, 20, strings.Clone)
+			k.example += fmt.Sprintf(", between `%s` and `%s`", shared+baseline, shared+candidate)
+			k.symptom = fmt.Sprint("missed ", jsontext.Value(d.Baseline).Kind(), jsontext.Value(d.Candidate).Kind(), len(d.Entered))
+		}
 	case len(invented) > 0:
 		k.example = "a difference is reported at " + quoted(invented[0]) + ", where there is none"
 		k.symptom = "invented " + x.Request.Text("arrays")
@@ -39,27 +47,17 @@ func (f *failure) examineCompare() {
 		k.example = fmt.Sprintf("absorbed is %s instead of %s", spelled(strings.Join(x.Got.Absorbed, " ")), spelled(strings.Join(x.Want.Absorbed, " ")))
 		k.symptom = "absorbed"
 	}
-	gives := func(request protocol.Request) bool {
-		answer, err := adapter.Solve(request)
-		return err == nil && suite.SameSet(answer.Differences, x.Got.Differences)
+	for _, m := range misreadings {
+		answer, err := adapter.Solve(m.change(x.Request))
+		if err == nil && suite.Judge(answer, x.Got, protocol.Abilities{}) == suite.NoFault {
+			k.guesses = append(k.guesses, m.guess)
+		}
 	}
-	other := protocol.Ordered
-	if x.Request.Text("arrays") == other {
-		other = protocol.Unordered
-	}
-	if !gives(x.Request) && gives(x.Request.With("arrays", other)) {
-		k.guesses = append(k.guesses, guess{says: "the answers are those of the " + other + " engine"})
-	}
-	if !gives(x.Request) && gives(x.Request.With("ignore", []any{})) {
-		k.guesses = append(k.guesses, guess{says: "the answers are those without ignore"})
-	}
-	if slices.ContainsFunc(missed, func(inner string) bool {
-		return slices.ContainsFunc(invented, func(outer string) bool { return strings.HasPrefix(inner, outer) })
-	}) {
+	if len(missed) > 0 && slices.ContainsFunc(invented, func(outer string) bool { return strings.HasPrefix(missed[0], outer) }) {
 		k.guesses = append(k.guesses, guess{says: "the comparison stops above the place that differs"})
 		k.symptom = "shallow"
 	}
-	if len(missed) > 0 && suite.SameSet(unspelled(missed), unspelled(invented)) {
+	if len(missed) > 0 && len(invented) <= 2*len(missed) && suite.SameSet(unspelled(missed), unspelled(invented)) {
 		k = clue{topic: "path spelling", rule: "B14", layer: layerRecord, says: "the right places are reported, but their paths are spelled otherwise",
 			example: fmt.Sprintf("`%s` instead of `%s`", display.Clip(invented[0], 40), display.Clip(missed[0], 40)),
 			advice:  `A path is $, then .key or [index] for each step; only a key that is empty or holds . [ ] or " is written ["key"]`}
@@ -81,18 +79,77 @@ func unspelled(paths []string) []string {
 	return bare
 }
 
-// sorts names the types of the two values that differ at a path.
-func sorts(request protocol.Request, path string) string {
+// differenceAt returns the reference's difference at a path.
+func differenceAt(request protocol.Request, path string) bodydiff.Difference {
 	baseline, candidate, options, _ := adapter.CompareArguments(request)
 	result, _ := bodydiff.Compare(baseline, candidate, options)
-	for _, d := range result.Differences {
-		switch {
-		case d.Path != path:
-		case d.Baseline == "" || d.Candidate == "":
-			return fmt.Sprint("one side ", strings.HasSuffix(path, "]"))
-		default:
-			return fmt.Sprint(jsontext.Value(d.Baseline).Kind(), jsontext.Value(d.Candidate).Kind(), len(d.Entered))
+	if i := slices.IndexFunc(result.Differences, func(d bodydiff.Difference) bool { return d.Path == path }); i >= 0 {
+		return result.Differences[i]
+	}
+	return bodydiff.Difference{}
+}
+
+// misreadings are guesses that the target answers another request than the one it is asked.
+var misreadings = []struct {
+	guess
+	change func(protocol.Request) protocol.Request
+}{
+	{guess{says: "the answers are those of the ordered engine"}, func(r protocol.Request) protocol.Request { return r.With("arrays", protocol.Ordered) }},
+	{guess{says: "the answers are those of the unordered engine"}, func(r protocol.Request) protocol.Request { return r.With("arrays", protocol.Unordered) }},
+	{guess{says: "the answers are those without ignore"}, func(r protocol.Request) protocol.Request { return r.With("ignore", []any{}) }},
+}
+
+// refutes reports whether a request that was answered rightly would have gone wrong, were the guess true.
+func refutes(request protocol.Request, g guess) bool {
+	for _, m := range misreadings {
+		if m.guess == g && request.Text("op") == protocol.Compare {
+			right, _ := adapter.Solve(request)
+			misread, _ := adapter.Solve(m.change(request))
+			return suite.Judge(right, misread, protocol.Abilities{}) != suite.NoFault
 		}
 	}
-	return ""
+	return false
+}
+
+// rulesInPlay returns the rules of group B that have a say in a request, the most particular first.
+func rulesInPlay(request protocol.Request) (rules []string) {
+	add := func(holds bool, ids ...string) {
+		if holds {
+			rules = append(rules, ids...)
+		}
+	}
+	bodies := request.Text("baseline") + "\n" + request.Text("candidate")
+	var document, array, oddKey, null bool
+	var numbers []json.Number
+	var visit func(any)
+	visit = func(v any) {
+		switch v := v.(type) {
+		case nil:
+			null = true
+		case json.Number:
+			numbers = append(numbers, v)
+		case []any:
+			array = true
+		case jsontree.Object:
+			oddKey = oddKey || slices.ContainsFunc(v.Names(), func(key string) bool { return key == "" || strings.ContainsAny(key, `.[]"`) })
+		case string:
+			if inner, isDocument := documentIn(v); isDocument {
+				document = true
+				jsontree.Walk(inner, visit)
+			}
+		}
+	}
+	jsontree.Walk(bodyValue(request.Text("baseline")), visit)
+	jsontree.Walk(bodyValue(request.Text("candidate")), visit)
+	unordered := request.Text("arrays") == protocol.Unordered
+	add(len(request.Array("ignore")) > 0, "B8")
+	add(strings.Contains(bodies, "&"), "B5", "B3")
+	add(document, "B4", "B3")
+	add(array && unordered, "B7", "B15", "B10")
+	add(slices.ContainsFunc(numbers, func(n json.Number) bool { return len(n) > 15 || strings.HasPrefix(string(n), "-0") }), "B12", "B9")
+	add(slices.ContainsFunc(numbers, func(n json.Number) bool { return strings.ContainsAny(string(n), ".eE") }), "B9", "B12")
+	add(array && !unordered, "B6")
+	add(null, "B11")
+	add(oddKey || strings.ContainsAny(bodies, "&") && strings.ContainsAny(bodies, `.[]`), "B14")
+	return append(rules, "B2", "B1", "B3", "B13", "B11")
 }

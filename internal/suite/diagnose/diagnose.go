@@ -1,47 +1,62 @@
 // Package diagnose names the few bugs behind many failing cases. It runs after
 // judging, and never changes a verdict.
 //
-// It knows no list of bugs. Each wrong answer is examined for clues: how the
-// bytes are spelled, what differs in their content, which refusal came instead
-// of which. Clues about the same thing make one cause. A cause that a lower one
-// accounts for, as a wrong string accounts for a wrong record, is folded into
-// it. Where an answer shows nothing but that it is wrong, the rules are weighed:
-// those that the failing cases share and the passing ones do not.
+// It knows no list of bugs, and works in three steps.
+//
+//  1. Each wrong answer is examined for clues (clue.go): how the bytes are
+//     spelled, what differs in their content, which refusal came instead of
+//     which. Only the clues are kept (evidence.go).
+//  2. Clues about the same thing make one cause. A cause that a lower one
+//     accounts for, as a wrong string accounts for a wrong record, is folded into
+//     it (this file). Where an answer shows nothing but that it is wrong, the rule
+//     is the one that the failing cases cite and the passing ones do not (weigh.go).
+//  3. Each cause is put to the test (experiment.go). If its smallest case passes
+//     in a fresh process, the earlier request that spoils it is looked for
+//     (state.go). Otherwise its request is shrunk (smallest.go), which shows
+//     whether the bug needs a certain size (threshold.go) or two strings that
+//     are alike (lookalike.go).
+//
+// A message says what was seen. It adds an explanation only if that gives every
+// one of the wrong answers (message.go).
 package diagnose
 
 import (
 	"cmp"
 	"slices"
 
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 )
 
-// Causes returns the bugs that explain the failing cases, the likeliest first.
-// It needs the passing cases too.
+// Causes returns the bugs that explain the failing cases, the likeliest first,
+// from their answers alone. It needs the passing cases too.
 func Causes(judged []Judged, claims protocol.Abilities) []result.Cause {
+	evidence := make([]Evidence, len(judged))
+	for i, j := range judged {
+		evidence[i] = Examine(j, claims)
+	}
+	return reportAll(explain(evidence))
+}
+
+func explain(evidence []Evidence) (causes []*cause, passes []*pass) {
 	var failures []*failure
-	var passed []Judged
-	for _, j := range judged {
-		if j.Verdict.Passed() {
-			passed = append(passed, j)
+	for _, e := range evidence {
+		if e.failure != nil {
+			failures = append(failures, e.failure)
 		} else {
-			failures = append(failures, examine(j, claims))
+			passes = append(passes, e.pass)
 		}
 	}
 	// Small cases come first everywhere, since they make the clearest examples.
 	slices.SortStableFunc(failures, func(a, b *failure) int { return a.size - b.size })
 
-	causes := fold(gather(failures))
-	causes = join(causes, weigh(unexplained(failures, causes), passed))
+	causes = fold(gather(failures))
+	causes = join(causes, weigh(unexplained(failures, causes), passes))
 	slices.SortStableFunc(causes, func(a, b *cause) int {
 		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.priority()-a.priority())
 	})
-	var reported []result.Cause
-	for _, c := range causes {
-		reported = append(reported, c.report())
-	}
-	return reported
+	return causes, passes
 }
 
 // A cause is one bug, as far as the evidence can tell.
@@ -49,7 +64,16 @@ type cause struct {
 	clue     // that of its smallest case
 	clues    []clue
 	failures []*failure // those it shows in, then those it accounts for
-	doubt    int        // 0 if it is plain from the answers; more if it was weighed
+	weighed  bool       // its rule comes from what the cases cite, not from the answers
+	doubt    doubt
+	remark   string // what its failing requests have in common
+
+	// What the experiments found.
+	dependsOn        result.Dependence
+	finding          string
+	outline, request string
+	spoilers         []suite.Case
+	rerun            string
 }
 
 // priority counts a cause in text or values twice, since it may be behind failures that were not traced to it.
@@ -104,6 +128,7 @@ func fold(causes []*cause) []*cause {
 				unaccounted++
 			}
 		}
+		// A few that nothing accounts for are more likely untraced consequences than a bug of their own.
 		if unaccounted*10 > len(c.failures) {
 			roots = append(roots, c)
 			continue
@@ -125,7 +150,7 @@ func (c *cause) accountsFor(other *cause, f *failure) bool {
 		return other.layer >= layerContent && slices.Contains(c.failures, f)
 	}
 	return c.layer < other.layer && slices.ContainsFunc(f.clues, func(k clue) bool {
-		return k.topic == other.topic && slices.Contains(k.causedBy, c.rule)
+		return k.topic == other.topic && (slices.Contains(k.causedBy, c.rule) || slices.Contains(k.follows, c.topic))
 	})
 }
 
@@ -136,7 +161,9 @@ func unexplained(failures []*failure, causes []*cause) []*failure {
 		if slices.ContainsFunc(f.clues, func(k clue) bool { return k.rule != "" }) {
 			continue
 		}
-		if at := slices.IndexFunc(causes, func(c *cause) bool { return slices.Contains(f.clues[0].causedBy, c.rule) }); at >= 0 {
+		if at := slices.IndexFunc(causes, func(c *cause) bool {
+			return slices.Contains(f.clues[0].causedBy, c.rule) || slices.Contains(f.clues[0].follows, c.topic)
+		}); at >= 0 {
 			causes[at].add(f)
 		} else {
 			rest = append(rest, f)

@@ -38,7 +38,7 @@ func (f *failure) examineList(name string, wanted, written any) bool {
 	}
 	if !slices.Equal(want.labels, got.labels) {
 		f.note(clue{topic: "graph order", rule: "G4", layer: layerRecord, says: name + " are in the wrong order", example: misplaced(want.labels, got.labels, label.String),
-			guesses: labelGuesses(got.labels, f.exchange.Request), fix: "utf8",
+			guesses: labelGuesses(want.labels, got.labels, f.exchange.Request), length: len(got.labels), fix: "utf8",
 			advice: "Sort nodes by NFC id, and edges by from, to, kind and provenance, each by UTF-8 bytes"})
 	}
 	for _, l := range want.labels {
@@ -55,7 +55,7 @@ func (f *failure) examineEntry(want, got jsontree.Object) {
 		case m.Name == "labels":
 			f.examineValue(m.Value, value, site{"labels", f.exchange.Request.Get("graph")})
 		default:
-			k := clue{topic: "word", rule: "G3", layer: layerContent, says: "a " + m.Name + " is not written as it was given", example: spelled(m.Value) + " became " + spelled(value)}
+			k := clue{topic: "word", rule: "G3", layer: layerContent, says: "a " + m.Name + " is not written as it was given", example: instead(m.Value, value)}
 			if m.Name == "sign" {
 				k.rule, k.advice = "H1", "Each version has its own signs; never translate one"
 			}

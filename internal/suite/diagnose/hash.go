@@ -26,13 +26,13 @@ func (f *failure) examineHash() {
 		guess
 		hash string
 	}{
-		{guess{"it is in uppercase", "hex"}, strings.ToUpper(right)},
-		{guess{"it is in base64", "hex"}, base64.StdEncoding.EncodeToString(raw)},
-		{guess{"its leading zeros are lost", "hex"}, strings.TrimLeft(right, "0")},
-		{guess{"each byte loses its leading zero", "hex"}, unpadded(right)},
+		{guess{says: "it is in uppercase", fix: "hex"}, strings.ToUpper(right)},
+		{guess{says: "it is in base64", fix: "hex"}, base64.StdEncoding.EncodeToString(raw)},
+		{guess{says: "its leading zeros are lost", fix: "hex"}, strings.TrimLeft(right, "0")},
+		{guess{says: "each byte loses its leading zero", fix: "hex"}, unpadded(right)},
 		{guess{says: "it has the algorithm as a prefix"}, algorithm + ":" + right},
 		{guess{says: "it is cut short"}, right[:min(len(right), len(got.Hash))]},
-		{guess{"it covers a final newline too", "newline"}, digest(algorithm, got.Bytes+"\n")},
+		{guess{says: "it covers a final newline too", fix: "newline"}, digest(algorithm, got.Bytes+"\n")},
 		{guess{says: "it covers the text in Latin-1 or ASCII, not in UTF-8"}, digest(algorithm, recode(got.Bytes, 1))},
 		{guess{says: "it covers the text in UTF-16, not in UTF-8"}, digest(algorithm, recode(got.Bytes, 2))},
 		{guess{says: "it leaves out the algorithm member"}, digest(algorithm, strings.Replace(got.Bytes, `"algorithm":"`+algorithm+`",`, "", 1))},

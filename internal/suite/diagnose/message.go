@@ -7,27 +7,51 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/result"
 )
 
-func (c *cause) report() result.Cause {
-	message, examples, g := c.says, c.examples(), c.bestGuess()
+func reportAll(causes []*cause, passes []*pass) (reported []result.Cause) {
+	for _, c := range causes {
+		r := result.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].Name,
+			DependsOn: c.dependsOn, Rerun: c.rerun, Outline: c.outline, Request: c.request}
+		for _, f := range c.failures {
+			r.Names = append(r.Names, f.Name)
+		}
+		slices.Sort(r.Names)
+		r.Message, r.Fixes = c.message(passes)
+		r.Message = display.Spell(display.Clip(strings.TrimSuffix(r.Message, "."), 1200) + ".")
+		reported = append(reported, r)
+	}
+	return reported
+}
+
+// message says what the target did, what the experiments found, and what it should do.
+func (c *cause) message(passes []*pass) (string, []result.Fix) {
+	switch c.dependsOn {
+	case result.OnState:
+		// The clues describe a spoiled answer, so nothing that they suggest is the bug.
+		return sentences(c.finding, "What goes wrong: "+c.failures[0].seen, "Nothing may be kept from one request to the next that can change an answer"), nil
+	case result.OnChance:
+		return sentences(c.finding, "What goes wrong: "+c.failures[0].seen, "Look for iteration over a hash table, a race, a clock or a random number"), nil
+	}
+	text, examples, g := c.says, c.examples(), c.bestGuess(passes)
 	switch {
 	case g.says != "" && examples != nil:
-		message = fmt.Sprintf("%s: %s (%s)", message, g.says, examples[0])
+		text = fmt.Sprintf("%s: %s (%s)", text, g.says, examples[0])
 	case g.says != "":
-		message += ": " + g.says
+		text += ": " + g.says
 	case examples != nil:
-		message += ": " + strings.Join(examples[:min(len(examples), 2)], "; ")
+		text += ": " + strings.Join(examples[:min(len(examples), 2)], "; ")
 	}
-	message = sentences(message, c.advice)
-	r := result.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].name, Fixes: fixes[cmp.Or(g.fix, c.fix)],
-		Message: display.Spell(display.Clip(strings.TrimSuffix(message, "."), 900) + ".")}
-	for _, f := range c.failures {
-		r.Names = append(r.Names, f.name)
+	advice := c.advice
+	if summary := suite.Rules[c.rule].Summary; advice == "" && c.weighed && summary != "" {
+		advice = "The rule is " + c.rule + ": " + summary
 	}
-	slices.Sort(r.Names)
-	return r
+	if c.dependsOn == result.OnSize && g.fix == "" {
+		return sentences(text, c.finding, advice), nil // the usual remedy is already in place for small input
+	}
+	return sentences(text, c.finding, c.remark, advice), fixes[cmp.Or(g.fix, c.fix)]
 }
 
 func (c *cause) examples() []string {
@@ -40,24 +64,26 @@ func (c *cause) examples() []string {
 	return all
 }
 
-// bestGuess returns the explanation that fits the most clues, if it fits nearly all.
-func (c *cause) bestGuess() guess {
-	var best guess
-	fits := map[guess]int{}
-	for _, k := range c.clues {
-		for _, g := range k.guesses {
-			fits[g]++
+// bestGuess returns the first explanation that fits every clue, and that the passing cases do not refute.
+func (c *cause) bestGuess(passes []*pass) guess {
+	for _, g := range c.clues[0].guesses {
+		if slices.ContainsFunc(c.clues, func(k clue) bool { return !slices.Contains(k.guesses, g) }) {
+			continue
 		}
-	}
-	for _, k := range c.clues {
-		for _, g := range k.guesses {
-			if fits[g] > fits[best] {
-				best = g
-			}
+		// A short list that is in the wrong order is in many orders at once.
+		if g.byChance && len(c.failures) < 3 && !slices.ContainsFunc(c.clues, func(k clue) bool { return k.length > 4 }) {
+			continue
 		}
+		// Small cases say nothing about the code that only large ones reach.
+		if c.dependsOn != result.OnSize && slices.ContainsFunc(passes, func(p *pass) bool { return refutes(p.request, g) }) {
+			continue
+		}
+		return g
 	}
-	if fits[best]*5 < len(c.clues)*4 {
-		return guess{}
-	}
-	return best
+	return guess{}
+}
+
+// sentences joins those that are not empty.
+func sentences(list ...string) string {
+	return strings.Join(slices.DeleteFunc(list, func(s string) bool { return s == "" }), ". ")
 }

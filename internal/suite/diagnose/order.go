@@ -41,17 +41,22 @@ func orderings(given any) []ordering {
 	by := func(key func(string) string) func(a, b string) int {
 		return func(a, b string) int { return canonical.Compare(key(a), key(b)) }
 	}
+	inInput := func(a, b string) int { return position[a] - position[b] }
+	// Strings that a key cannot tell apart fit any order, so they must have kept that of the input.
+	stably := func(key func(string) string) func(a, b string) int {
+		return func(a, b string) int { return cmp.Or(by(key)(a, b), inInput(a, b)) }
+	}
 	return []ordering{
-		{guess{"they are sorted by code point or by UTF-8 bytes", "utf16"}, strings.Compare},
-		{guess{"they are sorted by UTF-16 code units", "utf8"}, canonical.Compare},
+		{guess{says: "they are sorted by code point or by UTF-8 bytes", fix: "utf16"}, strings.Compare},
+		{guess{says: "they are sorted by UTF-16 code units", fix: "utf8"}, canonical.Compare},
 		{guess{says: "they are sorted before NFC"}, by(func(s string) string { return cmp.Or(spelling[s], s) })},
 		{guess{says: "they are sorted in their escaped, quoted form"}, by(func(s string) string { return string(jsontree.Compact(s)) })},
-		{guess{"those that look like integers come first, as in a JavaScript object", "integer keys"}, integersFirst},
-		{guess{"they are sorted by a locale, or without regard to case", "locale"}, by(folded)},
-		{guess{"they are sorted without regard to case", "locale"}, by(strings.ToLower)},
-		{guess{says: "shorter ones come first"}, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }},
-		{guess{"they stay in the order of the input", "utf16"}, func(a, b string) int { return position[a] - position[b] }},
-		{guess{says: "they descend"}, func(a, b string) int { return canonical.Compare(b, a) }},
+		{guess{says: "those that look like integers come first, as in a JavaScript object", fix: "integer keys"}, integersFirst},
+		{guess{says: "they are sorted by their letters and digits, as by a locale", fix: "locale", byChance: true}, by(folded)},
+		{guess{says: "they are sorted without regard to case", fix: "locale", byChance: true}, stably(strings.ToLower)},
+		{guess{says: "shorter ones come first", byChance: true}, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }},
+		{guess{says: "they stay in the order of the input", fix: "utf16", byChance: true}, inInput},
+		{guess{says: "they descend", byChance: true}, func(a, b string) int { return canonical.Compare(b, a) }},
 	}
 }
 
@@ -77,13 +82,23 @@ func folded(s string) string {
 
 func keyOrderClue(want, got []string, given any) clue {
 	k := clue{topic: "key order", rule: "V4", layer: layerValue, says: "members are in the wrong order", example: misplaced(want, got, quoted),
-		advice: "Sort the NFC keys, unescaped, by their UTF-16 code units", fix: "utf16"}
+		advice: "Sort the NFC keys, unescaped, by their UTF-16 code units", fix: "utf16", length: len(got)}
 	for _, o := range orderings(given) {
-		if slices.IsSortedFunc(got, o.compare) {
+		if explains(o.compare, want, got) {
 			k.guesses = append(k.guesses, o.guess)
 		}
 	}
 	return k
+}
+
+// explains reports whether a comparison gives the written order, and tells apart the first two that are the wrong way round.
+func explains[T comparable](compare func(a, b T) int, want, got []T) bool {
+	for i := range min(len(want), len(got)) {
+		if want[i] != got[i] {
+			return compare(got[i], want[i]) != 0 && slices.IsSortedFunc(got, compare)
+		}
+	}
+	return false
 }
 
 // misplaced names the first pair that is the wrong way round.
@@ -107,10 +122,10 @@ func (l label) String() string {
 }
 
 // labelGuesses returns the ways of sorting that would give this order.
-func labelGuesses(got []label, given any) []guess {
+func labelGuesses(want, got []label, given any) []guess {
 	var guesses []guess
 	fits := func(g guess, compare func(a, b label) int) {
-		if slices.IsSortedFunc(got, compare) && !slices.Contains(guesses, g) {
+		if explains(compare, want, got) && !slices.Contains(guesses, g) {
 			guesses = append(guesses, g)
 		}
 	}
@@ -126,9 +141,8 @@ func labelGuesses(got []label, given any) []guess {
 		for _, by := range []struct {
 			says   string
 			fields []int
-		}{{"kind is compared before to", []int{0, 2, 1}}, {"to is compared before from", []int{1, 0}}, {"kind is compared first", []int{2, 0, 1}},
-			{"kind or provenance is left out, or not sorted as text", []int{0, 1}}} {
-			fits(guess{says: by.says}, func(a, b label) (order int) {
+		}{{"kind is compared before to", []int{0, 2, 1}}, {"to is compared before from", []int{1, 0}}, {"kind is compared first", []int{2, 0, 1}}} {
+			fits(guess{says: by.says, byChance: true}, func(a, b label) (order int) {
 				for _, field := range by.fields {
 					order = cmp.Or(order, compare(a[field], b[field]))
 				}

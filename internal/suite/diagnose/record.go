@@ -20,7 +20,7 @@ func (f *failure) examineRecord(wanted, written any) {
 			f.examineValue(want.Get("window"), window, site{"the window", f.exchange.Request.Get("options")})
 		} else {
 			f.note(clue{topic: "window", rule: "D5", layer: layerContent, says: "the window is not written as the object that was given",
-				example: spelled(want.Get("window")) + " became " + spelled(window), follows: []string{"empty"}})
+				example: instead(want.Get("window"), window), follows: []string{"empty"}})
 		}
 	}
 	wantClasses, gotClasses, classesOK := f.examineShape(want.Get("classes"), got.Get("classes"), "classes", "D7")
@@ -42,7 +42,7 @@ func (f *failure) examineShape(wanted, written any, what, rule string) (want, go
 		return nil, nil, false
 	}
 	missing, extra := without(want.Names(), got.Names()), without(got.Names(), want.Names())
-	for _, name := range slices.Concat(missing, extra) {
+	for _, name := range slices.Concat(missing, extra[:min(len(extra), mostStudiedParts)]) {
 		k := clue{topic: "shape", rule: rule, layer: layerContent, says: "members are missing from " + what, example: quoted(name), follows: []string{"dropped", "empty"}}
 		if slices.Contains(extra, name) {
 			k.says, k.follows = what+" has members that it must not have", nil
@@ -74,7 +74,7 @@ func (f *failure) examineShape(wanted, written any, what, rule string) (want, go
 func (f *failure) examineHead(want, got jsontree.Object) {
 	differs := func(name string) (string, bool) {
 		value, has := got.Lookup(name)
-		return spelled(want.Get(name)) + " became " + spelled(value), has && want.Get(name) != nil && !same(value, want.Get(name))
+		return instead(want.Get(name), value), has && want.Get(name) != nil && !same(value, want.Get(name))
 	}
 	if example, ok := differs("schema_version"); ok {
 		f.note(clue{topic: "version", rule: "H1", layer: layerContent, says: "schema_version is wrong", example: example, follows: respelled(want.Get("schema_version"), got.Get("schema_version")),

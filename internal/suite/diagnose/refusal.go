@@ -12,7 +12,6 @@ import (
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
-	"github.com/conform/conform/internal/suite/target"
 	"github.com/conform/conform/reference/canonical"
 )
 
@@ -36,6 +35,9 @@ func (f *failure) examineRefusal() {
 	case suite.Refused:
 		_, base := split(got.Code)
 		k = clue{topic: "refused", says: "valid input is refused", example: "as " + quoted(base), code: base, symptom: base}
+		if base == "" {
+			k.example = display.Clip(got.Text, 160)
+		}
 	case suite.WrongSubject:
 		_, base := split(want.Code)
 		k = clue{topic: "subject", says: "the refusal is right, but its subject is not",
@@ -44,7 +46,7 @@ func (f *failure) examineRefusal() {
 		k = f.codeClue(want.Code, got.Code)
 	}
 	// How text is normalized and ordered decides which keys and ids collide, and which is named.
-	if f.normalizes() {
+	if f.normalizes {
 		k.causedBy = append(k.causedBy, "V3")
 	}
 	if f.fault == suite.WrongSubject && strings.HasSuffix(want.Code, "duplicate_label_key") {
@@ -61,6 +63,8 @@ func (f *failure) codeClue(want, got string) clue {
 	gotPrefix, gotBase := split(got)
 	k := clue{topic: "code", says: "the wrong refusal is given", example: fmt.Sprintf("%s instead of %s", quoted(gotBase), quoted(wantBase))}
 	switch {
+	case got == "":
+		k.says, k.example = "the refusal has no code", display.Clip(f.exchange.Got.Refusal.Text, 120)
 	case f.ordering && (wantBase != gotBase || wantPrefix != "" && gotPrefix != ""):
 		k.topic, k.says, k.advice = "precedence", "of two faults, the wrong one is named", "Check in the order of the rule's table, each step over the whole input before the next"
 		if wantPrefix != gotPrefix {
@@ -104,23 +108,4 @@ func reason(request protocol.Request) string {
 		return display.Clip(strings.Replace(text, "a value of type protocol.hostValue", "a host value", 1), 100)
 	}
 	return "the vector says so"
-}
-
-var varying = regexp.MustCompile(`[0-9]+|".*|'.*`)
-
-// errorClue describes a case that got no answer to judge.
-func errorClue(err error) clue {
-	// Messages that differ only in numbers and quoted text have one cause.
-	k := clue{topic: "error: " + display.Clip(varying.ReplaceAllString(err.Error(), ""), 60), says: display.Clip(err.Error(), 200)}
-	k.symptom = k.topic
-	if failure, ok := errors.AsType[*target.Error](err); ok {
-		k.advice = failure.Advice
-		if lines := strings.Split(failure.Stderr, "\n"); failure.Stderr != "" {
-			k.example = "its stderr ends " + `"` + display.Clip(strings.TrimSpace(lines[len(lines)-1]), 120) + `"`
-		}
-	}
-	if k.advice != "" {
-		k.advice = "Hint: " + k.advice
-	}
-	return k
 }

@@ -15,12 +15,11 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// longestExamined bounds the work on one answer, far above any right one.
-const longestExamined = 4 << 20
-
 // examineBytes looks first at how the bytes are spelled, and then at what they say.
 func (f *failure) examineBytes(want, got string) {
-	if len(got) > longestExamined {
+	// Escapes make text six times as long at most, and the rest leaves room for whitespace.
+	if len(got) > min(6*len(want), len(want)+4<<20)+1<<20 {
+		f.note(clue{topic: "long", says: "the bytes are far too long", example: fmt.Sprintf("%s instead of %s", thousands(len(got)), thousands(len(want)))})
 		return
 	}
 	if rest, marked := strings.CutPrefix(got, "\ufeff"); marked {
@@ -67,9 +66,9 @@ func (f *failure) examineSyntax(want, got string, err error) {
 	switch {
 	case offset < 0:
 	case offset == len(got):
-		f.note(clue{topic: "cut", rule: "V2", layer: layerValue, says: "the bytes are cut short", example: fmt.Sprintf("%d of %d bytes", len(got), len(want)),
+		f.note(clue{topic: "cut", rule: "V2", layer: layerValue, says: "the bytes are cut short", example: thousands(len(got)) + " of " + thousands(len(want)) + " bytes",
 			advice: "Look for a length counted in characters, a fixed buffer, a C string that ends at U+0000, or a missing flush"})
-	case inString(want, offset):
+	case inString(want, offset) && (strings.Contains(want[max(offset-1, 0):min(offset+1, len(want))], `\`) || got[offset] == '\\'):
 		f.note(brokenString(around(want, got)))
 	default:
 		f.note(clue{topic: "syntax", rule: "V2", layer: layerValue, says: "the bytes are not JSON", example: around(want, got)})
@@ -93,7 +92,7 @@ func (f *failure) examineTokens(text []byte) {
 		start := d.InputOffset()
 		_, err := d.ReadToken()
 		if err == io.EOF && int(start) < len(text) {
-			f.note(clue{topic: "newline", rule: "V2", layer: layerValue, says: "a newline or a space follows the JSON", advice: "End the bytes at the closing brace", fix: "newline"})
+			f.note(clue{topic: "newline", rule: "V2", layer: layerValue, says: "a newline or a space follows the JSON", advice: "End the bytes at the closing brace. A program that is run with --as may end its output with one line end if --trim-newline is given", fix: "newline"})
 		}
 		if err != nil {
 			return

@@ -18,46 +18,56 @@ import (
 func (f *failure) textClue(want, got, what string) clue {
 	example := around(want, got)
 	k := clue{topic: "nfc", rule: "V3", layer: layerText, says: "text is not put in exact NFC", example: example, fix: "nfc"}
-	offset := display.FirstDifference(want, got)
-	changed := func(s string) rune {
-		r, _ := utf8.DecodeRuneInString(s[display.RuneStart(s, offset):] + " ")
-		return r
-	}
+	unjoined := func(s string) string { return nfc.String(strings.ReplaceAll(s, "\u034f", "")) }
 	switch {
 	case !utf8.ValidString(got):
-	case strings.Count(got, "\u034f") != strings.Count(want, "\u034f"):
-		k.guesses = []guess{{"U+034F is inserted or stripped, as for stream-safe text", "stream-safe"}}
+	case strings.Count(got, "\u034f") != strings.Count(want, "\u034f") && unjoined(got) == unjoined(want):
+		k.guesses = []guess{{says: "U+034F is inserted or stripped, as for stream-safe text", fix: "stream-safe"}}
 		return k
 	case nfc.String(got) == want:
 		if bytes.Contains(jsontree.Compact(f.exchange.Request), jsontree.Compact(got)) {
-			k.guesses = []guess{leftAsGiven(what), leftAsGiven("some texts")}
+			k.guesses = []guess{leftAsGiven(what), leftAsGiven("texts")}
 		}
 		if got == norm.NFD.String(want) {
 			k.guesses = append(k.guesses, guess{says: "it is NFD"})
 		}
 		return k
 	case norm.NFKC.String(got) == norm.NFKC.String(want):
-		k.guesses = []guess{{says: "it is NFKC, which also folds compatibility characters"}}
+		if norm.NFKC.IsNormalString(got) {
+			k.guesses = []guess{{says: "it is NFKC, which also folds compatibility characters"}}
+		}
 		return k
 	}
-	result, err := bodydiff.Compare(jsontree.Compact(want), jsontree.Compact(got), bodydiff.Options{})
-	switch lost := changed(want); {
-	case err == nil && len(result.Differences) == 0 || isJSON(want) && isJSON(got):
-		return clue{topic: "opaque", rule: "V8", layer: layerText, says: "JSON or form pairs inside a string are rewritten", example: example,
-			advice: "Write a string as it is, whatever it carries"}
-	case lost > unicode.MaxASCII && (mojibake(want) == got || changed(got) == utf8.RuneError || changed(got) == '?'):
-		return clue{topic: "encoding", rule: "V2", layer: layerText, says: "characters outside ASCII are lost or read in another encoding", example: example,
-			advice: "Use UTF-8 throughout, for the adapter's stdin and stdout too"}
-	case lost < ' ' || lost == '"' || lost == '\\' || changed(got) == '\\' || changed(got) == '&':
-		return clue{topic: "broken string", rule: "V5", layer: layerText, says: "escaping changes what a string says", example: example,
+
+	offset := display.FirstDifference(want, got)
+	changed := func(s string) rune {
+		r, _ := utf8.DecodeRuneInString(s[display.RuneStart(s, offset):] + " ")
+		return r
+	}
+	altered := clue{topic: "opaque", rule: "V8", layer: layerText, says: what + " are altered", example: example,
+		advice: "Change nothing in a string but its normal form", causedBy: []string{"V5"}}
+	compared, err := bodydiff.Compare(jsontree.Compact(want), jsontree.Compact(got), bodydiff.Options{})
+	switch lost, written := changed(want), changed(got); {
+	case err == nil && len(compared.Differences) == 0 || isJSON(want) && isJSON(got):
+		altered.says, altered.advice, altered.causedBy = "JSON or form pairs inside a string are rewritten", "Write a string as it is, whatever it carries", nil
+	case lost > unicode.MaxASCII && (mojibake(want) == got || written == utf8.RuneError || written == '?'):
+		return clue{topic: "encoding", rule: "V2", layer: layerText, says: "characters outside ASCII are replaced", example: example,
+			advice: "Use UTF-8 throughout, for the adapter's stdin and stdout too, and never cut text inside a character"}
+	case lost < ' ' || lost == '"' || lost == '\\' || written == '\\' || written == '&':
+		return clue{topic: "broken string", rule: "V5", layer: layerText, says: "a string says something else once it is escaped", example: example,
 			advice: `Escape each of ", \ and the characters below U+0020 exactly once, and drop none`}
-	case lost > unicode.MaxASCII || changed(got) > unicode.MaxASCII:
+	case strings.EqualFold(want, got):
+		altered.guesses = []guess{{says: "their letter case is changed"}}
+	case lost > unicode.MaxASCII || written > unicode.MaxASCII:
+		// The text is no longer equivalent to the input, so this need not be normalization's doing.
+		k.says, k.advice, k.fix = "characters outside ASCII are changed", "Put text in exact NFC, and change nothing else", ""
 		return k
 	case bytes.Contains(jsontree.Compact(f.exchange.Request), jsontree.Compact(jsontree.Obj("$atom", want))):
 		return clue{topic: "symbol", rule: "V1", layer: layerText, says: "symbols are not written as their names", example: example}
+	case offset == len(got):
+		altered.guesses = []guess{{says: "they lose their end"}}
 	}
-	return clue{topic: "opaque", rule: "V8", layer: layerText, says: what + " are altered", example: example, advice: "Change nothing in a string but its normal form",
-		causedBy: []string{"V5"}}
+	return altered
 }
 
 func isJSON(s string) bool {
@@ -65,7 +75,9 @@ func isJSON(s string) bool {
 	return err == nil
 }
 
-func leftAsGiven(what string) guess { return guess{says: what + " are left as they were given"} }
+func leftAsGiven(what string) guess {
+	return guess{says: "some " + what + " are left as they were given"}
+}
 
 // mojibake returns s as it looks when its UTF-8 is taken for Latin-1.
 func mojibake(s string) string {

@@ -77,33 +77,33 @@ const longestSearched = 8 << 10
 
 func searchText(r protocol.Request) []byte {
 	text := jsontree.Compact(r)
-	return text[:min(len(text), longestSearched)]
+	return slices.Clone(text[:min(len(text), longestSearched)])
 }
 
 // distinguishingTrait returns the trait that best parts the failures from the comparable
-// passing cases, if nearly all failures have it and few of those cases do.
-func distinguishingTrait(failures []*failure, passedAlike []Judged) (best trait, found bool) {
+// passing cases, if it has fewer exceptions than a quarter of the failures.
+func distinguishingTrait(failures []*failure, passedAlike []*pass) (best trait, exceptions int, found bool) {
 	var failing, passing [][]byte
 	for _, f := range failures {
-		failing = append(failing, searchText(f.exchange.Request))
+		failing = append(failing, f.text)
 	}
-	for _, j := range passedAlike {
-		passing = append(passing, searchText(j.last().Request))
+	for _, p := range passedAlike {
+		passing = append(passing, searchText(p.request))
 	}
 	count := func(texts [][]byte, t trait) int {
 		return len(slices.DeleteFunc(slices.Clone(texts), func(text []byte) bool { return !t.pattern.Match(text) }))
 	}
-	fewest := len(failures)/4 + 1
+	exceptions = len(failures)/4 + 1
 	for _, t := range traitsOf(failures[0].op()) {
 		lacking := len(failing) - count(failing, t)
-		if lacking >= fewest {
+		if lacking >= exceptions {
 			continue
 		}
-		if exceptions := lacking + count(passing, t); exceptions < fewest {
-			best, found, fewest = t, true, exceptions
+		if n := lacking + count(passing, t); n < exceptions {
+			best, exceptions, found = t, n, true
 		}
 	}
-	return best, found && len(failures) > 2 && len(passedAlike) > 0
+	return best, exceptions, found && len(failures) > 2 && len(passedAlike) > 0
 }
 
 var opRules = map[string]string{

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -27,7 +28,6 @@ func (f *failure) examineValue(want, got any, at site) {
 	gotObject, gotIsObject := got.(jsontree.Object)
 	gotArray, gotIsArray := got.([]any)
 	gotText, gotIsText := got.(string)
-	example := spelled(want) + " became " + spelled(got)
 	switch {
 	case isObject && gotIsObject:
 		f.examineMembers(wantObject, gotObject, at)
@@ -35,15 +35,15 @@ func (f *failure) examineValue(want, got any, at site) {
 		f.examineElements(wantArray, gotArray, at)
 	case same(want, got):
 	case isText && gotIsText:
-		f.note(f.textClue(wantText, gotText, "strings"))
+		f.study(func() clue { return f.textClue(wantText, gotText, "strings") })
 	case isNumber:
 		f.note(numberClue(want, got))
 	case isObject && len(wantObject) == 0 || isArray && len(wantArray) == 0:
-		f.note(clue{topic: "empty", rule: "V7", layer: layerValue, says: "an empty container is written as something else", example: example, advice: "Write [] and {}", fix: "empty"})
+		f.note(clue{topic: "empty", rule: "V7", layer: layerValue, says: "an empty container is written as something else", example: instead(want, got), advice: "Write [] and {}", fix: "empty"})
 	case isText && wantText != "" && !slices.Contains(f.rules, "V1"):
-		f.note(clue{topic: "opaque", rule: "V8", layer: layerText, says: "strings are read for what they carry", example: example, advice: "Write a string as a string, whatever it looks like"})
+		f.note(clue{topic: "opaque", rule: "V8", layer: layerText, says: "strings are read for what they carry", example: instead(want, got), advice: "Write a string as a string, whatever it looks like"})
 	default:
-		f.note(clue{topic: "type", rule: "V1", layer: layerValue, says: "values change their type", example: example})
+		f.note(clue{topic: "type", rule: "V1", layer: layerValue, says: "values change their type", example: instead(want, got)})
 	}
 }
 
@@ -51,7 +51,7 @@ func same(a, b any) bool { return string(jsontree.Compact(a)) == string(jsontree
 
 func numberClue(want, got any) clue {
 	k := clue{topic: "number", rule: "V6", layer: layerText, says: "integers are not written exactly, in plain decimal",
-		example: spelled(want) + " became " + spelled(got), fix: "integers"}
+		example: instead(want, got), fix: "integers"}
 	written, isNumber := got.(json.Number)
 	x, _ := want.(json.Number).Float64()
 	y, _ := written.Float64()
@@ -59,12 +59,19 @@ func numberClue(want, got any) clue {
 	case !isNumber:
 	case written == "-0":
 		k.guesses = []guess{{says: "the sign of zero is kept"}}
-	case x == y || strings.ContainsAny(string(written), ".eE"):
-		k.guesses = []guess{{says: "they pass through a float"}}
-	default:
-		k.guesses = []guess{{says: "they overflow an integer type of fixed width"}}
+	case x == y:
+		k.guesses = []guess{{says: "they come out as the nearest float would"}}
+	case wraps(want.(json.Number), written):
+		k.guesses = []guess{{says: "they wrap around, as in an integer type of fixed width"}}
 	}
 	return k
+}
+
+// wraps reports whether two integers have the same lowest 32 bits.
+func wraps(a, b json.Number) bool {
+	x, isX := new(big.Int).SetString(string(a), 10)
+	y, isY := new(big.Int).SetString(display.Clip(string(b), 40), 10)
+	return isX && isY && x.Sub(x, y).TrailingZeroBits() >= 32
 }
 
 func (f *failure) examineElements(want, got []any, at site) {
@@ -76,12 +83,11 @@ func (f *failure) examineElements(want, got []any, at site) {
 		slices.Sort(list)
 		return list
 	}
-	example := spelled(want) + " became " + spelled(got)
 	switch {
 	case len(want) != len(got):
-		f.note(clue{topic: "array", rule: "V7", layer: layerValue, says: "arrays lose or gain elements", example: example, advice: "Keep every element, in its order"})
+		f.note(clue{topic: "array", rule: "V7", layer: layerValue, says: "arrays lose or gain elements", example: fmt.Sprintf("%s instead of %s", thousands(len(got)), thousands(len(want))), advice: "Keep every element, in its order"})
 	case !same(want, got) && slices.Equal(texts(want), texts(got)):
-		f.note(clue{topic: "array", rule: "V7", layer: layerValue, says: "arrays are reordered", example: example, advice: "Keep every element, in its order"})
+		f.note(clue{topic: "array", rule: "V7", layer: layerValue, says: "arrays are reordered", example: instead(want, got), advice: "Keep every element, in its order"})
 	default:
 		for i := range want {
 			f.examineValue(want[i], got[i], at)
@@ -93,14 +99,13 @@ func (f *failure) examineMembers(want, got jsontree.Object, at site) {
 	missing, extra := without(want.Names(), got.Names()), without(got.Names(), want.Names())
 	switch {
 	case len(missing) > 0 && len(missing) == len(extra):
-		partner := nearest(missing[0], extra)
-		f.note(f.textClue(missing[0], partner, "keys"))
+		f.study(func() clue { return f.textClue(missing[0], nearest(missing[0], extra), "keys") })
 	case len(missing) > 0:
 		f.note(droppedClue(missing[0], want.Get(missing[0]), at))
 	case len(extra) > 0:
 		f.note(clue{topic: "added", rule: siteRule(at), layer: layerContent, says: "members are added to " + at.name, example: quoted(extra[0]), advice: "Write what the caller gave, and no more"})
 	case !slices.Equal(want.Names(), got.Names()):
-		f.note(keyOrderClue(want.Names(), got.Names(), at.given))
+		f.study(func() clue { return keyOrderClue(want.Names(), got.Names(), at.given) })
 	}
 	values := make(map[string]any, len(got))
 	for _, m := range got {
@@ -129,9 +134,9 @@ func droppedClue(name string, value any, at site) clue {
 	case text == "[]" || text == "{}":
 		k.rule, k.follows, k.layer = "V7", []string{"dropped"}, layerContent
 	case text == "null" || text == "false" || text == "0" || text == `""`:
-		k.guesses = []guess{{"null, false, zero or empty values are left out", "nulls"}}
+		k.guesses = []guess{{says: "null, false, zero or empty values are left out", fix: "nulls", byChance: true}}
 	case name == "__proto__":
-		k.rule, k.guesses = "V4", []guess{{"assigning to __proto__ sets no member", "proto"}}
+		k.rule, k.guesses = "V4", []guess{{says: "assigning to __proto__ sets no member", fix: "proto"}}
 	default:
 		k.rule, k.layer, k.says, k.follows = siteRule(at), layerContent, "members of "+at.name+" are dropped", []string{"nfc"}
 	}

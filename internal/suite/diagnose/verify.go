@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,18 +57,17 @@ func (f *failure) examineVerify() {
 			example: fmt.Sprintf("%s %d %s instead of %s %d %s", quoted(x.Got.Kind), x.Got.SchemaVersion, quoted(x.Got.Algorithm), x.Want.Kind, x.Want.SchemaVersion, x.Want.Algorithm)})
 	case want < 0:
 	case got < 0 && want == len(checks):
-		f.note(clue{topic: "refused", says: "valid records are refused", causedBy: f.rules})
+		f.note(clue{topic: "refused", says: "valid records are refused", example: display.Clip(cmp.Or(x.Got.Refusal.Code, x.Got.Refusal.Text), 160), causedBy: f.rules})
 	case got < 0:
 		f.note(clue{topic: "check code", says: "the refusal code is none of group A's", example: quoted(x.Got.Refusal.Code) + " instead of " + quoted(x.Want.Refusal.Code)})
 	case got < want:
-		f.note(clue{topic: "eager check", says: fmt.Sprintf("the %s check refuses what it must let through", checks[got].code), causedBy: checks[got].shares})
+		f.note(clue{topic: "eager check", says: fmt.Sprintf("records that have no such fault are refused as %q", checks[got].code), causedBy: checks[got].shares})
 	default:
 		// A shared bug hides a fault only if the fault is of that rule.
 		causedBy := slices.DeleteFunc(slices.Clone(checks[want].shares), func(rule string) bool { return !slices.Contains(f.rules, rule) })
 		k := clue{topic: "missed check", says: fmt.Sprintf("the %s check misses faults", checks[want].code), example: held(x.Request), causedBy: causedBy}
 		if got < len(checks) {
-			// A later check that is too eager could hide it as well, were the order wrong too.
-			k.guesses = []guess{{says: fmt.Sprintf("they are refused as %q, so the checks may be in the wrong order", checks[got].code)}}
+			k.guesses = []guess{{says: fmt.Sprintf("the records are refused only as %q, which comes later", checks[got].code)}}
 		}
 		f.note(k)
 	}

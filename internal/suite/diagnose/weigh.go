@@ -7,27 +7,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// The doubt of a cause that is not plain from the bytes.
+// A doubt ranks causes before their sizes do.
+type doubt int
+
 const (
-	weighed = iota
-	slight  // it has few cases of its own, and may be a side effect
-	unknown
+	noDoubt doubt = iota
+	slight        // it holds the failures that the likeliest rule left over, and may be a side effect
+	noRule
 )
 
 // weigh makes causes of failures whose answers show only that they are wrong.
-func weigh(failures []*failure, passed []Judged) []*cause {
+func weigh(failures []*failure, passes []*pass) []*cause {
 	failures, consequences := splitConsequences(failures)
 	var causes []*cause
 	for len(failures) > 0 {
 		pool := failures[0].pool()
 		var alike []*failure
 		alike, failures = partition(failures, func(f *failure) bool { return f.pool() == pool })
-		causes = append(causes, byRule(alike, passed)...)
+		causes = append(causes, byRule(alike, passes)...)
 	}
 	for _, c := range causes {
 		for _, f := range slices.Clone(c.failures) {
@@ -40,7 +41,7 @@ func weigh(failures []*failure, passed []Judged) []*cause {
 // join adds the weighed causes to the others. One is merged into a larger cause
 // if nearly all its cases are about that cause's rule too.
 func join(causes, weighed []*cause) []*cause {
-	slices.SortStableFunc(weighed, func(a, b *cause) int { return cmp.Or(a.doubt-b.doubt, len(b.failures)-len(a.failures)) })
+	slices.SortStableFunc(weighed, func(a, b *cause) int { return cmp.Or(cmp.Compare(a.doubt, b.doubt), len(b.failures)-len(a.failures)) })
 	for _, w := range weighed {
 		at := slices.IndexFunc(causes, func(c *cause) bool {
 			citing, _ := partition(w.failures, func(f *failure) bool { return slices.Contains(f.rules, c.rule) })
@@ -105,7 +106,7 @@ func (f *failure) suspects() []string {
 		return []string{f.checkBlamed()}
 	case topic == "code" || topic == "prefix" || topic == "subject":
 		return []string{f.codeRule()}
-	case topic == "refused" && ownRules[f.clues[0].code] != "", topic == "accepted" && ownRules[f.clues[0].code] == "G2":
+	case topic == "refused" && ownRules[f.clues[0].code] != "", (topic == "accepted" || topic == errorForRefusal) && ownRules[f.clues[0].code] == "G2":
 		// The case's own rules say what it is for, not why this code was given or withheld.
 		return []string{ownRules[f.clues[0].code]}
 	case f.clues[0].symptom == "absorbed" && f.exchange.Request.Text("arrays") == protocol.Unordered:
@@ -115,9 +116,9 @@ func (f *failure) suspects() []string {
 }
 
 // byRule takes the best-supported rule and the failures that cite it, again and again.
-func byRule(failures []*failure, passed []Judged) []*cause {
-	passedAlike := slices.DeleteFunc(slices.Clone(passed), func(j Judged) bool {
-		return !slices.ContainsFunc(failures, func(f *failure) bool { return f.comparable(j) })
+func byRule(failures []*failure, passes []*pass) []*cause {
+	passedAlike := slices.DeleteFunc(slices.Clone(passes), func(p *pass) bool {
+		return !slices.ContainsFunc(failures, func(f *failure) bool { return f.comparable(p) })
 	})
 	var causes []*cause
 	for rest := failures; len(rest) > 0; {
@@ -143,13 +144,15 @@ func byRule(failures []*failure, passed []Judged) []*cause {
 
 // explainWhole returns one cause for all the failures where their best rule's
 // is not good enough. Share is how many of the cases that cite that rule fail.
-func explainWhole(failures []*failure, passedAlike []Judged, best *cause, rules []string, share float64) *cause {
+func explainWhole(failures []*failure, passedAlike []*pass, best *cause, rules []string, share float64) *cause {
 	crashes := failures[0].fault == suite.NoFault
 	if crashes || failures[0].fault == suite.Refused && ownRules[failures[0].clues[0].code] == "" {
 		// A crash or a general refusal names no rule, so look for what the failing requests have in common.
-		if t, found := distinguishingTrait(failures, passedAlike); found {
+		if t, exceptions, found := distinguishingTrait(failures, passedAlike); found {
 			c := causeOf(failures, cmp.Or(failures[0].checkBlamed(), t.rule))
-			c.advice = sentences("It happens when a request holds "+t.what, c.advice)
+			if c.remark = "It happens when a request holds " + t.what; exceptions > 0 {
+				c.remark = "Most of the failing requests hold " + t.what + ", and few of the passing ones do"
+			}
 			return c
 		}
 	}
@@ -162,8 +165,7 @@ func explainWhole(failures []*failure, passedAlike []Judged, best *cause, rules 
 		return nil
 	}
 	c := causeOf(failures, "")
-	c.doubt = unknown
-	c.advice = sentences(c.advice, "No one rule explains this; the failing cases cite "+strings.Join(rules[:min(len(rules), 3)], ", ")+" most")
+	c.doubt, c.remark = noRule, "No one rule explains this; the failing cases cite "+strings.Join(rules[:min(len(rules), 3)], ", ")+" most"
 	return c
 }
 
@@ -184,25 +186,19 @@ func causeOf(failures []*failure, rule string) *cause {
 	for _, f := range failures {
 		c.clues = append(c.clues, f.clues[0])
 	}
-	c.rule, c.layer = rule, layerContent
-	if c.advice == "" && suite.Rules[rule].Summary != "" {
-		c.advice = rule + " says: " + suite.Rules[rule].Summary
-	}
-	if why := failures[0].why; rule != "" && why != "" {
-		c.advice = sentences(c.advice, "Of the smallest case: "+display.Clip(why, 250))
-	}
+	c.rule, c.layer, c.weighed = rule, layerContent, true
 	return c
 }
 
 // rank orders the failures' rules, the best supported first. It also returns
 // the weight of the failing and of the passing cases that cite the first.
-func rank(failures []*failure, passedAlike []Judged) (rules []string, failing, passing float64) {
+func rank(failures []*failure, passedAlike []*pass) (rules []string, failing, passing float64) {
 	fails, passes := map[string]float64{}, map[string]float64{}
 	for _, f := range failures {
 		tally(fails, f.suspects())
 	}
-	for _, j := range passedAlike {
-		tally(passes, j.Case.Rules)
+	for _, p := range passedAlike {
+		tally(passes, p.Rules)
 	}
 	// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
 	if fails["B15"] > 0 && fails["B6"] > 0 {
@@ -226,9 +222,9 @@ func tally(weights map[string]float64, rules []string) {
 }
 
 // comparable reports whether a passing case asks the same sort of thing as the failure.
-func (f *failure) comparable(j Judged) bool {
+func (f *failure) comparable(p *pass) bool {
 	refuses := f.exchange.Want != nil && f.exchange.Want.Refusal != nil
-	return j.last().Request.Text("op") == f.op() && (j.last().Got.Refusal != nil) == refuses
+	return p.op == f.op() && p.refused == refuses
 }
 
 func partition(failures []*failure, in func(*failure) bool) (inside, outside []*failure) {
@@ -240,9 +236,4 @@ func partition(failures []*failure, in func(*failure) bool) (inside, outside []*
 		}
 	}
 	return inside, outside
-}
-
-// sentences joins those that are not empty.
-func sentences(list ...string) string {
-	return strings.Join(slices.DeleteFunc(list, func(s string) bool { return s == "" }), ". ")
 }

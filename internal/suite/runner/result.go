@@ -20,6 +20,14 @@ func show(s string) string { return display.Spell(display.Clip(s, longestText)) 
 
 // Result returns what a report says of a judged case.
 func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) result.Result {
+	return resultOf(c, v, claims, longestText)
+}
+
+// resultOf is Result with a bound of its own for the request.
+func resultOf(c suite.Case, v suite.Verdict, claims protocol.Abilities, longestRequest int) result.Result {
+	request := func(x suite.Exchange) string {
+		return display.Spell(display.Clip(string(jsontree.ASCII(x.Request)), longestRequest))
+	}
 	r := result.Result{Name: c.Name, Status: result.Passed, Rules: c.Rules}
 	if v.Passed() {
 		return r
@@ -31,7 +39,11 @@ func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) result.Res
 			r.Stderr = failure.Stderr
 		}
 		if n := len(v.Exchanges); n > 0 {
-			r.Request = show(string(jsontree.ASCII(v.Exchanges[n-1].Request)))
+			x := v.Exchanges[n-1]
+			r.Request = request(x)
+			if want := diagnose.Wanted(x); want != nil {
+				r.Expected = brief(*want, x.Request.Text("op"))
+			}
 		}
 		return r
 	}
@@ -40,7 +52,7 @@ func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) result.Res
 	if fault == suite.NoFault {
 		return r
 	}
-	r.Request = show(string(jsontree.ASCII(x.Request)))
+	r.Request = request(x)
 	switch op := x.Request.Text("op"); fault {
 	case suite.WrongBytes:
 		r.Mismatch = result.NewMismatch(x.Want.Bytes, x.Got.Bytes)
@@ -56,6 +68,8 @@ func Result(c suite.Case, v suite.Verdict, claims protocol.Abilities) result.Res
 
 func brief(a protocol.Answer, op string) string {
 	switch {
+	case a.Refusal != nil && a.Refusal.Code == "":
+		return show("refusal without a code: " + a.Refusal.Text)
 	case a.Refusal != nil && a.Refusal.Subject != nil:
 		return show("refusal " + a.Refusal.Code + " of " + string(jsontree.Compact(jsontree.Strings(a.Refusal.Subject))))
 	case a.Refusal != nil:

@@ -25,7 +25,7 @@ func (s *shrinker) shrinkArguments() {
 		graph := s.best.Request.Object(member)
 		dropRuns(s.reducer, untouched(graph), func(kept []int) bool { return s.keepAs(member)(withNodes(graph, kept)) })
 	}
-	s.shrinkPrefixes(s.best.Request, Replace)
+	s.shrinkPrefixes(s.best.Request)
 	for _, member := range append(graphs, "options", "value") {
 		if v, has := s.best.Request.Lookup(member); has {
 			s.value(v, s.keepAs(member))

@@ -17,7 +17,7 @@ func (s *shrinker) shrinkBodies() {
 	}
 	baseline, _ := jsontree.ParseLoose([]byte(s.best.Request.Text("baseline")))
 	candidate, _ := jsontree.ParseLoose([]byte(s.best.Request.Text("candidate")))
-	s.shrinkPrefixes([]any{baseline, candidate}, Replace)
+	s.shrinkPrefixes([]any{baseline, candidate})
 	if b, c := s.best.Request.Text("baseline"), s.best.Request.Text("candidate"); b == c {
 		s.jsonText(b, func(text string) bool { return s.keepBodies(text, text) })
 	}

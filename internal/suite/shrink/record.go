@@ -33,7 +33,7 @@ func (s *shrinker) shrinkRecord() {
 			return keepAsIs(text)
 		})
 	}
-	s.shrinkPrefixes(parsed(held()), Replace)
+	s.shrinkPrefixes(parsed(held()))
 	s.jsonText(held(), keepAsIs)
 	if record := parsed(held()); string(jsontree.Compact(record)) == held() {
 		s.linked(record, func(v any) bool { return keepAsIs(string(jsontree.Compact(v))) })

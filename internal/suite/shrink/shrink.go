@@ -168,8 +168,8 @@ func (s *shrinker) keepAs(member string) func(any) bool {
 }
 
 // shrinkPrefixes shortens what long strings start with in all of them at once,
-// since a bug may need them to start alike. Replace returns the request with one text put for another.
-func (s *shrinker) shrinkPrefixes(in any, replace func(r protocol.Request, old, with string) protocol.Request) {
+// since a bug may need them to start alike.
+func (s *shrinker) shrinkPrefixes(in any) {
 	var long []string
 	jsontree.MapStrings(in, func(text string) string {
 		if len(text) > fewElements && !IsFixedWord(text) {
@@ -185,29 +185,36 @@ func (s *shrinker) shrinkPrefixes(in any, replace func(r protocol.Request, old, 
 		}
 	}
 	if from := s.best.Request; prefix != "" {
-		s.reducer.text(prefix, func(with string) bool { return s.keep(replace(from, prefix, with)) })
+		s.reducer.text(prefix, func(with string) bool { return s.keep(Replace(from, prefix, with)) })
 	}
 }
 
 // Replace returns the request with one text put for another in all its strings and keys.
-// A held record gets a hash that is as right or as wrong as it was.
 func Replace(request protocol.Request, old, with string) protocol.Request {
+	return MapText(request, func(text string, spell func(string) string) string {
+		return strings.ReplaceAll(text, spell(old), spell(with))
+	})
+}
+
+// MapText changes each string and key of a request's arguments, apart from the
+// format's own words. A body or a held record is changed as a whole, and spell
+// says how a string stands in it. The record gets a hash that is as right or as wrong as it was.
+func MapText(request protocol.Request, change func(text string, spell func(string) string) string) protocol.Request {
 	if request.Text("op") == protocol.Verify {
-		held := heldBytes(request)
-		return rehasher(request)(strings.ReplaceAll(held, unquoted(old), unquoted(with)))
+		return rehasher(request)(change(heldBytes(request), unquoted))
 	}
 	request = slices.Clone(request)
 	for i, m := range request {
 		switch m.Name {
 		case "op", "algorithm", "arrays":
 		case "baseline", "candidate":
-			request[i].Value = strings.ReplaceAll(request.Text(m.Name), unquoted(old), unquoted(with))
+			request[i].Value = change(request.Text(m.Name), unquoted)
 		default:
 			request[i].Value = jsontree.MapStrings(m.Value, func(s string) string {
 				if IsFixedWord(s) {
 					return s
 				}
-				return strings.ReplaceAll(s, old, with)
+				return change(s, strings.Clone)
 			})
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/target"
@@ -23,9 +22,15 @@ type Trial struct {
 
 // Try puts a request to the target, and judges the answer.
 func Try(ctx context.Context, asker suite.Asker, request protocol.Request, want protocol.Answer) Trial {
-	t := Trial{Request: request, Want: want, codes: asker.Claims().Has(protocol.RefusalCodes)}
-	if t.Got, t.Err = asker.Ask(ctx, request); t.Err == nil {
-		t.Fault = suite.Judge(want, t.Got, asker.Claims().Abilities)
+	got, err := asker.Ask(ctx, request)
+	return Judged(request, want, got, err, asker.Claims().Abilities)
+}
+
+// Judged returns the trial of a request that has been asked.
+func Judged(request protocol.Request, want, got protocol.Answer, err error, claims protocol.Abilities) Trial {
+	t := Trial{Request: request, Want: want, Got: got, Err: err, codes: claims.Has(protocol.RefusalCodes)}
+	if err == nil {
+		t.Fault = suite.Judge(want, got, claims)
 	}
 	return t
 }
@@ -60,7 +65,7 @@ func (t Trial) Way() Way {
 
 // IsAdapterError reports whether the target answered with an "error" of its own, and so is still running.
 func IsAdapterError(err error) bool {
-	return err != nil && strings.HasPrefix(err.Error(), protocol.ReadError(jsontree.Obj("error", "")).Error())
+	return err != nil && strings.HasPrefix(err.Error(), protocol.ErrorPrefix)
 }
 
 func codeOf(a protocol.Answer) string {

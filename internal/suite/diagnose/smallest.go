@@ -1,0 +1,99 @@
+package diagnose
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
+	"github.com/conform/conform/internal/suite/shrink"
+)
+
+// longestKept bounds the smallest failing request, as a report holds it whole.
+const longestKept = 4 << 20
+
+func (in *investigation) timeLeft() time.Duration {
+	deadline, _ := in.ctx.Deadline()
+	return time.Until(deadline)
+}
+
+// studyRepeatable looks into a cause whose smallest case fails by itself.
+func (in *investigation) studyRepeatable(c *cause, again repetition) {
+	first := again.trial
+	if first.Request == nil || in.Lifetime() == Unbounded && in.spoiledForGood(c) {
+		return
+	}
+	for range 2 {
+		switch t := in.ask(nil, first); {
+		case in.inconclusive(t.Err):
+			return
+		case t.Agrees():
+			c.blameChance("the failing request of " + c.failures[0].Name + " is answered rightly at some times and wrongly at others")
+			return
+		case t.Got.Bytes != first.Got.Bytes || t.Got.Hash != first.Got.Hash:
+			c.blameChance("the failing request of " + c.failures[0].Name + " gets another wrong answer each time")
+			return
+		}
+	}
+
+	client := in.Open()
+	defer client.Close(in.ctx)
+	// A third of the time is kept for the other causes.
+	ctx, cancel := context.WithTimeout(in.ctx, in.timeLeft()*2/3)
+	defer cancel()
+	shrunk := shrink.Smallest(ctx, client, first, func(t shrink.Trial) bool { return c.shows(in.examineTrial(t, c.failures[0])) != nil })
+	// The tries were all put to one process, where an earlier one may have spoiled a later.
+	client.Close(in.ctx)
+	smallest := shrink.Try(in.ctx, client, shrunk.Request, shrunk.Want)
+	if smallest.Way() != first.Way() || in.inconclusive(smallest.Err) {
+		return
+	}
+	f := in.examineTrial(smallest, c.failures[0])
+	c.outline = in.outline(smallest.Request, 600)
+	if text := jsontree.ASCII(f.exchange.Request); len(text) <= longestKept {
+		c.request = string(text)
+	}
+	c.adopt(f, shrunk.Finished)
+
+	if limit, found := findThreshold(shrunk); found {
+		c.dependsOn, c.finding = result.OnSize, limit.describe(in.rightWhenLonger(client, smallest))
+		if limit.ofOutput && c.rule == "V8" {
+			c.rule = "V2" // it is the output that is cut up, and the string only stood there
+		}
+	} else if shrunk.Finished {
+		in.findPair(c, client, smallest)
+	}
+}
+
+// shows returns the failure's clue that is this cause's, or nil.
+func (c *cause) shows(f *failure) *clue {
+	topic := c.topic
+	for i, k := range f.clues {
+		// Which of these an answer shows is only plain once the request is small.
+		if k.topic == topic || slices.Contains(classTopics, k.topic) && slices.Contains(classTopics, topic) {
+			return &f.clues[i]
+		}
+	}
+	return nil
+}
+
+var classTopics = []string{"class", "identity", "abstaining", "abstainer"}
+
+// adopt lets the smallest failing request speak for the cause. If it is as small as can be, all that is left in it matters.
+func (c *cause) adopt(f *failure, minimal bool) {
+	k := c.shows(f)
+	switch {
+	case k == nil:
+	case k.topic == c.topic:
+		c.clues = slices.Insert(c.clues, 0, *k)
+	case c.failures[0].Generated():
+		c.clue, c.clues = *k, []clue{*k}
+	}
+	if request := f.exchange.Request; minimal && c.weighed && f.op() == protocol.Compare && c.rule != "" {
+		if possible := rulesInPlay(request); !slices.Contains(possible, c.rule) {
+			c.rule = possible[0]
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/diagnose"
+	"github.com/conform/conform/internal/suite/result"
+)
+
+// diagnose adds the causes to a report whose results are final. It changes no
+// status: only the command that reruns a case, if that case alone would pass.
+func (e *evidence) diagnose(ctx context.Context, s *Session, r *result.Report) {
+	var all []diagnose.Evidence
+	for _, res := range r.Results {
+		if res.Status == result.Passed || res.Status.Bad() {
+			all = append(all, e.cases[res.Name].evidence)
+		}
+	}
+	if !slices.ContainsFunc(r.Results, func(res result.Result) bool { return res.Status.Bad() }) {
+		return
+	}
+	if s.givenUp != "" {
+		// The target hangs or is gone, so it is asked nothing more.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		cancel()
+	}
+	bar := display.StartProgress("diagnosing", -1)
+	defer bar.Stop()
+	var reruns map[string]string
+	r.Causes, reruns = diagnose.Investigate(ctx, all, s.claims().Abilities, lentTarget{s, e, bar})
+	for i, res := range r.Results {
+		if rerun := reruns[res.Name]; rerun != "" {
+			r.Results[i].Rerun = rerun
+		}
+	}
+}
+
+// A lentTarget is a session's target, as the diagnosis may use it.
+type lentTarget struct {
+	session  *Session
+	evidence *evidence
+	bar      display.Progress
+}
+
+func (t lentTarget) Open() diagnose.Client {
+	t.bar.Step()
+	return t.session.client.Clone()
+}
+
+func (t lentTarget) Lifetime() diagnose.Lifetime {
+	switch to := t.session.Target; {
+	case to.Stateless:
+		return diagnose.PerRequest
+	case to.Transport == "process":
+		return diagnose.PerClient
+	}
+	return diagnose.Unbounded
+}
+
+func (t lentTarget) Before(name string) []suite.Case { return t.evidence.before(name) }
+
+func (t lentTarget) Redact(v suite.Verdict) suite.Verdict { return Redact(t.session.Target, v) }
+
+const (
+	mostNamed    = 8    // more cases than this are given by globs
+	longestRerun = 8000 // Windows's cmd takes 8,191 characters
+)
+
+func (t lentTarget) Rerun(names []string) string {
+	s := t.session
+	if len(names) > mostNamed {
+		var runnable []string
+		for _, c := range s.Corpus.Cases {
+			if len(s.claims().Lacks(c.Needs)) == 0 {
+				runnable = append(runnable, c.Name)
+			}
+		}
+		names = globsFor(names, runnable)
+	}
+	list := strings.Join(names, ",")
+	if s.Rerun == nil || len(list) > longestRerun {
+		return ""
+	}
+	return s.Rerun(list)
+}
+
+// globsFor returns names and prefixes that end in *, which match the chosen names and none of the others among all.
+func globsFor(chosen, all []string) []string {
+	chosen = slices.Sorted(slices.Values(chosen))
+	others := slices.DeleteFunc(slices.Sorted(slices.Values(all)), func(name string) bool {
+		_, isChosen := slices.BinarySearch(chosen, name)
+		return isChosen
+	})
+	var globs []string
+	for _, name := range chosen {
+		// In sorted order, the names that share the most with this one are its neighbours.
+		at, _ := slices.BinarySearch(others, name)
+		shared := 0
+		for _, other := range others[max(at-1, 0):min(at+1, len(others))] {
+			shared = max(shared, display.FirstDifference(name, other))
+		}
+		if shared < len(name) {
+			name = name[:shared+1] + "*"
+		}
+		globs = append(globs, name)
+	}
+	return slices.Compact(globs)
+}
