@@ -2,28 +2,49 @@ package suite
 
 import (
 	"context"
+	"iter"
 	"regexp"
 
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// A Case is one test of a target: a vector or a scenario.
+// A Case is one test of a target: a vector, a scenario, or the probes that a recipe generates.
 type Case struct {
 	Name  string   // permanent
 	Why   string   // the reason it exists
 	Rules []string // the main one first
 	Needs protocol.Abilities
 	Part  string // its line in the summary; see PartOf
+	Suite int    // the suite that it came with, or 0 if it is in none
 
 	// Text is the case as "conform vectors show" prints it.
 	Text func() string
 	// Content is all that can change its verdict, spelled the same however its
 	// file is laid out. The lock file holds its digest.
 	Content func() []byte
+	// Digest is the lock file's, for a case whose Content is slow to work out.
+	Digest string
 
 	// Run may be called from several goroutines at once.
 	Run func(context.Context, Asker) Verdict
+
+	// Vector is nil unless the case is a stored vector.
+	Vector *Vector
+	// Probes is nil unless the case is generated. Each probe is built as it is
+	// reached, and is named after the case and its number, from 1.
+	Probes iter.Seq[*Vector]
+	// Sequence is set if the case tests what a process remembers from one probe
+	// to the next. A target that starts anew for each request has no need of it.
+	Sequence bool
+	// Family is shared by generated cases that differ only in their graph version.
+	// To save time, Run asks all the probes only at one of the versions that the
+	// target claims, and a sample at the others. RunWhole always asks all.
+	Family   string
+	RunWhole func(context.Context, Asker) Verdict // nil without a Family
 }
+
+// Generated reports whether the case comes from a recipe, not from a file.
+func (c Case) Generated() bool { return c.Probes != nil }
 
 // An Asker is a target, as far as a case knows it.
 type Asker interface {
@@ -44,6 +65,9 @@ type Verdict struct {
 	Err       error  // the last exchange had no answer: the error of Ask, unchanged
 	Failure   string // what was wrong with the answers
 	Exchanges []Exchange
+	// Probe is the number of the probe that a generated case did not pass. Its
+	// exchange is the only one that is kept.
+	Probe int
 }
 
 // Passed reports whether the case passed.
@@ -54,6 +78,7 @@ type Exchange struct {
 	Request protocol.Request
 	Got     protocol.Answer
 	Want    *protocol.Answer // nil if the case stores no whole answer
+	Rules   []string         // a probe's own, the main one first; nil for those of the case
 }
 
 // PartOf names the summary line of an operation at a version, which may be 0 for none.

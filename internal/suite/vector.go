@@ -1,8 +1,12 @@
 package suite
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"fmt"
+	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,7 +45,7 @@ func (v *Vector) Case() Case {
 		part += " " + v.Request.Text("arrays")
 	}
 	return Case{
-		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: part,
+		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: part, Vector: v,
 		Text:    func() string { return v.text("") },
 		Content: func() []byte { return jsontree.ASCII(v.tree().Without("why").Without("source").Without("rules")) },
 		Run:     v.run,
@@ -88,5 +92,20 @@ func (v *Vector) text(indent string) string {
 
 // File returns a vector file that holds v alone.
 func (v *Vector) File() []byte {
-	return fmt.Appendf(nil, "{\n  \"format\": %d,\n  \"vectors\": [\n%s\n  ]\n}\n", fileFormat, v.text("    "))
+	var file bytes.Buffer
+	WriteVectors(&file, slices.Values([]*Vector{v})) // a Buffer cannot fail
+	return file.Bytes()
+}
+
+// WriteVectors writes a vector file, one vector at a time.
+func WriteVectors(w io.Writer, vectors iter.Seq[*Vector]) error {
+	file := bufio.NewWriter(w)
+	fmt.Fprintf(file, "{\n  \"format\": %d,\n  \"vectors\": [", fileFormat)
+	separator := "\n"
+	for v := range vectors {
+		file.WriteString(separator + v.text("    "))
+		separator = ",\n"
+	}
+	file.WriteString("\n  ]\n}\n")
+	return file.Flush()
 }

@@ -1,12 +1,11 @@
-// Package corpus loads a suite: the embedded one, or a folder's.
+// Package corpus loads cases: those of a suite that is built in, or a folder's.
 package corpus
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,38 +13,54 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/conform/conform/features"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/generate"
 	"github.com/conform/conform/internal/suite/scenario"
-	"github.com/conform/conform/vectors"
 )
 
-// Version is the embedded suite's. It rises with every release that changes a case.
-const Version = "1"
-
-// A Corpus is a set of cases, in order of their names.
+// A Corpus is a set of cases in the order to run them: stored ones, generated
+// ones, then sequences, each by name.
 type Corpus struct {
 	Cases    []suite.Case
-	Embedded bool
+	Embedded bool // it holds the whole of a suite that is built in, and perhaps more
 }
 
-// Embedded returns the suite that is built in.
-var Embedded = sync.OnceValues(func() (*Corpus, error) {
-	var sources []*jsontree.File
-	for _, fsys := range []fs.FS{vectors.FS, features.FS} {
-		entries, _ := fs.ReadDir(fsys, ".")
-		for _, entry := range entries {
-			if holdsCases(entry.Name()) {
-				text, _ := fs.ReadFile(fsys, entry.Name())
-				sources = append(sources, &jsontree.File{Name: entry.Name(), Text: text})
+func runOrder(a, b suite.Case) int {
+	stage := func(c suite.Case) int {
+		switch {
+		case c.Sequence:
+			return 2
+		case c.Generated():
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(stage(a)-stage(b), strings.Compare(a.Name, b.Name))
+}
+
+// Stored returns the corpus without its generated cases.
+func (c *Corpus) Stored() *Corpus {
+	return &Corpus{Cases: slices.DeleteFunc(slices.Clone(c.Cases), suite.Case.Generated)}
+}
+
+// Join returns the cases of all the parts. A case that several hold counts once.
+func Join(parts ...*Corpus) (*Corpus, error) {
+	joined, byName := &Corpus{}, map[string]suite.Case{}
+	for _, part := range parts {
+		joined.Embedded = joined.Embedded || part.Embedded
+		for _, c := range part.Cases {
+			if first, twice := byName[c.Name]; !twice {
+				byName[c.Name] = c
+			} else if digestOf(first) != digestOf(c) {
+				return nil, fmt.Errorf("two different cases are named %s; rename one", c.Name)
 			}
 		}
 	}
-	cases, err := load(sources)
-	return &Corpus{Cases: cases, Embedded: true}, err
-})
+	joined.Cases = slices.SortedFunc(maps.Values(byName), runOrder)
+	return joined, nil
+}
 
 // Open returns the cases of all vector and feature sources in or below a folder.
 func Open(dir string, maxBytes int64) (*Corpus, error) {
@@ -78,6 +93,9 @@ func Open(dir string, maxBytes int64) (*Corpus, error) {
 	if err == nil && len(cases) == 0 {
 		err = fmt.Errorf("%s holds no vector (*.json) and no scenario (*.feature)", files.Name(dir))
 	}
+	for i, c := range cases {
+		cases[i].Suite = firstSuite(c.Name, digestOf(c))
+	}
 	return &Corpus{Cases: cases}, err
 }
 
@@ -108,7 +126,7 @@ func load(sources []*jsontree.File) ([]suite.Case, error) {
 		}
 	}
 	all := slices.Concat(loaded...)
-	slices.SortFunc(all, func(a, b suite.Case) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(all, runOrder)
 	return all, nil
 }
 
@@ -117,6 +135,9 @@ func casesOf(f *jsontree.File) ([]suite.Case, error) {
 		return scenario.Load(f.Name, f.Text)
 	}
 	vectors, err := suite.ReadVectors(f)
+	if c, ok := exportedRecipe(vectors); ok {
+		return []suite.Case{c}, nil
+	}
 	cases := make([]suite.Case, len(vectors))
 	for i, v := range vectors {
 		cases[i] = v.Case()
@@ -124,23 +145,15 @@ func casesOf(f *jsontree.File) ([]suite.Case, error) {
 	return cases, err
 }
 
-// Lock returns a line for each case: a digest of all that can change its verdict, and its name.
-func (c *Corpus) Lock() []byte {
-	lock := []byte("# conform suite lock, format 1\n")
-	for _, one := range c.Cases {
-		sum := sha256.Sum256(one.Content())
-		lock = fmt.Appendf(lock, "%x  %s\n", sum[:8], one.Name)
+// exportedRecipe returns the generated case of which the vectors are exactly the probes.
+func exportedRecipe(vectors []*suite.Vector) (suite.Case, bool) {
+	if len(vectors) == 0 {
+		return suite.Case{}, false
 	}
-	return lock
-}
-
-// Identity returns the suite's version and its digest, which is the SHA-256 of
-// its lock. A folder has the embedded suite's version only if it has its digest.
-func (c *Corpus) Identity() (version, digest string) {
-	sum := sha256.Sum256(c.Lock())
-	digest = hex.EncodeToString(sum[:])
-	if locked, _ := vectors.FS.ReadFile("suite.lock"); c.Embedded || sum == sha256.Sum256(locked) {
-		return Version, digest
+	for _, c := range generated() {
+		if c.Name == path.Dir(vectors[0].Name) {
+			return c, c.Digest == digest(generate.Content(slices.Values(vectors)))
+		}
 	}
-	return "custom", digest
+	return suite.Case{}, false
 }

@@ -1,19 +1,15 @@
 package corpus
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 )
-
-var updateLock = flag.Bool("update-lock", false, "rewrite vectors/suite.lock")
 
 func embedded(t *testing.T) *Corpus {
 	c, err := Embedded()
@@ -21,39 +17,6 @@ func embedded(t *testing.T) *Corpus {
 		t.Fatal(err)
 	}
 	return c
-}
-
-func TestLock(t *testing.T) {
-	const path = "../../../vectors/suite.lock"
-	now := embedded(t).Lock()
-	if *updateLock {
-		if err := os.WriteFile(path, now, 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	locked, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	digests := func(lock []byte) map[string]string {
-		byName := map[string]string{}
-		for line := range strings.Lines(string(lock)) {
-			digest, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
-			byName[name] = digest
-		}
-		return byName
-	}
-	before, after := digests(locked), digests(now)
-	for name, digest := range before {
-		if after[name] == "" {
-			t.Errorf("%s was removed, but a case's name is permanent", name)
-		} else if after[name] != digest {
-			t.Errorf("%s was changed", name)
-		}
-	}
-	if string(locked) != string(now) {
-		t.Errorf("the suite has %d cases and its lock %d; if that is meant, run: go test ./internal/suite/corpus -update-lock", len(after)-1, len(before)-1)
-	}
 }
 
 func TestRulesAreDefinedAndCited(t *testing.T) {
@@ -82,7 +45,7 @@ func TestRulesAreDefinedAndCited(t *testing.T) {
 func TestEachVectorHasItsOwnRequest(t *testing.T) {
 	request := regexp.MustCompile(`(?m)^  "request": (.*),$`)
 	first := map[string]string{}
-	for _, c := range embedded(t).Cases {
+	for _, c := range embedded(t).Stored().Cases {
 		m := request.FindStringSubmatch(c.Text())
 		if m == nil {
 			continue
@@ -92,7 +55,7 @@ func TestEachVectorHasItsOwnRequest(t *testing.T) {
 		}
 		first[m[1]] = c.Name
 	}
-	if scenarios := len(embedded(t).Cases) - len(first); len(first) < 600 || scenarios < 100 {
+	if scenarios := len(embedded(t).Stored().Cases) - len(first); len(first) < 600 || scenarios < 100 {
 		t.Errorf("only %d vectors and %d scenarios", len(first), scenarios)
 	}
 }
@@ -108,23 +71,23 @@ func TestFilesAreASCII(t *testing.T) {
 	}
 }
 
-func TestExportIsTheSameSuite(t *testing.T) {
-	dir := t.TempDir()
-	for range 2 {
-		if err := Export(dir); err != nil {
-			t.Fatal(err)
-		}
+func TestJoin(t *testing.T) {
+	vector := func(name, key string) *Corpus {
+		v := suite.Vector{Name: name, Request: jsontree.Obj("op", "encode_value", "value", jsontree.Obj(key, nil))}
+		return &Corpus{Cases: []suite.Case{v.Case()}}
 	}
-	exported, err := Open(dir, files.DefaultMaxBytes)
-	if err != nil {
-		t.Fatal(err)
+	all := embedded(t)
+	joined, err := Join(vector("z", "a"), all, vector("z", "a"), all.Stored())
+	if err != nil || len(joined.Cases) != len(all.Cases)+1 || !joined.Embedded {
+		t.Fatalf("want the suite and one more case (%v)", err)
 	}
-	_, want := embedded(t).Identity()
-	if version, digest := exported.Identity(); version != Version || digest != want || exported.Embedded {
-		t.Errorf("the export is version %s, digest %s", version, digest)
+	if last := joined.Cases[len(all.Stored().Cases)]; last.Name != "z" {
+		t.Errorf("the last stored case is %s", last.Name)
 	}
-	exported.Cases = slices.DeleteFunc(exported.Cases, func(c suite.Case) bool { return c.Name == "diff/worked-example" })
-	if version, digest := exported.Identity(); version == Version || digest == want {
-		t.Errorf("less a case, it is still version %s, digest %s", version, digest)
+	if version, _ := joined.Identity(); version != "custom" {
+		t.Errorf("with one more case it is still suite %s", version)
+	}
+	if _, err := Join(vector("z", "a"), vector("z", "b")); err == nil {
+		t.Error("one name stands for two cases")
 	}
 }

@@ -1,0 +1,57 @@
+package corpus
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/conform/conform/features"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/generate"
+	"github.com/conform/conform/vectors"
+)
+
+// Newest is the default suite. Suites only grow: each holds all the cases of the one before.
+const Newest = 2
+
+// Embedded returns the newest suite.
+var Embedded = sync.OnceValues(func() (*Corpus, error) {
+	var sources []*jsontree.File
+	for _, fsys := range []fs.FS{vectors.FS, features.FS} {
+		entries, _ := fs.ReadDir(fsys, ".")
+		for _, entry := range entries {
+			if holdsCases(entry.Name()) {
+				text, _ := fs.ReadFile(fsys, entry.Name())
+				sources = append(sources, &jsontree.File{Name: entry.Name(), Text: text})
+			}
+		}
+	}
+	cases, err := load(sources)
+	cases = append(cases, generated()...)
+	slices.SortFunc(cases, runOrder)
+	for i, c := range cases {
+		cases[i].Suite = firstSuite(c.Name, locked(Newest)[c.Name])
+	}
+	return &Corpus{Cases: cases, Embedded: true}, err
+})
+
+// generated returns the generated cases. Their digests are the lock's, so that no recipe is expanded.
+var generated = sync.OnceValue(func() []suite.Case {
+	cases := generate.Cases()
+	for i, c := range cases {
+		cases[i].Digest = locked(Newest)[c.Name]
+	}
+	return cases
+})
+
+// Suite returns a suite exactly as it was released.
+func Suite(number int) (*Corpus, error) {
+	if number < 1 || number > Newest {
+		return nil, fmt.Errorf("there is no suite %d: this conform knows suites 1 to %d", number, Newest)
+	}
+	all, err := Embedded()
+	later := func(c suite.Case) bool { return c.Suite > number }
+	return &Corpus{Cases: slices.DeleteFunc(slices.Clone(all.Cases), later), Embedded: true}, err
+}
