@@ -33,6 +33,7 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
+	addMemoryFlag(root)
 	root.AddCommand(newRun(), newFuzz(), newServe(), newVectors(), newReport(),
 		newVerify(), newHistory(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
 	return root
