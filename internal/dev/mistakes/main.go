@@ -1,17 +1,22 @@
 // Mistakes measures the suite and the diagnosis on realistic bugs: the patches
 // in examples/mistakes, each applied to a temporary copy of an example.
 //
-//	go run ./internal/dev/mistakes [-v] [GLOB]
+//	go run ./internal/dev/mistakes [-v] [-whole] [-dir FOLDER] [-save FOLDER] [GLOB...]
 //
+// To save time, a bug meets only the stored cases and the generated ones that
+// its patch names, of the operations that it can touch. With -whole it meets all.
 // It fails unless every bug is caught and nine in ten are named rightly.
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -29,30 +34,47 @@ import (
 	"github.com/conform/conform/internal/suite/target"
 )
 
-var verbose = flag.Bool("v", false, "print each bug's diagnosis")
+var (
+	verbose = flag.Bool("v", false, "print each bug's diagnosis")
+	whole   = flag.Bool("whole", false, "put the whole suite to each bug")
+	folder  = flag.String("dir", filepath.Join("examples", "mistakes"), "the `FOLDER` that holds python/*.patch and javascript/*.patch")
+	save    = flag.String("save", "", "write each bug's report into `FOLDER`")
+	jobs    = flag.Int("jobs", runtime.GOMAXPROCS(0), "measure `N` bugs at once")
+)
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	var mistakes []mistake
 	for _, e := range examples {
-		loaded, err := e.load()
+		loaded, err := e.load(*folder)
 		if err != nil {
 			log.Fatal(err)
 		}
-		// A bug counts as caught only if the example passes without it.
-		if clean, err := measure(mistake{example: e}); err != nil || clean.full.Verdict != result.Conformant {
+		loaded = slices.DeleteFunc(loaded, func(m mistake) bool {
+			return flag.NArg() > 0 && !slices.ContainsFunc(flag.Args(), func(glob string) bool { return suite.Match(glob, m.name) })
+		})
+		if len(loaded) == 0 {
+			continue
+		}
+		// A bug counts as caught only if the example passes the same cases without it.
+		unchanged := mistake{example: e, name: e.language + "/unchanged"}
+		for _, m := range loaded {
+			unchanged.run = append(unchanged.run, m.run...)
+		}
+		if clean, err := measure(unchanged); err != nil || !clean.full.Verdict.Green() {
 			log.Fatalf("the %s example does not pass as it is (%v)", e.language, err)
 		}
-		mistakes = append(mistakes, slices.DeleteFunc(loaded, func(m mistake) bool {
-			return flag.NArg() > 0 && !suite.Match(flag.Arg(0), m.name)
-		})...)
+		mistakes = append(mistakes, loaded...)
+	}
+	if len(mistakes) == 0 {
+		log.Fatalf("no patch in %s matches (run this from the repository's top folder)", *folder)
 	}
 
 	outcomes := make([]outcome, len(mistakes))
 	bar := display.StartProgress("mistakes", len(mistakes))
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(*jobs)
 	for i, m := range mistakes {
 		group.Go(func() (err error) {
 			defer bar.Step()
@@ -73,6 +95,7 @@ func main() {
 type outcome struct {
 	mistake
 	full, narrow *result.Report // narrow claims only diff at version 3, and may be nil
+	rerun        *result.Report // of the first cause's rerun, if that depends on state
 }
 
 func measure(m mistake) (o outcome, err error) {
@@ -85,29 +108,51 @@ func measure(m mistake) (o outcome, err error) {
 	if err != nil {
 		return o, err
 	}
-	config := runner.Config{Target: target.Command(command), Timeout: time.Minute, Jobs: 1}
-	if config.Corpus, err = corpus.Embedded(); err != nil {
+	all, err := corpus.Embedded()
+	if err != nil {
 		return o, err
 	}
-	o.mistake = m
-	if o.full, err = runner.Run(context.Background(), config); err == nil && m.showsInDiff() {
+	// The command to rerun some cases is here just their list.
+	config := runner.Config{Corpus: all, Target: target.Command(command), Timeout: time.Minute, Jobs: 1, Rerun: strings.Clone}
+	if !*whole {
+		config.Corpus = &corpus.Corpus{Cases: slices.DeleteFunc(slices.Clone(all.Cases), func(c suite.Case) bool {
+			return c.Generated() && !slices.ContainsFunc(m.run, c.Matches) || m.onlyOp() != "" && !slices.Contains(c.Needs.Ops, m.onlyOp())
+		})}
+	}
+	run := func(config runner.Config) (r *result.Report) {
+		if err == nil {
+			r, err = runner.Run(context.Background(), config)
+		}
+		return r
+	}
+	o = outcome{mistake: m, full: run(config)}
+	if err == nil && len(o.full.Causes) > 0 && o.full.Causes[0].DependsOn == result.OnState {
+		again := config
+		again.Filter.Run = strings.Split(o.full.Causes[0].Rerun, ",")
+		o.rerun = run(again)
+	}
+	if m.showsInDiff() && !*whole {
 		config.Target = config.Target.Claiming(protocol.Abilities{Ops: []string{protocol.Diff}, Versions: []int{3}, Features: m.needs})
-		o.narrow, err = runner.Run(context.Background(), config)
+		o.narrow = run(config)
+	}
+	if err == nil && *save != "" {
+		err = saveReport(o.full, filepath.Join(*save, strings.ReplaceAll(m.name, "/", "-")+".txt"))
 	}
 	if err != nil {
 		return o, fmt.Errorf("%s: %w", m.name, err)
 	}
+	// Thousands of results for each of hundreds of bugs are more than the tally needs.
+	for _, r := range []*result.Report{o.full, o.narrow, o.rerun} {
+		if r != nil {
+			r.Results = nil
+		}
+	}
 	return o, nil
 }
 
-// leading returns the rules of the first n causes, sorted.
-func leading(r *result.Report, n int) []string {
-	var rules []string
-	for _, c := range r.Causes[:min(n, len(r.Causes))] {
-		rules = append(rules, c.Rule)
-	}
-	slices.Sort(rules)
-	return rules
+func saveReport(r *result.Report, path string) error {
+	var text bytes.Buffer
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), report.Text(&text, r), os.WriteFile(path, text.Bytes(), 0o666))
 }
 
 // A score counts how many of some bugs met a demand.
@@ -121,29 +166,42 @@ func (s *score) count(met bool, complaint string) {
 	}
 }
 
+func (s score) all() bool { return s.met == s.of }
+
 func (s score) String() string { return fmt.Sprintf("%d of %d", s.met, s.of) }
 
 // tally prints what fell short and the totals, and reports whether they are good enough.
 func tally(outcomes []outcome) bool {
-	var caught, named, single, pairs, narrowCaught, narrowNamed score
+	var caught, named, single, pairs, depends, reproduced, narrowCaught, narrowNamed score
 	for _, o := range outcomes {
-		want, got := slices.Sorted(slices.Values(o.rules)), leading(o.full, len(o.rules))
-		caught.count(o.full.Verdict == result.Failing, o.name+": NOT CAUGHT")
-		named.count(slices.Equal(got, want), fmt.Sprintf("%s: breaks %s, named as %q", o.name, strings.Join(want, " and "), got))
+		causes := o.full.Causes
+		var first result.Cause
+		if len(causes) > 0 {
+			first = causes[0]
+		}
+		caught.count(o.full.Summary.Failed+o.full.Summary.Errored > 0, o.name+": NOT CAUGHT")
+		named.count(o.isNamed(causes), fmt.Sprintf("%s: breaks %v, named as %q", o.name, o.rules, first.Rule))
 		if len(o.rules) > 1 {
-			pairs.count(slices.Equal(got, want), "")
+			pairs.count(o.isNamed(causes), "")
 		} else {
-			single.count(len(o.full.Causes) == 1, "")
+			single.count(len(causes) == 1, "")
+		}
+		if o.dependsOn != "" {
+			depends.count(string(first.DependsOn) == o.dependsOn, fmt.Sprintf("%s: depends on %s, not %q", o.name, o.dependsOn, first.DependsOn))
+		}
+		if o.rerun != nil {
+			reproduced.count(o.rerun.Verdict == result.Failing, o.name+": its rerun passes")
 		}
 		if o.narrow != nil {
 			narrowCaught.count(o.narrow.Verdict == result.Failing, o.name+": NOT CAUGHT through diff at version 3")
-			narrowNamed.count(slices.Equal(leading(o.narrow, 1), want), "")
+			narrowNamed.count(o.isNamed(o.narrow.Causes), "")
 		}
 		if *verbose {
-			fmt.Printf("== %s (%s)\n%s", o.name, strings.Join(o.rules, ", "), report.Causes(o.full.Causes))
+			fmt.Printf("== %s %v\n%s", o.name, o.rules, report.Causes(causes))
 		}
 	}
-	fmt.Printf("caught: %v\nnamed with the right rule first: %v (pairs, both first: %v)\nsingle bugs given exactly one cause: %v\n", caught, named, pairs, single)
+	fmt.Printf("caught: %v\nnamed with a right rule first: %v (pairs, both first: %v)\nsingle bugs given exactly one cause: %v\n", caught, named, pairs, single)
+	fmt.Printf("found to depend on size or state, as labelled: %v\nreruns for state that reproduce: %v\n", depends, reproduced)
 	fmt.Printf("groups V and D through diff at version 3 alone: caught %v, named %v\n", narrowCaught, narrowNamed)
-	return caught.of > 0 && caught.met == caught.of && narrowCaught.met == narrowCaught.of && named.met*10 >= named.of*9
+	return caught.all() && narrowCaught.all() && reproduced.all() && depends.met*10 >= depends.of*9 && named.met*10 >= named.of*9
 }

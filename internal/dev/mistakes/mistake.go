@@ -1,14 +1,18 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
 )
 
 // An example is an implementation that bugs are planted in.
@@ -19,26 +23,24 @@ var examples = []example{{"python", "python3", "adapter.py"}, {"javascript", "no
 // A mistake is one patch to an example, or two at once.
 type mistake struct {
 	example
-	name    string
-	patches []string
-	rules   []string // that each patch breaks
-	needs   []string // the features without which no request shows it
+	name      string
+	patches   []string
+	rules     [][]string // for each patch, those that it may be said to break, the main one first
+	needs     []string   // the features without which no request shows it
+	files     []string   // that it changes
+	run       []string   // globs of the generated cases that it meets besides the stored ones
+	dependsOn string     // what its first cause must depend on
 }
 
-var (
-	ruleLine  = regexp.MustCompile(`(?m)^Rule: ([VGDHAB][0-9]+)$`)
-	needsLine = regexp.MustCompile(`(?m)^Needs: (.*)$`)
-)
-
-// load reads an example's patches and its pairs.txt.
-func (e example) load() ([]mistake, error) {
-	dir, err := filepath.Abs(filepath.Join("examples", "mistakes", e.language))
+// load reads an example's patches in a folder, and its pairs.txt if it has one.
+func (e example) load(folder string) ([]mistake, error) {
+	dir, err := filepath.Abs(filepath.Join(folder, e.language))
 	if err != nil {
 		return nil, err
 	}
 	pairs, err := os.ReadFile(filepath.Join(dir, "pairs.txt"))
-	if err != nil {
-		return nil, fmt.Errorf("%w (run this from the repository's top folder)", err)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
 	}
 	var groups [][]string
 	patches, _ := fs.Glob(os.DirFS(dir), "*.patch")
@@ -67,20 +69,48 @@ func (m *mistake) add(patch string) error {
 	if err != nil {
 		return err
 	}
-	rule := ruleLine.FindSubmatch(text)
-	if rule == nil {
-		return fmt.Errorf("%s has no Rule line", patch)
+	// field returns the words of every line that starts with a prefix.
+	field := func(prefix string) (words []string) {
+		for line := range strings.Lines(string(text)) {
+			if rest, ok := strings.CutPrefix(line, prefix); ok {
+				words = append(words, strings.Fields(strings.ReplaceAll(rest, ",", " "))...)
+			}
+		}
+		return words
 	}
-	m.patches, m.rules = append(m.patches, patch), append(m.rules, string(rule[1]))
-	if needs := needsLine.FindSubmatch(text); needs != nil {
-		m.needs = append(m.needs, strings.Fields(strings.ReplaceAll(string(needs[1]), ",", " "))...)
+	rules := field("Rule:")
+	if len(rules) == 0 || slices.ContainsFunc(rules, func(rule string) bool { return suite.Rules[rule].Topic == "" }) {
+		return fmt.Errorf("%s needs a Rule line of rule ids", patch)
 	}
+	m.patches, m.rules = append(m.patches, patch), append(m.rules, rules)
+	m.needs, m.files = append(m.needs, field("Needs:")...), append(m.files, field("+++ b/")...)
+	m.run, m.dependsOn = append(m.run, field("Run:")...), strings.Join(field("Depends on:"), "")
 	return nil
+}
+
+// onlyOp returns the one operation that the changed files serve, or "".
+func (m mistake) onlyOp() string {
+	for op, prefixes := range map[string][]string{protocol.Compare: {"compare", "body"}, protocol.Verify: {"verify"}} {
+		if len(m.files) > 0 && !slices.ContainsFunc(m.files, func(file string) bool {
+			return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
+		}) {
+			return op
+		}
+	}
+	return ""
+}
+
+// isNamed reports whether the first causes cite a rule of each patch.
+func (m mistake) isNamed(causes []result.Cause) bool {
+	first := causes[:min(len(m.rules), len(causes))]
+	return !slices.ContainsFunc(m.rules, func(rules []string) bool {
+		return !slices.ContainsFunc(first, func(c result.Cause) bool { return slices.Contains(rules, c.Rule) })
+	})
 }
 
 // showsInDiff reports whether the bug must be caught through diff alone.
 func (m mistake) showsInDiff() bool {
-	return len(m.rules) == 1 && slices.Contains([]byte("VD"), m.rules[0][0])
+	return len(m.rules) == 1 && m.run == nil && slices.Contains([]byte("VD"), m.rules[0][0][0])
 }
 
 // plant copies the example into dir, patches it, and returns its command.
