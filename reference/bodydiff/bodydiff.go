@@ -9,9 +9,24 @@
 //
 // Nothing is normalised or repaired. A body that is not well-formed UTF-8 is
 // not JSON, and its bytes are compared as they are.
+//
+// [Compare] is all that most callers need. It reads each body with a [Reader]
+// and then calls [Walk]; do that yourself to hide noise with a [Mask], or to
+// take the differences one at a time.
+//
+// The rules are in these files:
+//
+//	read.go, form.go  what a body and its strings are read as (B1, B3, B13)
+//	agree.go          whether two values agree, and which elements cancel (B2, B4 to B7, B11)
+//	number.go         when numbers are equal (B9, B12)
+//	compare.go        where two bodies differ, and what is absorbed (B2, B7, B15)
+//	path.go           how a path is spelled and ignored (B2, B8, B14)
+//
+// body.go and digest.go make that small and quick, and hold no rule.
 package bodydiff
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -79,21 +94,57 @@ type Entry struct {
 // Compare compares the candidate body with the baseline. It fails only with a
 // *[LimitError].
 func Compare(baseline, candidate []byte, opts Options) (Result, error) {
-	r := newReader() // one for both, so that their identities can be compared
-	b, limit := r.body(baseline)
-	if limit != 0 {
-		return Result{}, &LimitError{limit, "baseline"}
+	b, err := read(baseline, "baseline")
+	if err != nil {
+		return Result{}, err
 	}
-	c, limit := r.body(candidate)
-	if limit != 0 {
-		return Result{}, &LimitError{limit, "candidate"}
+	c, err := read(candidate, "candidate")
+	if err != nil {
+		return Result{}, err
 	}
-	w := walker{engine: opts.Arrays, outOfOrder: map[[2]*node]bool{}}
-	w.compare(root(slices.Sorted(slices.Values(opts.Ignore))), &b, &c)
+	var result Result
+	err = Walk(b, c, opts, func(f Finding) {
+		if f.Absorbed {
+			result.Absorbed = append(result.Absorbed, f.Path)
+		} else {
+			result.Differences = append(result.Differences, f.Difference)
+		}
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	return result, nil
+}
+
+func read(text []byte, side string) (*Body, error) {
+	b, err := Reader{}.Read(text)
+	if limit, ok := errors.AsType[*LimitError](err); ok {
+		limit.Body = side
+	}
+	return b, err
+}
+
+// A Finding is a difference, or an array that was absorbed.
+type Finding struct {
+	Difference
+	// Absorbed says that the arrays at Path agree only because order was set
+	// aside. Such a finding has no values, and is no difference.
+	Absorbed bool
+	// Repeated says that an earlier difference had this path too (B15).
+	Repeated bool
+}
+
+// Walk compares two bodies, and reports each finding in the order of a
+// [Result]. It keeps none, so their number does not add to its memory. It fails
+// only with a *[LimitError], and what it has reported by then is no verdict.
+func Walk(baseline, candidate *Body, opts Options, report func(Finding)) error {
+	w := walker{engine: opts.Arrays, report: report, outOfOrder: map[[2]*node]bool{}}
+	at := w.root(slices.Sorted(slices.Values(opts.Ignore)))
+	w.compare(at, baseline.root().unmasked(), candidate.root().unmasked())
 	if w.full() {
-		return Result{}, &LimitError{Limit: PathBytes}
+		return &LimitError{Limit: PathBytes}
 	}
-	return w.result, nil
+	return nil
 }
 
 // A Limit is a bound of this package's. It is no rule of the format.
@@ -108,18 +159,21 @@ const (
 	// PathBytes allows a result 256 MiB of paths. Every path repeats the way
 	// to it, so small bodies could otherwise fill any memory.
 	PathBytes
+	// Size allows a body less than 4 GiB.
+	Size
 )
 
 const (
 	maxNesting   = 1000
 	maxEmbedding = 32
 	maxPathBytes = 256 << 20
+	maxSize      = 4<<30 - 1
 )
 
 // A LimitError says that there is no verdict, because a limit was passed.
 type LimitError struct {
 	Limit Limit
-	Body  string // "baseline" or "candidate"; "" for PathBytes
+	Body  string // "baseline" or "candidate"; "body" from a Reader; "" for PathBytes
 }
 
 func (e *LimitError) Error() string {
@@ -128,6 +182,8 @@ func (e *LimitError) Error() string {
 		return fmt.Sprintf("the %s nests deeper than the limit of %d, counted through embedded documents", e.Body, maxNesting)
 	case Embedding:
 		return fmt.Sprintf("the %s embeds more documents in one another than the limit of %d", e.Body, maxEmbedding)
+	case Size:
+		return fmt.Sprintf("the %s is larger than the limit of 4 GiB", e.Body)
 	}
 	return fmt.Sprintf("the paths to report are longer in all than the limit of %d MiB", maxPathBytes>>20)
 }

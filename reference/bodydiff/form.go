@@ -2,6 +2,7 @@ package bodydiff
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 )
 
@@ -19,31 +20,36 @@ func isForm(s []byte) bool {
 	return segments >= 2
 }
 
-// formKeys returns a node for each key of a form, in order of the keys. Its
-// text is the key's value, or an array of them in the order they came, with
-// nothing decoded (B5).
-func formKeys(s []byte) []node {
-	var keys []node
-	index := map[string]int{}
-	for segment := range bytes.SplitSeq(s, ampersand) {
-		key, value, _ := bytes.Cut(segment, equals)
-		if i, repeated := index[string(key)]; repeated {
-			keys[i].text = appendElement(keys[i].text, value)
-		} else {
-			index[string(key)] = len(keys)
-			keys = push(keys, node{kind: pairs, name: key, text: appendQuoted(nil, value)})
-		}
-	}
-	slices.SortFunc(keys, byName)
-	return keys
-}
+// A segment is the offsets of one key=value in a form.
+type segment struct{ start, equals, end uint32 }
 
-// appendElement adds a value to the text of a string or of an array of strings.
-func appendElement(text, value []byte) []byte {
-	if text[0] == '[' {
-		text = text[:len(text)-1]
-	} else {
-		text = append([]byte("["), text...)
+// formOrOpaque makes a form of the opaque string n, if its content s is one. It
+// adds each key once, with its values in the order they came and nothing
+// decoded (B5).
+func (r *reading) formOrOpaque(n *node, s []byte) error {
+	if !isForm(s) || r.IsText != nil && r.IsText(s, !n.quoted) {
+		return r.afford()
 	}
-	return append(appendQuoted(append(text, ','), value), ']')
+	count := bytes.Count(s, ampersand) + 1
+	if err := r.affordNodes(2 * count); err != nil {
+		return err
+	}
+	segments, start := make([]segment, 0, count), 0
+	for text := range bytes.SplitSeq(s, ampersand) {
+		segments = append(segments, segment{uint32(start), uint32(start + bytes.Index(text, equals)), uint32(start + len(text))})
+		start += len(text) + len(ampersand)
+	}
+	byKey := func(a, b segment) int { return bytes.Compare(s[a.start:a.equals], s[b.start:b.equals]) }
+	slices.SortFunc(segments, func(a, b segment) int { return cmp.Or(byKey(a, b), cmp.Compare(a.start, b.start)) })
+
+	var k *node
+	for i, at := range segments {
+		if i == 0 || byKey(segments[i-1], at) != 0 {
+			k = r.add(key, int(at.start), int(at.equals))
+		}
+		r.add(opaque, int(at.equals)+len(equals), int(at.end))
+		k.after = r.count
+	}
+	n.kind, n.after = form, r.count
+	return nil
 }

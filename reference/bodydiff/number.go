@@ -7,26 +7,27 @@ import (
 	"strings"
 )
 
-// number returns the kind of a JSON number, and a spelling that it shares with
-// exactly the numbers of that kind and value (B9, B12). It works on the digits,
-// since math/big takes more than linear time to read them.
-func number(written []byte) (kind, []byte) {
+// exact returns a spelling of a JSON number that it shares with exactly the
+// numbers that equal it (B9, B12): an integer as it is, and any other with an
+// exponent. It works on the digits, since math/big takes more than linear time
+// to read them.
+func exact(written []byte) []byte {
 	if !bytes.ContainsAny(written, ".eE") {
 		if string(written) == "-0" {
-			return integer, written[1:]
+			return written[1:]
 		}
-		return integer, written
+		return written
 	}
 	mantissa, exponent, _ := strings.Cut(strings.ToLower(string(written)), "e")
 	sign, mantissa := cutSign(mantissa)
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	digits := strings.TrimLeft(whole+fraction, "0")
 	if digits == "" {
-		return decimal, []byte("0")
+		return []byte("0e0")
 	}
 	significant := strings.TrimRight(digits, "0")
 	shift := len(digits) - len(significant) - len(fraction)
-	return decimal, []byte(sign + significant + "e" + add(exponent, int64(shift)))
+	return []byte(sign + significant + "e" + add(exponent, int64(shift)))
 }
 
 // cutSign splits off a sign, which it returns as "-" or "".

@@ -2,74 +2,87 @@ package bodydiff
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 	"sort"
 	"strconv"
 	"strings"
 )
 
-// A place is where a comparison stands. Places share the memory of their
-// paths, so one is good only until its parent takes another step.
+// A place is where a comparison stands. Its path is the start of the walker's,
+// so a place is good only until the one above it takes another step.
 type place struct {
-	path    []byte
-	ignore  []string // the ignored paths that start with path, sorted
-	entered []Entry
+	length  int      // of the path
+	ignore  []string // the ignored paths that start with the path, sorted
+	entered *entered
 }
 
-func root(sortedIgnore []string) place {
-	return place{ignore: sortedIgnore}.extend([]byte("$"))
+// entered is the innermost string that a place is in.
+type entered struct {
+	at      place
+	form    bool
+	entries []Entry // made when a difference first needs them
+}
+
+func (w *walker) root(sortedIgnore []string) place {
+	return w.extend(place{ignore: sortedIgnore}, append(w.path, '$'))
 }
 
 // ignored applies B8. A path sorts before all that start with it.
 func (p place) ignored() bool {
-	return len(p.ignore) > 0 && len(p.ignore[0]) == len(p.path)
+	return len(p.ignore) > 0 && len(p.ignore[0]) == p.length
+}
+
+// step goes from two values of a kind to a pair of their parts.
+func (w *walker) step(at place, k kind, p pair) place {
+	switch k {
+	case document: // B4
+		return at
+	case array:
+		return w.index(at, p.index)
+	}
+	return w.extend(at, appendName(w.path[:at.length], p.name))
 }
 
 // index takes the step [i] (B2).
-func (p place) index(i int) place {
-	return p.extend(append(strconv.AppendInt(append(p.path, '['), int64(i), 10), ']'))
+func (w *walker) index(at place, i int) place {
+	return w.extend(at, append(strconv.AppendInt(append(w.path[:at.length], '['), int64(i), 10), ']'))
 }
 
-// member takes the step .name (B2) or ["name"] (B14).
-func (p place) member(name []byte) place {
+// appendName appends the step .name (B2) or ["name"] (B14).
+func appendName(path, name []byte) []byte {
 	if len(name) == 0 || bytes.ContainsAny(name, `.[]"`) {
-		return p.extend(append(appendQuoted(append(p.path, '['), name), ']'))
+		return append(appendQuoted(append(path, '['), name), ']')
 	}
-	return p.extend(append(append(p.path, '.'), name...))
+	return append(append(path, '.'), name...)
 }
 
-// enter goes into a string, which adds no step (B2).
-func (p place) enter(k kind) place {
-	p.entered = slices.Clip(append(p.entered, Entry{string(p.path), k == form}))
-	return p
-}
-
-// extend moves to a path that starts with p's. Only the new step is compared
+// extend moves to a path that starts with at's. Only the new step is compared
 // with the ignored paths, so neither depth nor a long list costs much.
-func (p place) extend(path []byte) place {
-	ignore, from := p.ignore, len(p.path)
+func (w *walker) extend(at place, path []byte) place {
+	w.path = path
+	ignore, from := at.ignore, at.length
 	if len(ignore) > 0 {
 		step := string(path[from:])
 		ignore = ignore[sort.Search(len(ignore), func(i int) bool { return ignore[i][from:] >= step }):]
 		ignore = ignore[:sort.Search(len(ignore), func(i int) bool { return !strings.HasPrefix(ignore[i][from:], step) })]
 	}
-	return place{path, ignore, p.entered}
+	return place{len(path), ignore, at.entered}
 }
 
-// appendQuoted quotes s by V5 alone. It neither normalises s nor replaces
-// ill-formed bytes, so different strings stay different.
-func appendQuoted(dst, s []byte) []byte {
-	const special, letters = "\"\\\b\t\n\f\r", `"\btnfr`
-	dst = append(dst, '"')
-	for _, c := range s {
-		if c >= ' ' && c != '"' && c != '\\' {
-			dst = append(dst, c)
-		} else if i := strings.IndexByte(special, c); i >= 0 {
-			dst = append(dst, '\\', letters[i])
-		} else {
-			dst = fmt.Appendf(dst, `\u%04x`, c)
-		}
+// enter goes into a value of a kind. Entering a string adds no step (B2).
+func (p place) enter(k kind) place {
+	if k == document || k == form {
+		p.entered = &entered{at: p, form: k == form}
 	}
-	return append(dst, '"')
+	return p
+}
+
+func (w *walker) entries(e *entered) []Entry {
+	if e == nil {
+		return nil
+	}
+	if e.entries == nil {
+		e.entries = slices.Clip(append(w.entries(e.at.entered), Entry{string(w.path[:e.at.length]), e.form}))
+	}
+	return e.entries
 }

@@ -2,165 +2,186 @@ package bodydiff
 
 import (
 	"bytes"
-	"slices"
+	"errors"
+	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A kind is a type of value as B2 and B3 tell them apart.
-type kind byte
+// A Reader reads bodies for [Walk]. The zero value reads them by group B alone.
+// It is the only decoding policy there is, and knows nothing of engines (B10).
+type Reader struct {
+	// Masks hide the values that they match.
+	Masks []Mask
+	// IsText, if set, is asked about each string that B3 takes for a form, and
+	// makes it opaque by returning true. Whole says that the string is a body
+	// that is not JSON. The answer must depend on nothing else.
+	IsText func(s []byte, whole bool) bool
+	// Afford, if set, is told now and then how many bytes it takes to hold and
+	// compare what has been read so far, the text included. An error from it
+	// ends the reading.
+	Afford func(bytes int64) error
+}
 
-const (
-	literal kind = iota // null, true or false
-	integer
-	decimal // a number written with a fraction or an exponent
-	opaque  // a string that carries nothing
-	pairs   // the values of one key of a form
+// Read reads a body. It fails with a *[LimitError] or with Afford's error.
+func (r Reader) Read(text []byte) (*Body, error) {
+	if uint64(len(text)) > maxSize {
+		return nil, &LimitError{Size, "body"}
+	}
+	b := &Body{text: text, decoded: map[uint32][]byte{}}
+	if err := (&reading{Reader: r, Body: b}).body(); err != nil {
+		return nil, err
+	}
+	for _, m := range r.Masks {
+		b.hidden = append(b.hidden, m.hide(b.root()))
+	}
+	setDigests(b.root())
+	return b, nil
+}
 
-	array
-	object
-	document // a string; its one part is the object or array in it
-	form     // a string; its parts are its keys
-)
-
-// A node is a value with every string in it already decoded.
-type node struct {
-	kind kind
-	identity
-	name  []byte // in an object or a form
-	text  []byte // as a Difference shows it
-	parts []node // in order of their names, if they have names
+// A reading adds the nodes of one body.
+type reading struct {
+	Reader
+	*Body
+	budget
+	// decoders has one for each number of documents around a text.
+	decoders [maxEmbedding + 2]*jsontext.Decoder
 }
 
 // A depth counts what stands around a value.
 type depth struct{ containers, documents int }
 
-// A reader turns bodies into nodes. It is the only decoding policy there is,
-// and knows nothing of engines (B10). Its methods return the limit that was
-// passed, or 0.
-type reader struct {
-	identities
-	// decoders has one for each number of documents around a text.
-	decoders [maxEmbedding + 1]jsontext.Decoder
-}
-
-func newReader() *reader {
-	return &reader{identities: identities{known: map[string]int{}}}
+// add adds a node that has no parts yet.
+func (r *reading) add(k kind, start, end int) *node {
+	if int(r.count) == len(r.pages)*pageSize {
+		r.pages = append(r.pages, new([pageSize]node))
+	}
+	n := r.node(r.count)
+	r.count++
+	*n = node{kind: k, start: uint32(start), end: uint32(end), after: r.count}
+	return n
 }
 
 // body applies B1.
-func (r *reader) body(text []byte) (node, Limit) {
-	if isJSON(text) {
-		return r.json(text, depth{})
+func (r *reading) body() (err error) {
+	r.copies = 2 * int64(len(r.text)) // itself, and as a Difference shows it
+	if r.fault, err = r.json(r.text, depth{}); r.fault == nil {
+		return err
 	}
-	n := r.formOrOpaque(text)
-	n.text = appendQuoted(nil, text)
-	return n, 0
+	r.copies = int64(len(r.text)) + 2*int64(quotedSize(r.text))
+	return r.formOrOpaque(r.add(opaque, 0, len(r.text)), r.text)
 }
 
-// string applies B3 to the content of a string.
-func (r *reader) string(s []byte, d depth) (node, Limit) {
-	if !opensContainer(s) || !isJSON(s) {
-		return r.formOrOpaque(s), 0
+// string applies B3 to the string that was added last.
+func (r *reading) string(n *node, written []byte, d depth) (err error) {
+	id, s := r.count-1, unquote(written)
+	isDocument := false
+	if opensContainer(s) {
+		d.documents++
+		held := r.hold(s, written)
+		var fault error
+		fault, err = r.json(s, d)
+		isDocument = fault == nil
+		r.copies -= held
 	}
-	if d.documents++; d.documents > maxEmbedding {
-		return node{}, Embedding
+	if isDocument {
+		n.kind, n.after = document, r.count
+	} else {
+		err = r.formOrOpaque(n, s)
 	}
-	inner, limit := r.json(s, d)
-	return r.branch(document, []node{inner}), limit
+	if n.kind != opaque && r.hold(s, written) > 0 {
+		r.decoded[id] = s
+	}
+	return err
 }
 
-func (r *reader) formOrOpaque(s []byte) node {
-	if !isForm(s) {
-		return r.leaf(opaque, s)
+// json adds the nodes of text. If text is not JSON under B1 and B13 it adds
+// none, and returns the fault. By default jsontext refuses just what they do:
+// repeated names, lone surrogates, ill-formed UTF-8.
+func (r *reading) json(text []byte, d depth) (fault, err error) {
+	if r.decoders[d.documents] == nil {
+		r.decoders[d.documents] = new(jsontext.Decoder)
 	}
-	keys := formKeys(s)
-	for i, key := range keys {
-		keys[i].identity = r.leaf(pairs, key.text).identity
+	dec, count := r.decoders[d.documents], r.count
+	dec.Reset(bytes.NewBuffer(text))
+	if d.documents > maxEmbedding {
+		err = &LimitError{Embedding, "body"}
+	} else if err = r.value(dec, text, d); err == nil {
+		err = atEnd(dec, text)
 	}
-	return r.branch(form, keys)
-}
-
-// json reads text, which isJSON has accepted. The decoder can therefore not
-// fail, and need not look for repeated names again.
-func (r *reader) json(text []byte, d depth) (node, Limit) {
-	dec := &r.decoders[d.documents]
-	dec.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
-	return r.value(dec, text, d)
-}
-
-// value reads the next value of text from dec.
-func (r *reader) value(dec *jsontext.Decoder, text []byte, d depth) (n node, limit Limit) {
-	next := dec.PeekKind()
-	if next == '[' || next == '{' {
-		return r.container(dec, text, d)
-	}
-	written := scalar(dec, text)
-	switch next {
-	case '"':
-		n, limit = r.string(unquote(written), d)
-	case '0':
-		n = r.leaf(number(written))
+	// Reading may have stopped short of a fault, and limits bind only JSON.
+	switch _, limit := errors.AsType[*LimitError](err); {
+	case err == nil:
+		return nil, nil
+	case err == io.EOF || isSyntax(err):
+		fault = err
+	case limit && isJSON(text), !limit && jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
+		return nil, err
 	default:
-		n = r.leaf(literal, written)
+		fault = errors.New("the fault lies too deep to name")
 	}
-	n.text = written
-	return n, limit
+	r.forget(count)
+	return fault, nil
 }
 
-func (r *reader) container(dec *jsontext.Decoder, text []byte, d depth) (node, Limit) {
-	if d.containers++; d.containers > maxNesting {
-		return node{}, Nesting
+// forget takes back the nodes from an id on.
+func (r *reading) forget(from uint32) {
+	for ; r.count > from; r.count-- {
+		delete(r.decoded, r.count-1)
 	}
-	k, closer := array, jsontext.Kind(']')
-	if opener, _ := dec.ReadToken(); opener.Kind() == '{' {
-		k, closer = object, '}'
+}
+
+// value adds the next value of text, from dec.
+func (r *reading) value(dec *jsontext.Decoder, text []byte, d depth) error {
+	if err := r.afford(); err != nil {
+		return err
 	}
-	start := dec.InputOffset() - 1
-	var parts []node
-	for dec.PeekKind() != closer {
-		var name []byte
-		if k == object {
-			name = unquote(scalar(dec, text))
+	switch dec.PeekKind() {
+	case '[':
+		return r.container(array, ']', dec, text, d)
+	case '{':
+		return r.container(object, '}', dec, text, d)
+	case '"':
+		n, err := r.scalar(opaque, dec)
+		if err != nil {
+			return err
 		}
-		part, limit := r.value(dec, text, d)
-		if limit != 0 {
-			return node{}, limit
-		}
-		part.name = name
-		parts = push(parts, part)
+		return r.string(n, text[n.start:n.end], d)
+	case '0':
+		_, err := r.scalar(number, dec)
+		return err
 	}
-	dec.ReadToken()
-	if k == object {
-		slices.SortFunc(parts, byName)
-	}
-	n := r.branch(k, parts)
-	n.text = text[start:dec.InputOffset()]
-	return n, 0
+	_, err := r.scalar(literal, dec)
+	return err
 }
 
-// push is append, but doubles even a long slice, which leaves less garbage.
-func push(nodes []node, n node) []node {
-	if len(nodes) == cap(nodes) {
-		nodes = slices.Grow(nodes, len(nodes))
-	}
-	return append(nodes, n)
-}
-
-func byName(a, b node) int { return bytes.Compare(a.name, b.name) }
-
-// scalar returns the next token as a part of text: the decoder's own bytes
-// are good only until its next call.
-func scalar(dec *jsontext.Decoder, text []byte) []byte {
-	token, _ := dec.ReadValue()
+func (r *reading) scalar(k kind, dec *jsontext.Decoder) (*node, error) {
+	written, err := dec.ReadValue()
 	end := int(dec.InputOffset())
-	return text[end-len(token) : end]
+	n := r.add(k, end-len(written), end)
+	n.quoted = k == opaque
+	return n, err
 }
 
-func unquote(written []byte) []byte {
-	if bytes.IndexByte(written, '\\') < 0 {
-		return written[1 : len(written)-1]
+func (r *reading) container(k kind, closer jsontext.Kind, dec *jsontext.Decoder, text []byte, d depth) error {
+	if d.containers++; d.containers > maxNesting {
+		return &LimitError{Nesting, "body"}
 	}
-	s, _ := jsontext.AppendUnquote(nil, written)
-	return s
+	if _, err := dec.ReadToken(); err != nil {
+		return err
+	}
+	n := r.add(k, int(dec.InputOffset())-1, 0)
+	for dec.PeekKind() != closer {
+		if k == object {
+			if _, err := dec.ReadValue(); err != nil { // the name
+				return err
+			}
+		}
+		if err := r.value(dec, text, d); err != nil {
+			return err
+		}
+	}
+	_, err := dec.ReadToken()
+	n.end, n.after = uint32(dec.InputOffset()), r.count
+	return err
 }

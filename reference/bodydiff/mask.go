@@ -1,0 +1,82 @@
+package bodydiff
+
+import "slices"
+
+// A Mask hides the values that a pattern matches, such as ids and timestamps.
+// It is no part of group B.
+//
+// Each body is masked by itself before anything is compared, and a hidden value
+// then counts as absent. So elements that differ only in what is hidden cancel
+// (B7), which [Options.Ignore] cannot bring about. The other elements of an
+// array keep their indexes. Like a path, a mask goes into documents and forms
+// without a step.
+//
+// The zero Mask hides nothing.
+type Mask struct {
+	pattern string
+	steps   []step
+}
+
+// String returns the pattern.
+func (m Mask) String() string { return m.pattern }
+
+// A step selects parts of a value: what RFC 9535 calls a segment.
+type step struct {
+	anyDepth bool // .., which also selects from all that is under the value
+	all      bool // *
+	names    []string
+	indexes  []int64 // one below zero counts from the end
+}
+
+// hide hides what m matches in a body, and returns how many values that is.
+func (m Mask) hide(root value) int {
+	if m.pattern == "" {
+		return 0
+	}
+	return m.hideIn(root, []int{0})
+}
+
+// hideIn is hide for a value that the pattern can reach in several ways. Taken
+// has the number of steps that each way has used, ascending.
+func (m Mask) hideIn(v value, taken []int) (hidden int) {
+	var room [4]int // spares the usual pattern an allocation
+	switch {
+	case len(taken) == 0:
+	case taken[len(taken)-1] == len(m.steps):
+		v.hidden = true
+		return 1
+	case v.kind == document:
+		for inner := range v.parts() {
+			hidden += m.hideIn(inner, taken)
+		}
+	case v.kind == array:
+		i, length := int64(0), int64(v.len())
+		for element := range v.parts() {
+			hidden += m.hideIn(element, m.advance(room[:0], taken, func(s step) bool {
+				return slices.Contains(s.indexes, i) || slices.Contains(s.indexes, i-length)
+			}))
+			i++
+		}
+	case v.kind == object || v.kind == form:
+		for name, member := range v.members() {
+			hidden += m.hideIn(member, m.advance(room[:0], taken, func(s step) bool {
+				return slices.ContainsFunc(s.names, func(n string) bool { return n == string(name) })
+			}))
+		}
+	}
+	v.holdsHidden = v.holdsHidden || hidden > 0
+	return hidden
+}
+
+// advance appends to next the ways that lead on to one part of a value.
+func (m Mask) advance(next, taken []int, selects func(step) bool) []int {
+	for _, n := range taken {
+		if m.steps[n].anyDepth {
+			next = append(next, n)
+		}
+		if m.steps[n].all || selects(m.steps[n]) {
+			next = append(next, n+1)
+		}
+	}
+	return slices.Compact(next)
+}
