@@ -1,8 +1,19 @@
 // Package display makes other people's text safe to show and easy to read.
+//
+// A character that cannot be shown is written as a marker, such as <U+001B>.
+// There are two sorts of function for that:
+//
+//   - [Exact] and [Spell] are for a name or a value as it came. They also mark
+//     the < of a marker that is literally there, so no two texts come out alike
+//     and [Unspell] can undo them. Apply them once.
+//   - [Text] and [Lines] are for a line that is about to be printed. They leave
+//     markers alone, so they do no harm to what was spelled before.
 package display
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,10 +30,38 @@ func Lines(s string) string {
 	return escape(s, func(r rune) bool { return r == '\n' || r == '\t' || visible(r) })
 }
 
-// Spell is like Text, but leaves only printable ASCII, so that look-alikes can
+// Exact is like Text, but tells the text "<U+00A0>" from that character: it
+// becomes <U+003C>U+00A0>.
+func Exact(s string) string { return Text(Literal(s)) }
+
+// Spell is like Exact, but leaves only printable ASCII, so that look-alikes can
 // be told apart and every character is one column wide.
 func Spell(s string) string {
-	return escape(s, func(r rune) bool { return ' ' <= r && r <= '~' })
+	return escape(Literal(s), func(r rune) bool { return ' ' <= r && r <= '~' })
+}
+
+var marker = regexp.MustCompile(`<(?:U\+[0-9A-F]{4,6}|0x[0-9A-F]{2})>`)
+
+// Literal marks the < of each marker in s, and changes nothing else.
+func Literal(s string) string {
+	if !strings.Contains(s, "<") {
+		return s
+	}
+	return marker.ReplaceAllStringFunc(s, func(m string) string { return "<U+003C>" + m[1:] })
+}
+
+// Unspell returns the text that Exact or Spell printed as s.
+func Unspell(s string) string {
+	return marker.ReplaceAllStringFunc(s, func(m string) string {
+		n, _ := strconv.ParseUint(m[len("<U+"):len(m)-1], 16, 24)
+		switch {
+		case m[1] == '0':
+			return string([]byte{byte(n)})
+		case utf8.ValidRune(rune(n)):
+			return string(rune(n))
+		}
+		return m
+	})
 }
 
 func visible(r rune) bool {

@@ -17,7 +17,7 @@ func FirstDifference(a, b string) int {
 // before or after characters long.
 func Excerpts(a, b string, before, after int, show func(string) string) (shared, restA, restB string) {
 	first := FirstDifference(a, b)
-	split := min(RuneStart(a, first), RuneStart(b, first))
+	split := min(characterStart(a, first), characterStart(b, first))
 	start := split
 	for start > 0 && utf8.RuneCountInString(show(a[start:split])) < before {
 		start = RuneStart(a, start-1)
@@ -34,4 +34,17 @@ func Excerpts(a, b string, before, after int, show func(string) string) (shared,
 		return show(s)
 	}
 	return shared, head(a[split:]), head(b[split:])
+}
+
+// characterStart is RuneStart, but takes a marker that is literally in s for
+// one character: cut in two, it would be spelled as no marker.
+func characterStart(s string, i int) int {
+	const longest = len("<U+10FFFF>")
+	from := max(0, i-longest)
+	for _, at := range marker.FindAllStringIndex(s[from:min(len(s), i+longest)], -1) {
+		if from+at[0] < i && i < from+at[1] {
+			return from + at[0]
+		}
+	}
+	return RuneStart(s, i)
 }

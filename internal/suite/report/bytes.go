@@ -42,10 +42,11 @@ func sidesOf(m *result.Mismatch) []side {
 }
 
 func newSide(title, tone string, m *result.Mismatch, e result.Excerpt) side {
-	text := display.Spell(e.Text)
-	caret := max(0, min(m.Caret, len(text)))
-	at := firstCharacter.FindString(text[caret:])
-	s := side{Title: title, Tone: tone, Length: e.Length, Before: text[:caret], At: at, After: text[caret+len(at):]}
+	// The text was spelled when it was recorded, but a report may have been edited since.
+	caret := max(0, min(m.Caret, len(e.Text)))
+	before, rest := display.Text(e.Text[:caret]), display.Text(e.Text[caret:])
+	at := firstCharacter.FindString(rest)
+	s := side{Title: title, Tone: tone, Length: e.Length, Before: before, At: at, After: rest[len(at):]}
 
 	data, _ := hex.DecodeString(e.Hex) // of damaged hex, what can be read
 	for i, b := range data {

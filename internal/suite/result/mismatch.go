@@ -1,7 +1,6 @@
 package result
 
 import (
-	"cmp"
 	"encoding/hex"
 
 	"github.com/conform/conform/internal/display"
@@ -14,9 +13,6 @@ const (
 	hexRow, hexRowsBefore       = 16, 2
 	hexLength                   = 6 * hexRow
 )
-
-// FirstDifference returns the index of the first byte in which a and b differ.
-func FirstDifference(a, b string) int { return display.FirstDifference(a, b) }
 
 // NewMismatch describes two sequences of bytes that differ.
 func NewMismatch(expected, got string) *Mismatch {
@@ -31,7 +27,13 @@ func NewMismatch(expected, got string) *Mismatch {
 	}
 	excerpt := func(s, rest string) Excerpt {
 		window := s[m.HexOffset:min(len(s), m.HexOffset+hexLength)]
-		return Excerpt{Length: len(s), Text: before + cmp.Or(rest, "<end>"), Hex: hex.EncodeToString([]byte(window))}
+		switch rest {
+		case "":
+			rest = "<end>"
+		case "<end>":
+			rest = "<U+003C>end>"
+		}
+		return Excerpt{Length: len(s), Text: before + rest, Hex: hex.EncodeToString([]byte(window))}
 	}
 	m.Expected, m.Got = excerpt(expected, restExpected), excerpt(got, restGot)
 	return m
