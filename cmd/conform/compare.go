@@ -3,7 +3,11 @@ package main
 import (
 	"fmt"
 	"io"
+	"iter"
 	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,91 +18,144 @@ import (
 )
 
 type compareFlags struct {
-	arrays, format string
-	ignore         []string
-	exact          bool
-	maxBytes       int64
+	replay.Comparison
+	arrays, format, pairs, members string
+	ignore, masks, maskFiles       []string
+	lines                          bool
 }
 
 func newCompare() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
 		Use:   "compare BASELINE CANDIDATE",
-		Short: "Compare a recorded response body with a replayed one",
+		Short: "Compare recorded response bodies with replayed ones",
 		Long: `Compare reads two bodies and prints each path at which they differ, with both
 values. It looks into strings that carry JSON or form pairs, so an echoed
 request agrees whatever the order of its members. A body that is not JSON is one
 string. One of the files may be - for stdin.
 
-How a file was saved does not count, unless --exact is given: a byte-order mark,
-UTF-16, CRLF line ends, newlines at its end.
+For a whole replay, give two folders, two files with --lines, or --pairs. The
+report then groups the differences by path, and suggests masks for the noise.
 
-Exit status: 0 if the bodies agree, 1 if they differ, 2 if they could not be
-compared.`,
+How a file was saved does not count, unless --exact is given: gzip, a byte-order
+mark, UTF-16, CRLF line ends, newlines at its end.
+
+Exit status: 0 if every pair agrees, 1 if one differs, 2 if one could not be
+compared or there is none.`,
 		Example: `  conform compare recorded.json replayed.json
-  conform compare recorded.json - --arrays ordered --ignore '$.meta.time' < replayed.json`,
-		Args: exactArgs("BASELINE", "CANDIDATE"),
+  conform compare recorded/ replayed/ --mask '$.attempts[*].id' --mask '$..trace'
+  conform compare --pairs replay.jsonl --mask-file noise.txt --format junit`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if f.pairs != "" {
+				return exactArgs()(cmd, args)
+			}
+			return exactArgs("BASELINE", "CANDIDATE")(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := oneStdin(cmd, args...); err != nil {
+			if err := f.check(cmd, args); err != nil {
 				return err
 			}
-			return f.compare(args[0], args[1])
+			return f.compare(cmd, args)
 		},
 	}
 	choiceFlag(cmd, &f.arrays, "arrays", "how arrays are compared", "unordered", "ordered")
+	cmd.Flags().StringArrayVar(&f.masks, "mask", nil, "hide what the JSONPath `PATTERN` matches, before elements are paired (repeatable)")
+	cmd.Flags().StringArrayVar(&f.maskFiles, "mask-file", nil, "read masks from `FILE`, one on each line (repeatable)")
 	cmd.Flags().StringArrayVar(&f.ignore, "ignore", nil, "pass over `PATH` and all under it, spelled as it is printed (repeatable)")
-	cmd.Flags().BoolVar(&f.exact, "exact", false, "take each file byte for byte as the body")
-	choiceFlag(cmd, &f.format, "format", "the output's format", "text", "json")
-	maxBytesFlag(cmd, &f.maxBytes)
+	cmd.Flags().BoolVar(&f.lines, "lines", false, "pair the two files line by line")
+	textFlag(cmd, &f.pairs, "pairs", "read both bodies from each line of the JSON Lines `FILE`")
+	textFlag(cmd, &f.members, "members", "the two `NAMES` that --pairs reads (default baseline,candidate)")
+	cmd.Flags().BoolVar(&f.Exact, "exact", false, "take each file byte for byte as the body")
+	choiceFlag(cmd, &f.format, "format", "the output's format", "text", "json", "junit")
+	maxBytesFlag(cmd, &f.MaxBytes)
 	return cmd
 }
 
-func (f *compareFlags) compare(baselinePath, candidatePath string) error {
-	baseline, err := f.read(baselinePath)
-	if err != nil {
+// check turns the flags into the comparison.
+func (f *compareFlags) check(cmd *cobra.Command, args []string) error {
+	switch {
+	case f.lines && f.pairs != "":
+		return usagef(cmd, "--lines is for two files and --pairs for one; give only one of them")
+	case f.members != "" && f.pairs == "":
+		return usagef(cmd, "--members needs --pairs")
+	}
+	if err := oneStdin(cmd, slices.Concat(args, f.maskFiles, []string{f.pairs})...); err != nil {
 		return err
 	}
-	candidate, err := f.read(candidatePath)
-	if err != nil {
-		return err
-	}
-	opts := bodydiff.Options{Ignore: f.ignore}
 	if f.arrays == "ordered" {
-		opts.Arrays = bodydiff.Ordered
+		f.Arrays = bodydiff.Ordered
 	}
-	result, err := bodydiff.Compare(baseline.Text, candidate.Text, opts)
-	if err != nil {
-		return fmt.Errorf("cannot compare %s with %s: %w", baseline.Name, candidate.Name, err)
+	for _, path := range f.ignore {
+		f.Ignore = append(f.Ignore, display.Unspell(path))
 	}
-	err = files.Write("", func(w io.Writer) error {
-		if f.format == "json" {
-			replay.WriteJSON(w, result)
-		} else {
-			replay.WriteText(w, result)
+	for _, pattern := range f.masks {
+		mask, err := replay.ParseMask(pattern)
+		if err != nil {
+			return usagef(cmd, "--mask '%s': %v", pattern, err)
 		}
-		return nil
-	})
-	// Last, so that a long report does not scroll them away.
-	for _, note := range append(replay.IgnoreNotes(f.ignore), replay.Notes(baseline, candidate)...) {
-		fmt.Fprintln(os.Stderr, "note:", display.Text(note))
+		f.Masks = append(f.Masks, mask)
 	}
-	if err == nil && len(result.Differences) > 0 {
-		return errReported
+	for _, path := range f.maskFiles {
+		masks, err := replay.ReadMasks(path, f.MaxBytes)
+		if err != nil {
+			return err
+		}
+		f.Masks = append(f.Masks, masks...)
 	}
-	return err
+	return nil
 }
 
-func (f *compareFlags) read(path string) (replay.Body, error) {
-	data, err := files.ReadFile(path, f.maxBytes)
+func (f *compareFlags) compare(cmd *cobra.Command, args []string) error {
+	pairs, err := f.many(cmd, args)
 	if err != nil {
-		return replay.Body{}, err
+		return err
 	}
-	if f.exact {
-		return replay.Exact(files.Name(path), data), nil
-	}
-	body, err := replay.Saved(files.Name(path), data)
+	var summary *replay.Summary
+	err = files.Write("", func(w io.Writer) (err error) {
+		if pairs == nil {
+			debug.SetGCPercent(50) // a body holds few pointers, so collecting sooner costs little
+			summary, err = f.One(w, f.format, f.Files(args[0], args[1]))
+		} else {
+			summary, err = f.Many(cmd.Context(), w, f.format, pairs)
+		}
+		return err
+	})
 	if err != nil {
-		return body, hinted{err, "if the body is not text, use --exact"}
+		return err
 	}
-	return body, nil
+	// Last, so that a long report does not scroll them away.
+	notes := append(f.Notes(), summary.Notes()...)
+	if f.format != "text" {
+		notes = append(notes, summary.Idle()...)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, "note:", display.Text(note))
+	}
+	if err := summary.Err(); err != nil || !summary.Differs() {
+		return err
+	}
+	return errReported
+}
+
+// many returns the pairs of a replay, or nil for one pair that is reported in full.
+func (f *compareFlags) many(cmd *cobra.Command, args []string) (iter.Seq[replay.Pair], error) {
+	if f.pairs != "" {
+		names := []string{"baseline", "candidate"}
+		if f.members != "" {
+			names = strings.Split(strings.ReplaceAll(f.members, ", ", ","), ",")
+		}
+		if len(names) != 2 || names[0] == names[1] || slices.Contains(names, "") {
+			return nil, usagef(cmd, "--members takes two different names with a comma between them")
+		}
+		return f.Members(f.pairs, [2]string(names))
+	}
+	switch {
+	case f.lines:
+		return f.Lines(args[0], args[1])
+	case slices.ContainsFunc(args, isFolder):
+		return f.Folders(args[0], args[1])
+	case f.format == "junit":
+		return slices.Values([]replay.Pair{f.Files(args[0], args[1])}), nil
+	}
+	return nil, nil
 }

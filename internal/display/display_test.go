@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/conform/conform/internal/dev/testenv"
 )
 
 func TestEscapes(t *testing.T) {
@@ -33,7 +35,7 @@ func TestEscapes(t *testing.T) {
 
 func TestSpellingCanBeUndoneAndPrintedAgain(t *testing.T) {
 	piece := rapid.SampledFrom([]string{"<", ">", "U+", "003C", "00A0", "0x", "FF", "<U+00A0>", "<U+003C>", "<0xFF>", "\u00a0", "\xff", "\xc2", "é", "\n"})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		s := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
 		for _, shown := range []string{Exact(s), Spell(s)} {
 			if Unspell(shown) != s || Text(shown) != shown || Lines(shown) != shown {

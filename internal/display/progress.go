@@ -25,6 +25,9 @@ func StartProgress(what string, total int) Progress {
 	)}
 }
 
+// Shown reports whether there is a bar to be seen.
+func (b Progress) Shown() bool { return b.bar != nil }
+
 // Step counts one step.
 func (b Progress) Step() {
 	if b.bar != nil {

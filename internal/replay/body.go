@@ -2,56 +2,117 @@ package replay
 
 import (
 	"bytes"
-	"errors"
+	"compress/gzip"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
-	"unicode"
+	"os"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/conform/conform/internal/files"
-	"github.com/conform/conform/internal/jsontree"
 )
 
-// A Body is the body that a file holds.
-type Body struct {
-	Name string
-	Text []byte
-	// What the file had besides. Line ends are named only if Text is not JSON.
+// An Input says how files are read.
+type Input struct {
+	Exact    bool  // a body is its bytes, however it was saved
+	MaxBytes int64 // of a file, of its content, or of a line
+	// Afford fails if there is not that much memory for the named input.
+	Afford func(name string, bytes int64) error
+}
+
+// small is how much memory is always at hand.
+const small = 1 << 20
+
+func (in Input) afford(name string, bytes int64) error {
+	if bytes < small || in.Afford == nil {
+		return nil
+	}
+	return in.Afford(name, bytes)
+}
+
+// A body is the body that a file, a line or a member holds.
+type body struct {
+	name string
+	text []byte
+	// What it was saved with besides.
 	encoding, lineEnds []string
-	isJSON             bool
+	// isValue says that the text was found as a JSON value, and must be one.
+	isValue bool
 }
 
-// Exact returns the body that is data, byte for byte.
-func Exact(name string, data []byte) Body {
-	return Body{Name: name, Text: data, isJSON: jsontext.Value(data).IsValid()}
+// An afford fails if there is no room for a body that takes so many bytes.
+type afford func(bytes int64) error
+
+// An undecodable error is a file that does not hold what its first bytes announce.
+type undecodable struct{ error }
+
+func (undecodable) Hint() string { return "to compare the bytes as they are, use --exact" }
+
+func (in Input) file(path string, afford afford) (body, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() <= in.MaxBytes {
+		if err := afford(info.Size()); err != nil {
+			return body{}, err
+		}
+	}
+	data, err := files.ReadFile(path, in.MaxBytes)
+	if err != nil || in.Exact {
+		return body{name: files.Name(path), text: data}, err
+	}
+	b := body{name: files.Name(path), text: data}
+	if isGzip(data) {
+		b.encoding = []string{"gzip"}
+		if b.text, err = in.gunzip(path, data, afford); err != nil {
+			return b, err
+		}
+	}
+	return b.saved()
 }
 
-// Saved returns the body that was saved as data, without what editors and shells
-// add: an encoding, CRLF for LF, and newlines at the end, which would otherwise
-// join the value of whichever key of a form came last. Data that is not text
-// keeps its line ends.
-func Saved(name string, data []byte) (Body, error) {
-	text, encoding, err := files.Text(data)
+func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b\x08")) }
+
+// gunzip inflates data twice, so as to know its size before memory is spent on it.
+func (in Input) gunzip(path string, data []byte, afford afford) ([]byte, error) {
+	var size int64
+	r, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		size, err = files.Copy(io.Discard, r, in.MaxBytes)
+	}
+	if size > in.MaxBytes {
+		return nil, fmt.Errorf("%s: its content is %w", files.Name(path), err)
+	}
 	if err != nil {
-		return Body{}, fmt.Errorf("%s: %w", name, err)
+		return nil, undecodable{fmt.Errorf("%s: the gzip data is cut short or damaged (%w)", files.Name(path), err)}
 	}
-	b := Exact(name, text)
+	if err := afford(int64(len(data)) + size); err != nil {
+		return nil, err
+	}
+	content := make([]byte, size)
+	if err = r.Reset(bytes.NewReader(data)); err == nil {
+		_, err = io.ReadFull(r, content)
+	}
+	return content, err
+}
+
+// saved returns b without what editors and shells add: an encoding, CRLF for LF,
+// and newlines at the end, which would otherwise join the value of whichever key
+// of a form came last. Data that is not text keeps its line ends.
+func (b body) saved() (body, error) {
+	text, encoding, err := files.Text(b.text)
+	if err != nil {
+		return b, undecodable{fmt.Errorf("%s: %w", b.name, err)}
+	}
+	b.text = text
 	if encoding != "" {
-		b.encoding = []string{encoding}
+		b.encoding = append(b.encoding, encoding)
 	}
-	if b.isJSON || !utf8.Valid(text) {
+	if !utf8.Valid(text) {
 		return b, nil
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		b.lineEnds = append(b.lineEnds, "CRLF line ends")
 	}
-	b.Text = bytes.TrimRight(text, "\r\n")
-	if n := len(text) - len(b.Text); n == 1 {
+	b.text = bytes.TrimRight(text, "\r\n")
+	if n := len(text) - len(b.text); n == 1 {
 		b.lineEnds = append(b.lineEnds, "a final newline")
 	} else if n > 1 {
 		b.lineEnds = append(b.lineEnds, fmt.Sprintf("%d final newlines", n))
@@ -59,44 +120,9 @@ func Saved(name string, data []byte) (Body, error) {
 	return b, nil
 }
 
-// Notes returns what the user should know about how two bodies were read.
-func Notes(baseline, candidate Body) (notes []string) {
-	for _, b := range []Body{baseline, candidate} {
-		switch {
-		case len(b.Text) == 0:
-			notes = append(notes, b.Name+" is empty")
-		case !b.isJSON && looksLikeJSON(b.Text):
-			notes = append(notes, fmt.Sprintf("%s looks like JSON but is not, so it is compared as one string: %s", b.Name, b.fault()))
-		}
-		// What both files share cannot be a difference between the bodies.
-		var setAside []string
-		if !slices.Equal(baseline.encoding, candidate.encoding) {
-			setAside = b.encoding
-		}
-		if !baseline.isJSON && !candidate.isJSON && !slices.Equal(baseline.lineEnds, candidate.lineEnds) {
-			setAside = slices.Concat(setAside, b.lineEnds)
-		}
-		if len(setAside) > 0 {
-			notes = append(notes, fmt.Sprintf("%s was saved with %s; only --exact counts that", b.Name, strings.Join(setAside, " and ")))
-		}
-	}
-	return notes
-}
-
-func looksLikeJSON(text []byte) bool {
-	text = bytes.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) || r == utf8.RuneError })
-	return slices.ContainsFunc([]string{"{", "[", "//", "/*", "```"}, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) })
-}
-
-func (b Body) fault() string {
-	_, err := jsontree.Parse(b.Text)
-	syntax, ok := errors.AsType[*jsontree.SyntaxError](err)
-	switch {
-	case !ok:
-		return "the fault lies too deep to name"
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return "it ends too soon"
-	}
-	line, column := files.Position(b.Text, syntax.Offset)
-	return fmt.Sprintf("line %d, column %d: %v", line, column, syntax.Err)
+// looksLikeText reports whether what B3 takes for a form is more likely a page,
+// a cassette or a log. A real form has its line breaks and its < encoded.
+func looksLikeText(form []byte) bool {
+	firstKey, _, _ := bytes.Cut(form, []byte("="))
+	return bytes.ContainsAny(bytes.TrimRight(form, "\r\n"), "\r\n") || bytes.Contains(firstKey, []byte("<"))
 }

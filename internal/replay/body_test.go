@@ -1,17 +1,50 @@
 package replay
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/conform/conform/internal/files"
 )
 
-func saved(t *testing.T, name, data string) Body {
+var usual = Comparison{Input: Input{MaxBytes: files.DefaultMaxBytes}}
+
+// one compares the files b and c, and returns the report, the notes and the error.
+func one(t *testing.T, c Comparison, format, baseline, candidate string) (report, notes string, err error) {
 	t.Helper()
-	b, err := Saved(name, []byte(data))
+	put(t, "b", baseline, "c", candidate)
+	var w strings.Builder
+	s, err := c.One(&w, format, c.Files("b", "c"))
 	if err != nil {
-		t.Fatal(err)
+		return w.String(), "", err
 	}
-	return b
+	return w.String(), strings.Join(s.Notes(), "\n"), nil
+}
+
+// put moves to a new folder, and writes files there by name and content.
+func put(t *testing.T, namesAndContents ...string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for file := range slices.Chunk(namesAndContents, 2) {
+		os.MkdirAll(filepath.Dir(file[0]), 0o777)
+		if err := os.WriteFile(file[0], []byte(file[1]), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func zipped(s string) string {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	io.WriteString(w, s)
+	w.Close()
+	return b.String()
 }
 
 func TestSaved(t *testing.T) {
@@ -22,13 +55,64 @@ func TestSaved(t *testing.T) {
 		{"text keeps its inner lines", "a\r\n\r\nb\r\n\r\n", "a\n\nb"},
 		{"a final space is no editor's doing", "a=1&b=2 \n", "a=1&b=2 "},
 		{"bytes that are not text have no lines", "\x89PNG\r\n", "\x89PNG\r\n"},
+		{"gzip is undone first", zipped("\ufeffa\n"), "a"},
+		{"all its members", zipped("a") + zipped("b"), "ab"},
 	} {
-		if got := string(saved(t, "f", c.data).Text); got != c.want {
-			t.Errorf("%s: got %q", c.reason, got)
+		put(t, "f", c.data)
+		if b, err := usual.file("f", func(int64) error { return nil }); err != nil || string(b.text) != c.want {
+			t.Errorf("%s: got %q, %v", c.reason, b.text, err)
 		}
 	}
-	if _, err := Saved("f", []byte("\xff\xfe[\x001")); err == nil || !strings.Contains(err.Error(), "f: the text starts as UTF-16") {
-		t.Errorf("UTF-16 cut short: got %v", err)
+}
+
+func TestUnreadableBodies(t *testing.T) {
+	c := Comparison{Input: Input{MaxBytes: 100}}
+	for data, want := range map[string]string{
+		"\xff\xfe[\x001":                 "b: the text starts as UTF-16",
+		zipped("[1]")[:15]:               "b: the gzip data is cut short",
+		zipped("[1]") + "and more text":  "b: the gzip data is cut short or damaged",
+		zipped(strings.Repeat("0", 101)): "b: its content is larger than the limit of 100 bytes",
+	} {
+		c.Exact = false
+		if report, _, err := one(t, c, "text", data, data); err == nil || !strings.HasPrefix(err.Error(), want) || report != "" {
+			t.Errorf("got %q and %v, want %q", report, err, want)
+		}
+		c.Exact = true
+		if report, _, _ := one(t, c, "text", data, data); report != "the bodies agree\n" {
+			t.Errorf("%q under --exact: got %q", data, report)
+		}
+	}
+}
+
+func TestTextIsNoForm(t *testing.T) {
+	const (
+		differ = iota
+		agree
+		agreeWithNote
+	)
+	for _, c := range []struct {
+		reason, baseline, candidate string
+		usual, exact                int
+	}{
+		{"a form", "a=1&b=2", "b=2&a=1", agree, agree},
+		{"a < in a value", "a=<&b=2", "b=2&a=<", agree, agree},
+		{"a final newline is not inside", "a=1&b=2&c=3\n", "b=2&a=1&c=3\n", agree, agree},
+		{"a page", "<a x=1&b=2&c=3", "<a x=1&c=3&b=2", differ, agreeWithNote},
+		{"a log", "u=1&a=1&b=2&c=\nd", "u=1&b=2&a=1&c=\nd", differ, agreeWithNote},
+		{"with old line ends", "u=1&a=1&b=2&c=\rd", "u=1&b=2&a=1&c=\rd", differ, agreeWithNote},
+		{"the same page needs no reading", "<a x=1&b=2", "<a x=1&b=2", agree, agree},
+		{"a page in a body", `{"p":"<a x=1&b=2&c=3"}`, `{"p":"<a x=1&c=3&b=2"}`, agreeWithNote, agreeWithNote},
+		{"in an element that cancels", `[0,"<a x=1&b=2&c=3"]`, `["<a x=1&c=3&b=2",0]`, agreeWithNote, agreeWithNote},
+		{"beside a form that moved", `["<a x=1&b=2","a=1&b=2"]`, `["<a x=1&b=2","b=2&a=1"]`, agree, agree},
+	} {
+		for exact, want := range map[bool]int{false: c.usual, true: c.exact} {
+			comparison := usual
+			comparison.Exact = exact
+			report, notes, _ := one(t, comparison, "text", c.baseline, c.candidate)
+			if strings.HasSuffix(report, "the bodies agree\n") != (want != differ) || strings.Contains(notes, "read as a form") != (want == agreeWithNote) {
+				t.Errorf("%s, exact %t: got %s%s", c.reason, exact, report, notes)
+			}
+		}
 	}
 }
 
@@ -39,6 +123,7 @@ func TestNotes(t *testing.T) {
 		{"files saved alike hide nothing", "\ufeffa\n", "\ufeffb\n", ""},
 		{"the newline may be the body's", "a", "a\n", "c was saved with a final newline"},
 		{"so may the mark", "[1]", "\ufeff[1]", "c was saved with a byte-order mark"},
+		{"or gzip", "[1]", zipped("[1]"), "c was saved with gzip"},
 		{"a failed download leaves nothing", "[1]", "", "c is empty"},
 		{"or a part", "[1]", "[1,\n", notJSON + "it ends too soon"},
 		{"a repeated name", "[1]", "{\"a\":1,\n\"a\":2}", notJSON + "line 2, column 1: duplicate"},
@@ -47,7 +132,7 @@ func TestNotes(t *testing.T) {
 		{"depth alone is no fault", "[1]", strings.Repeat("[", 20_000), notJSON + "the fault lies too deep"},
 		{"a comment first", "[1]", "// c\n[1]", notJSON + "line 1, column 1"},
 	} {
-		got := strings.Join(Notes(saved(t, "b", c.baseline), saved(t, "c", c.candidate)), "\n")
+		_, got, _ := one(t, usual, "text", c.baseline, c.candidate)
 		if !strings.HasPrefix(got, c.want) || strings.Contains(got, "\n") || c.want == "" && got != "" {
 			t.Errorf("%s: got %q", c.reason, got)
 		}
@@ -55,7 +140,7 @@ func TestNotes(t *testing.T) {
 }
 
 func TestIgnoreNotes(t *testing.T) {
-	if got := IgnoreNotes([]string{"$.a b[0][10].*", `$[""]["a.\"\n"].c\d`}); got != nil {
+	if got := ignoreNotes([]string{"$.a-b c[0][10]", `$["a.*, $.b"]`, "$[\"\xff.\"]", `$[""]["a.\"\n"].c\d`}); got != nil {
 		t.Errorf("well-formed paths: got %q", got)
 	}
 	for path, want := range map[string]string{
@@ -64,13 +149,19 @@ func TestIgnoreNotes(t *testing.T) {
 		"$":             "the whole body",
 		"$..a":          "at '..a'",
 		"$.a[*]":        "at '[*]'",
+		"$.a.*":         "use --mask",
+		"$..b":          "use --mask",
+		"$.a[]":         "use --mask",
+		"$.a,$.b":       "repeat --ignore",
+		"$.a $.b":       "repeat --ignore",
+		"$.a,b":         "repeat --ignore",
 		"$[01]":         "at '[01]'",
 		"$['a']":        "at '['a']'",
 		`$["a"]`:        `write ["a"] as .a`,
 		`$["a\u002eb"]`: `as ["a.b"]`,
 		`$["\x."]`:      "not a JSON string",
 	} {
-		if got := IgnoreNotes([]string{path}); len(got) != 1 || !strings.Contains(got[0], want) {
+		if got := strings.Join(ignoreNotes([]string{path}), "\n"); !strings.Contains(got, want) {
 			t.Errorf("%q: got %q, want %q in it", path, got, want)
 		}
 	}

@@ -3,8 +3,16 @@
 //
 //	pairs → masks → comparison → summary → report
 //
-// A pair is two bodies, read as people save them (body.go). What is known to be
-// noise is set aside (ignore.go), reference/bodydiff compares the rest, and the
-// result is written for a terminal (text.go) or for a program (json.go). No rule
-// of comparison lives here.
+// A [Pair] is two bodies that have not been read yet. They come from two files
+// (pair.go), two folders (folders.go) or files of lines (lines.go), and are read
+// as people save them (body.go).
+//
+// A [Comparison] sets the noise aside (mask.go, ignore.go) and hands each pair to
+// reference/bodydiff, where all the rules are (compare.go). It adds notes on
+// what the user may not have meant (notes.go).
+//
+// One pair is reported in full (one.go). Many are compared in parallel (many.go),
+// and each leaves only a small outcome, so memory does not grow with their
+// number. A [Summary] groups their differences by path and suggests masks
+// (summary.go). text.go, json.go and junit.go write the reports.
 package replay

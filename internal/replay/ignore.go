@@ -4,24 +4,40 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/display"
 )
 
 // step matches the first step of what follows a path's $ (B2, B14).
 var step = regexp.MustCompile(`^(?:\.[^.\[\]"]+|\[(?:0|[1-9][0-9]*)\]|\[("(?:[^"\\]|\\.)*")\])`)
 
-// IgnoreNotes returns a note for each path that cannot be meant as it stands.
-func IgnoreNotes(paths []string) (notes []string) {
+// ignoreNotes returns a note for each path that cannot be meant as it stands.
+func ignoreNotes(paths []string) (notes []string) {
 	for _, path := range paths {
-		if path == "$" {
-			notes = append(notes, "--ignore '$' passes over the whole body")
-		} else if fault := pathFault(path); fault != "" {
-			notes = append(notes, fmt.Sprintf("--ignore '%s' is malformed and matches nothing: %s", path, fault))
+		flag, fault := "--ignore '"+display.Literal(path)+"'", pathFault(path)
+		if fault != "" {
+			notes = append(notes, flag+" is malformed and matches nothing: "+fault)
+		}
+		switch bare := quotedKey.ReplaceAllString(path, "[0]"); {
+		case path == "$":
+			notes = append(notes, flag+" passes over the whole body")
+		case wildcard.MatchString(bare):
+			notes = append(notes, flag+" looks like a pattern, but --ignore has no wildcards; use --mask")
+		case list.MatchString(bare):
+			notes = append(notes, flag+" looks like a list, but is read as one path; repeat --ignore for each")
 		}
 	}
 	return notes
 }
+
+var (
+	list      = regexp.MustCompile(`,|[;|\s]\$[.\[]`)
+	wildcard  = regexp.MustCompile(`\*|\.\.|\[\]|\[[^\]]*[-:?,]`)
+	quotedKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
+)
 
 // pathFault says why no value can have this path, or returns "".
 func pathFault(path string) string {
@@ -34,7 +50,7 @@ func pathFault(path string) string {
 		if m == nil {
 			return fmt.Sprintf(`at '%s', expected .key, [index] or ["key"], with no wildcard`, rest)
 		}
-		if m[1] != "" {
+		if m[1] != "" && utf8.ValidString(m[1]) {
 			key, err := jsontext.AppendUnquote(nil, m[1])
 			if err != nil {
 				return m[1] + " is not a JSON string"

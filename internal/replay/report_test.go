@@ -1,22 +1,22 @@
 package replay
 
 import (
-	"io"
+	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-func report(t *testing.T, write func(io.Writer, bodydiff.Result), baseline, candidate string) string {
+func report(t *testing.T, format, baseline, candidate string) string {
 	t.Helper()
-	result, err := bodydiff.Compare([]byte(baseline), []byte(candidate), bodydiff.Options{})
+	report, _, err := one(t, usual, format, baseline, candidate)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var b strings.Builder
-	write(&b, result)
-	return b.String()
+	return report
 }
 
 func TestText(t *testing.T) {
@@ -26,7 +26,8 @@ func TestText(t *testing.T) {
 		{"look-alike values are spelled", `"\u00e9"`, `"e\u0301"`, "\"<U+00E9>\"\n  candidate  \"e<U+0301>\"\n"},
 		{"other text stays readable", `"\u00e9 1"`, `"\u00e9 2"`, "\"\u00e9 2\"\n"},
 		{"look-alike keys are spelled", `{"a":1}`, `{"\u0430":1}`, "spelled    $.<U+0430>\n"},
-		{"so is a final space", `{"a":1}`, `{"a ":1}`, "spelled    $.a<U+0020>\n"},
+		{"so is a final space", `{"a":1}`, `{"a ":1}`, "differs at $.a<U+0020>\n"},
+		{"a marker is not its character", `"<U+00A0>"`, `"\u00a0"`, "\"<U+003C>U+00A0>\"\n  candidate  \"<U+00A0>\"\n"},
 		{"a key cannot steer the terminal", `{"\u001bc\n":1}`, `{}`, "at $.<U+001B>c<U+000A>\n"},
 		{"nor can a value", `{"a":"\u009b\u202e"}`, `{}`, `"<U+009B><U+202E>"`},
 		{"nor an absorbed path", `{"\r":[1,2]}`, `{"\r":[2,1]}`, "absorbed $.<U+000D>:"},
@@ -35,17 +36,56 @@ func TestText(t *testing.T) {
 			"candidate  ..." + long[:30] + "2" + long[:69] + "... (1004 bytes)\n"},
 		{"one value may start the other", long, long + long, "baseline   ..." + long[:30] + "\" (502 bytes)\n"},
 	} {
-		if got := report(t, WriteText, c.baseline, c.candidate); !strings.Contains(got, c.want) {
+		if got := report(t, "text", c.baseline, c.candidate); !strings.Contains(got, c.want) {
 			t.Errorf("%s: no %q in\n%s", c.reason, c.want, got)
 		}
 	}
 }
 
 func TestJSONKeepsBytesApart(t *testing.T) {
-	got := report(t, WriteJSON, "\xff=\u202e&b=1", "b=\xfe&b=\ufffd")
-	for _, want := range []string{`"differences":["$.b","$.<0xFF>"]`, `"baseline":"\"\u202e\""`, `"[\"<0xFE>\",\"\ufffd\"]"`} {
+	got := report(t, "json", "\xff=\u202e&b=<0xFE>", "b=\xfe&b=\ufffd")
+	for _, want := range []string{`"differences":["$.b","$.<0xFF>"]`, `"baseline":"\"\u202e\""`, `"baseline":"\"\\u003c0xFE>\""`, `"[\"<0xFE>\",\"\ufffd\"]"`} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %s in %s", want, got)
+		}
+	}
+}
+
+func TestJSONValuesAreWhole(t *testing.T) {
+	long := `"` + strings.Repeat("é😀", 30_000) + `"`
+	var got struct{ Details []struct{ Baseline string } }
+	if err := json.Unmarshal([]byte(report(t, "json", long, "1")), &got); err != nil || got.Details[0].Baseline != long {
+		t.Errorf("the value did not come back: %v", err)
+	}
+}
+
+// Each key's printed path, and the mask that groups it, hide that key and no other.
+func TestPathsCanBeTypedBack(t *testing.T) {
+	keys := []string{"a", "a ", " ", "*", "\u00a0", "<U+00A0>", "<U+003C>U+00A0>", "\xff", "<0xFF>", "\xff.", "a.\t", "\t", `"]\`, "it's", "[0]", "#"}
+	baseline, candidate := "k=0&"+strings.Join(keys, "=1&")+"=1", "k=0&"+strings.Join(keys, "=2&")+"=2"
+	paths := func(c Comparison) (paths []string) {
+		report, _, _ := one(t, c, "text", baseline, candidate)
+		for line := range strings.SplitSeq(report, "\n") {
+			if path, ok := strings.CutPrefix(line, "differs at "); ok {
+				paths = append(paths, path)
+			}
+		}
+		return paths
+	}
+	all := paths(usual)
+	if len(all) != len(keys) {
+		t.Fatalf("got %q", all)
+	}
+	for i, path := range all {
+		mask, err := ParseMask(printed(maskOf(display.Unspell(path))))
+		if err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		ignoring, masking := usual, usual
+		ignoring.Ignore, masking.Masks = []string{display.Unspell(path)}, []bodydiff.Mask{mask}
+		want := slices.Concat(all[:i], all[i+1:])
+		if !slices.Equal(paths(ignoring), want) || !slices.Equal(paths(masking), want) {
+			t.Errorf("%s: --ignore leaves %q and --mask %q", path, paths(ignoring), paths(masking))
 		}
 	}
 }

@@ -1,49 +1,56 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-// WriteText writes r for a terminal.
-func WriteText(w io.Writer, r bodydiff.Result) {
-	for _, d := range r.Differences {
-		writeDifference(w, d)
+// pairText reports one pair for a terminal.
+type pairText struct{ differences, absorbed files.Spool }
+
+func (t *pairText) add(f bodydiff.Finding) {
+	path := display.Exact(f.Path)
+	if f.Absorbed {
+		fmt.Fprintf(&t.absorbed, "absorbed %s: the same elements in another order\n", path)
+		return
 	}
-	for _, path := range r.Absorbed {
-		fmt.Fprintf(w, "absorbed %s: the same elements in another order\n", display.Text(path))
+	w := &t.differences
+	fmt.Fprintf(w, "differs at %s\n", showFinalSpace(path))
+	// A key on one side only may have a look-alike on the other.
+	if spelled := display.Spell(f.Path); spelled != path && (f.Baseline == "" || f.Candidate == "") {
+		fmt.Fprintf(w, "  spelled    %s\n", showFinalSpace(spelled))
 	}
-	if n := len(r.Differences); n > 0 {
-		fmt.Fprintf(w, "the bodies disagree: %s\n", display.Count(n, "difference"))
-	} else {
-		fmt.Fprintln(w, "the bodies agree")
+	baseline, candidate := excerpts(f.Baseline, f.Candidate)
+	fmt.Fprintf(w, "  baseline   %s\n  candidate  %s\n", baseline, candidate)
+	for _, entry := range f.Entered {
+		fmt.Fprintf(w, "  inside     the %s in the string at %s\n", carries(entry), printed(entry.Path))
 	}
 }
 
-func writeDifference(w io.Writer, d bodydiff.Difference) {
-	path := display.Text(d.Path)
-	fmt.Fprintf(w, "differs at %s\n", path)
-	// A key on one side only may have a look-alike on the other.
-	spelled := display.Spell(d.Path)
-	if rest, ok := strings.CutSuffix(spelled, " "); ok {
-		spelled = rest + "<U+0020>"
+func (t *pairText) finish(w io.Writer, differences int, masks []maskCount) error {
+	for _, part := range []*files.Spool{&t.differences, &t.absorbed} {
+		if _, err := part.WriteTo(w); err != nil {
+			return err
+		}
 	}
-	if spelled != path && (d.Baseline == "" || d.Candidate == "") {
-		fmt.Fprintf(w, "  spelled    %s\n", spelled)
+	for _, m := range masks {
+		fmt.Fprintln(w, m)
 	}
-	baseline, candidate := excerpts(tidy(d.Baseline), tidy(d.Candidate))
-	fmt.Fprintf(w, "  baseline   %s\n  candidate  %s\n", baseline, candidate)
-	for _, entry := range d.Entered {
-		fmt.Fprintf(w, "  inside     the %s in the string at %s\n", carries(entry), display.Text(entry.Path))
+	if differences > 0 {
+		fmt.Fprintf(w, "the bodies disagree: %s\n", display.Count(differences, "difference"))
+	} else {
+		fmt.Fprintln(w, "the bodies agree")
 	}
+	return nil
 }
+
+func (t *pairText) Close() error { return errors.Join(t.differences.Close(), t.absorbed.Close()) }
 
 func carries(entry bodydiff.Entry) string {
 	if entry.Form {
@@ -52,41 +59,94 @@ func carries(entry bodydiff.Entry) string {
 	return "document"
 }
 
-// tidy drops the whitespace and the needless escapes of a value, so that two
-// values first differ where it matters.
-func tidy(value string) string {
-	tidied, err := jsontext.AppendFormat(nil, value)
-	if err != nil {
-		return value // absent, or with ill-formed bytes
-	}
-	return string(tidied)
+// replayText reports many pairs for a terminal: a line for each that does not
+// agree, and then the summary.
+type replayText struct {
+	w        io.Writer
+	progress display.Progress
 }
 
-// An excerpt is about width characters long. In a longer value it starts lead
-// characters before the first that differs.
-const width, lead = 100, 30
+func (t replayText) add(o *outcome) error {
+	if o.agrees() {
+		return nil
+	}
+	word := "differs"
+	if o.err != nil {
+		word = "error  "
+	}
+	t.progress.Clear()
+	_, err := fmt.Fprintf(t.w, "%s  %s: %s\n", word, display.Exact(o.name), o.reason())
+	if buffer, ok := t.w.(interface{ Flush() error }); ok && err == nil && t.progress.Shown() {
+		return buffer.Flush() // half a line would run into the bar
+	}
+	return err
+}
 
-func excerpts(baseline, candidate string) (string, string) {
-	first := display.FirstDifference(baseline, candidate)
-	long, before := max(len(baseline), len(candidate)) > width, first
-	if long && first > width-lead {
-		before = lead
+// reason says in one line why a pair does not agree.
+func (o *outcome) reason() string {
+	const pathsShown = 3
+	switch {
+	case o.err != nil:
+		return display.Exact(o.err.Error())
+	case o.missing != "":
+		return "it has no " + o.missing
 	}
-	show := display.Text
-	if baseline != "" && candidate != "" && !(asciiAt(baseline, first) && asciiAt(candidate, first)) {
-		show = display.Spell // they may look alike
+	var paths []string
+	for _, path := range o.paths[:min(len(o.paths), pathsShown)] {
+		paths = append(paths, printed(path))
 	}
-	shared, restBaseline, restCandidate := display.Excerpts(baseline, candidate, before, width-before, strings.Clone)
-	excerpt := func(value, rest string) string {
-		switch {
-		case value == "":
-			return "(absent)"
-		case shared+rest != value:
-			return fmt.Sprintf("%s (%d bytes)", show(shared+rest), len(value))
+	if more := o.differences - len(paths); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths, ", "), more)
+	}
+	return strings.Join(paths, ", ")
+}
+
+func (t replayText) finish(s *Summary) error {
+	if s.differ+s.errors > 0 {
+		fmt.Fprintln(t.w)
+	}
+	for _, g := range s.sorted() {
+		fmt.Fprintf(t.w, "%s\n  example    %s in %s\n%s", s.sentence(g), printed(g.example.path), display.Exact(g.example.pair), g.example.values())
+	}
+	if s.ungrouped > 0 {
+		fmt.Fprintf(t.w, "more paths, too many or too long to group, differ in %d of %d\n", s.ungrouped, s.compared())
+	}
+	if len(s.groups)+s.ungrouped > 0 {
+		fmt.Fprintln(t.w)
+	}
+	if masks := s.suggestions(); len(masks) > 0 {
+		fmt.Fprintln(t.w, "If what differs in nearly every pair is noise, hide it with:")
+		for _, mask := range masks {
+			fmt.Fprintln(t.w, "  --mask", display.ShellWord(printed(mask)))
 		}
-		return show(value)
+		fmt.Fprintln(t.w)
 	}
-	return excerpt(baseline, restBaseline), excerpt(candidate, restCandidate)
+	for _, m := range s.masks {
+		fmt.Fprintln(t.w, m)
+	}
+	_, err := fmt.Fprintln(t.w, s.totals())
+	return err
 }
 
-func asciiAt(s string, i int) bool { return i >= len(s) || s[i] < utf8.RuneSelf }
+func (e example) values() string {
+	return fmt.Sprintf("  baseline   %s\n  candidate  %s\n", e.baseline, e.candidate)
+}
+
+func (s *Summary) sentence(g *group) string {
+	sentence := fmt.Sprintf("%s differs in %d of %d", printed(g.mask), g.pairs, s.compared())
+	if g.moved > 0 {
+		sentence += fmt.Sprintf(" (in %d its values only changed places)", g.moved)
+	}
+	return sentence
+}
+
+func (s *Summary) totals() string {
+	totals := fmt.Sprintf("%s: %d agree, %d differ", display.Count(s.agree+s.differ+s.errors, "pair"), s.agree, s.differ)
+	if s.unpartnered > 0 {
+		totals += fmt.Sprintf(" (%d for want of a partner)", s.unpartnered)
+	}
+	if s.errors > 0 {
+		totals += fmt.Sprintf(", %d could not be compared", s.errors)
+	}
+	return totals
+}

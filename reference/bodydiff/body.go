@@ -14,8 +14,8 @@ type Body struct {
 	// node's id is its place in that order. Pages spare us moving them as they grow.
 	pages []*[pageSize]node
 	count uint32
-	// decoded holds the content of each document and form, by its id, if
-	// escapes make that differ from what is written.
+	// decoded holds the content of each document and form that has escapes, by
+	// its id. A short one is decoded anew, as its entry would outweigh it.
 	decoded map[uint32][]byte
 	fault   error
 	hidden  []int

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/conform/conform/internal/dev/bodytest"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -21,6 +22,24 @@ func compare(t testing.TB, baseline, candidate string, opts bodydiff.Options) bo
 		t.Fatal(err)
 	}
 	return result
+}
+
+func read(t testing.TB, reader bodydiff.Reader, text string) *bodydiff.Body {
+	t.Helper()
+	body, err := reader.Read([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return body
+}
+
+func walk(t testing.TB, reader bodydiff.Reader, baseline, candidate string, opts bodydiff.Options) (found []bodydiff.Finding) {
+	t.Helper()
+	err := bodydiff.Walk(read(t, reader, baseline), read(t, reader, candidate), opts, func(f bodydiff.Finding) { found = append(found, f) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
 }
 
 func TestDifferences(t *testing.T) {
@@ -61,6 +80,71 @@ func TestPathsNamesEachOnce(t *testing.T) {
 	got := compare(t, `[0,1]`, `[2,3,0,4]`, bodydiff.Options{}).Paths()
 	if diff := cmp.Diff([]string{"$[1]", "$[3]"}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestWalkMarksRepeatedPaths(t *testing.T) {
+	repeats := 0
+	for seed := range uint64(seeds) {
+		c, seen := bodytest.Random(seed), map[string]bool{}
+		for _, f := range walk(t, bodydiff.Reader{}, c.Baseline, c.Candidate, c.Options) {
+			if f.Absorbed {
+				continue
+			}
+			if f.Repeated != seen[f.Path] {
+				t.Fatalf("%+v: %+v", c, f)
+			}
+			if f.Repeated {
+				repeats++
+			}
+			seen[f.Path] = true
+		}
+	}
+	if repeats == 0 {
+		t.Error("no case repeats a path")
+	}
+}
+
+func TestIsTextMakesAFormOpaque(t *testing.T) {
+	reader := bodydiff.Reader{IsText: func(_ []byte, whole bool) bool { return whole }}
+	for _, c := range []struct {
+		reason, baseline, candidate string
+		differences                 int
+	}{
+		{"the order of a text counts", "a=1&b=2", "b=2&a=1", 1},
+		{"a string in JSON is no whole body", `"a=1&b=2"`, `"b=2&a=1"`, 0},
+		{"strings of different sorts are compared as they are", "a=1&b=2", `"a=1&b=2"`, 0},
+	} {
+		if got := walk(t, reader, c.baseline, c.candidate, bodydiff.Options{}); len(got) != c.differences {
+			t.Errorf("%s: got %+v", c.reason, got)
+		}
+	}
+}
+
+func TestAfford(t *testing.T) {
+	refusal := errors.New("no room")
+	reader := bodydiff.Reader{Afford: func(bytes int64) error {
+		if bytes > 4<<20 {
+			return refusal
+		}
+		return nil
+	}}
+	dense := "[" + strings.Repeat("0,", 200_000)
+	for _, c := range []struct {
+		reason, body string
+		want         error
+	}{
+		{"many values take room", dense + "0]", refusal},
+		{"in a document too", quote(dense + "0]"), refusal},
+		{"and in a form", strings.Repeat("a=&", 200_000) + "a=", refusal},
+		{"each document is a copy", embed(20, `["`+strings.Repeat("x", 400_000)+`"]`), refusal},
+		{"control characters grow when they are quoted", strings.Repeat("\x00", 400_000), refusal},
+		{"one string of that size does not", quote(strings.Repeat("0,", 200_000)), nil},
+		{"nor does text that only starts as JSON", dense, nil},
+	} {
+		if _, err := reader.Read([]byte(c.body)); err != c.want {
+			t.Errorf("%s: got %v", c.reason, err)
+		}
 	}
 }
 

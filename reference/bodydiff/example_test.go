@@ -41,3 +41,33 @@ func ExampleOptions() {
 	// differences [] absorbed [$.tags]
 	// differences [$.tags[0] $.tags[1]] absorbed []
 }
+
+// Each attempt has a new id, and they come in another order. With the ids
+// hidden, the attempts that agree cancel, and the real change is left.
+func ExampleMask() {
+	mask, err := bodydiff.ParseMask("$.attempts[*].id")
+	if err != nil {
+		log.Fatal(err)
+	}
+	reader := bodydiff.Reader{Masks: []bodydiff.Mask{mask}}
+	baseline, err := reader.Read([]byte(`{"attempts": [{"id": 1, "fee": 10}, {"id": 2, "fee": 20}]}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	candidate, err := reader.Read([]byte(`{"attempts": [{"id": 3, "fee": 25}, {"id": 4, "fee": 10}]}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = bodydiff.Walk(baseline, candidate, bodydiff.Options{}, func(f bodydiff.Finding) {
+		if !f.Absorbed {
+			fmt.Println(f.Path, f.Baseline, f.Candidate)
+		}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("hidden", baseline.Hidden(), candidate.Hidden())
+	// Output:
+	// $.attempts[1].fee 20 25
+	// hidden [2] [2]
+}

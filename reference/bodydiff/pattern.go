@@ -33,7 +33,10 @@ func ParseMask(pattern string) (Mask, error) {
 	return m, nil
 }
 
-const blanks = " \t\r\n"
+const (
+	blanks   = " \t\r\n"
+	maxIndex = 1<<53 - 1 // RFC 9535, section 2.1
+)
 
 var (
 	bareName   = regexp.MustCompile(`^[^.\[\]"]+`)
@@ -94,8 +97,8 @@ func (s *step) parseSelector(text string) (rest string, err error) {
 		s.names = append(s.names, name)
 		return text[len(quoted):], err
 	case digits != "":
-		index, err := strconv.ParseInt(digits, 10, 54) // the range of I-JSON
-		if err != nil {
+		index, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil || index > maxIndex || index < -maxIndex {
 			return "", fmt.Errorf("the index %s is out of range", digits)
 		}
 		s.indexes = append(s.indexes, index)

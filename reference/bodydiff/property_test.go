@@ -26,6 +26,14 @@ func TestAgreesWithTheNaiveEngine(t *testing.T) {
 	}
 }
 
+// With one or two digests for all values, only a real comparison tells them apart.
+func TestNoAnswerRestsOnADigest(t *testing.T) {
+	for _, bits := range []uint32{0, 1} {
+		bodydiff.KeepDigestBits(t, bits)
+		TestAgreesWithTheNaiveEngine(t)
+	}
+}
+
 func checkAgainstNaive(t *testing.T, c bodytest.Case, result bodydiff.Result) {
 	t.Helper()
 	got := bodytest.Answer(result.Paths(), result.Absorbed)

@@ -89,7 +89,7 @@ func (r *reading) string(n *node, written []byte, d depth) (err error) {
 	} else {
 		err = r.formOrOpaque(n, s)
 	}
-	if n.kind != opaque && r.hold(s, written) > 0 {
+	if n.kind != opaque && len(s) > bytesPerCopy && r.hold(s, written) > 0 {
 		r.decoded[id] = s
 	}
 	return err
