@@ -4,7 +4,7 @@
 // function from the text of a request to the text of its answer.
 //
 //	func TestConformance(t *testing.T) {
-//		conformtest.RunFunc(t, conformtest.Options{Require: []string{"diff", "v3"}}, answer)
+//		conformtest.RunFunc(t, conformtest.Options{Profiles: []string{"writer-v3"}}, answer)
 //	}
 //
 // Each case is a subtest of its own name, so go test's -run and -skip choose
@@ -15,7 +15,7 @@
 // A case is skipped if it needs something that the target does not claim, or if
 // it is a known failure. The test fails if any other case fails, and also if
 // there is no handshake, no case is judged, the run is given up, a known
-// failure is stale or a requirement is not met.
+// failure is stale, or a requirement or a profile is not met.
 package conformtest
 
 import (
@@ -33,6 +33,7 @@ import (
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/report"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
@@ -52,6 +53,15 @@ type Options struct {
 
 	// Timeout limits one whole exchange. Zero means 10 seconds.
 	Timeout time.Duration
+
+	// Profiles lists the profiles to run, such as "writer-v3", in place of the
+	// whole suite. The test fails unless each is earned but for known failures.
+	// A -run or -skip that leaves out one of their cases fails it too.
+	Profiles []string
+
+	// Suite is the number of the suite to run. Zero means the one that the
+	// KnownFailures file was written for, or else the newest.
+	Suite int
 }
 
 // RunFunc runs the suite against a function, which gets the JSON text of one
@@ -103,7 +113,7 @@ func runSuite(t *testing.T, opts Options, to *target.Target) {
 		t.Fatal("conformtest: " + display.Lines(err.Error()))
 	}
 	config.Target = to
-	config.Rerun = func(name string) string { return rerun(t.Name() + "/" + name) }
+	config.Rerun = func(cases string) string { return rerun(t.Name(), cases) }
 	s, err := runner.Start(t.Context(), config)
 	if err != nil {
 		t.Fatal("conformtest: " + explain(err))
@@ -121,7 +131,7 @@ func runSuite(t *testing.T, opts Options, to *target.Target) {
 	if len(chosen) < len(s.Cases) {
 		s.Cases, s.Filter = chosen, suite.Filter{Run: []string{"(as go test chose)"}}
 	}
-	conclude(t, s.Report())
+	conclude(t, s.Report(t.Context()))
 }
 
 func (o Options) config() (config runner.Config, err error) {
@@ -141,7 +151,15 @@ func (o Options) config() (config runner.Config, err error) {
 			return config, err
 		}
 	}
-	config.Corpus, err = corpus.Embedded()
+	if config.Profiles, err = profile.Parse(o.Profiles); err != nil {
+		return config, fmt.Errorf("Options.Profiles: %w", err)
+	}
+	if o.Suite == 0 {
+		if o.Suite, config.Notes, err = config.Known.Pin(); err != nil {
+			return config, err
+		}
+	}
+	config.Corpus, err = corpus.Suite(cmp.Or(o.Suite, corpus.Newest))
 	return config, err
 }
 
@@ -167,6 +185,10 @@ func conclude(t *testing.T, r *result.Report) {
 		t.Error("problem: " + inOptions(display.Lines(problem)))
 	}
 	t.Logf("%s %s, suite version %s, digest %s: %s", r.Target.Name, r.Target.Version, r.Suite.Version, r.Suite.Digest, r.Summary)
+	for _, note := range r.Notes {
+		t.Log("note: " + inOptions(note))
+	}
+	t.Log("profiles earned: " + cmp.Or(strings.Join(r.Profiles, ", "), "none"))
 	t.Logf("%s: %s", r.Verdict, r.Conclusion)
 	if !r.Verdict.Green() {
 		t.Fail()
@@ -184,10 +206,20 @@ func explain(err error) string {
 
 // inOptions names the option where a message names the command line's flag.
 func inOptions(message string) string {
-	return strings.ReplaceAll(message, "(--timeout)", "(Options.Timeout)")
+	return strings.NewReplacer("(--timeout)", "(Options.Timeout)", "give --suite", "set Options.Suite to").Replace(message)
 }
 
-// rerun returns the command that runs the subtest of that full name alone.
-func rerun(name string) string {
-	return "go test -run " + display.ShellWord("^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+// rerun returns the command that runs some cases of a test alone. They are given
+// as for --run: names, or prefixes that end in *, between commas.
+func rerun(test, cases string) string {
+	var patterns []string
+	for glob := range strings.SplitSeq(cases, ",") {
+		name, isPrefix := strings.CutSuffix(test+"/"+glob, "*")
+		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")
+		if !isPrefix {
+			pattern += "$"
+		}
+		patterns = append(patterns, pattern)
+	}
+	return "go test -run " + display.ShellWord(strings.Join(patterns, "|"))
 }

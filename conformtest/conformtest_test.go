@@ -73,8 +73,8 @@ type trial struct {
 }
 
 var trials = map[string]trial{
-	"whole suite": {target: "right", run: ".", opts: conformtest.Options{Require: []string{"all"}},
-		want: []string{`--- PASS: TestUser/` + example, `conformant: all \d+ cases passed`, `digest [0-9a-f]{64}`}},
+	"whole suite": {target: "right", run: ".", opts: conformtest.Options{Require: []string{"all"}, Suite: 1},
+		want: []string{`--- PASS: TestUser/` + example, `conformant: all 1837 cases passed`, `digest [0-9a-f]{64}`}},
 	"command": {target: "right", command: true, want: []string{`partial: 1 case passed .* filtered run`}},
 	"only chosen cases are asked": {target: "counting",
 		want: []string{`\A=== RUN +TestUser\n=== RUN +TestUser/` + example + `\nasked\n(=== NAME.*\n)? +\S+ conform reference`}},
@@ -90,7 +90,16 @@ var trials = map[string]trial{
 	"nil function":    {target: "none", fails: true, want: []string{`the function is nil`}},
 	"nothing claimed": {target: "no claims", run: ".", fails: true, want: []string{`no case was judged`}},
 	"nothing chosen":  {target: "right", run: "mistyped", fails: true, want: []string{`no case was judged`}},
-	"given up, though all may fail": {target: "hanging", run: ".", known: "*", opts: conformtest.Options{Timeout: time.Second},
+	"profile": {target: "without diff", run: ".", opts: conformtest.Options{Profiles: []string{"graph-v1"}},
+		want: []string{`conformant: graph-v1, suite 2`}},
+	"profile, not claimed": {target: "without diff", run: ".", opts: conformtest.Options{Profiles: []string{"writer-v3"}},
+		fails: true, want: []string{`writer-v3 is not earned: the target does not claim diff`}},
+	"profile, not all chosen": {target: "right", opts: conformtest.Options{Profiles: []string{"writer-v3"}},
+		fails: true, want: []string{`writer-v3 is not earned: a filter left out`}},
+	"profile, mistyped": {target: "right", opts: conformtest.Options{Profiles: []string{"writer"}}, fails: true, want: []string{`no profile "writer"`}},
+	"suite, unknown":    {target: "right", opts: conformtest.Options{Suite: 99}, fails: true, want: []string{`no suite 99`}},
+	"suite, pinned":     {target: "right", known: "graph/*", want: []string{`suite version 1,`, `pins suite 1; .* set Options.Suite to 2`}},
+	"given up": {target: "hanging", run: ".", opts: conformtest.Options{Timeout: time.Second},
 		fails: true, want: []string{`given up: 5 cases in a row .*\(Options.Timeout\)`}},
 	"known failure": {target: "wrong bytes", known: "\ufeff# soon\r\ndiff/*\r\n",
 		want: []string{`--- SKIP: TestUser/` + example, `known failure: the bytes differ`, `apart from 1 known failure`}},

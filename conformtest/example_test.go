@@ -14,19 +14,19 @@ var t *testing.T
 
 func ExampleRunCommand() {
 	conformtest.RunCommand(t, conformtest.Options{
-		Require:       []string{"diff", "verify", "v3"},
+		Profiles:      []string{"writer-v3", "verifier"},
 		KnownFailures: "testdata/known-failures.txt",
 		Timeout:       30 * time.Second,
 	}, "python3", "adapter.py")
 }
 
 func ExampleRunFunc() {
-	conformtest.RunFunc(t, conformtest.Options{Require: []string{"encode_value"}}, answer)
+	conformtest.RunFunc(t, conformtest.Options{Profiles: []string{"encoder"}}, answer)
 }
 
 // The example's adapter is a whole one.
 func TestExampleAdapter(t *testing.T) {
-	conformtest.RunFunc(t, conformtest.Options{Require: []string{"encode_value"}}, answer)
+	conformtest.RunFunc(t, conformtest.Options{Profiles: []string{"encoder"}}, answer)
 }
 
 // answer is an adapter that claims encode_value alone.
@@ -34,7 +34,7 @@ func answer(text []byte) []byte {
 	var request struct {
 		ID    int
 		Op    string
-		Value any
+		Value json.RawMessage
 	}
 	reply := map[string]any{}
 	if err := json.Unmarshal(text, &request); err != nil {
@@ -42,7 +42,9 @@ func answer(text []byte) []byte {
 	} else if request.Op == "describe" {
 		reply = map[string]any{"name": "example", "version": "1.0.0",
 			"ops": []string{"encode_value"}, "schema_versions": []int{}, "features": []string{}}
-	} else if bytes, err := canonical.Encode(untag(request.Value)); err != nil {
+	} else if value, err := conformtest.Untag(request.Value); err != nil {
+		reply["error"] = err.Error()
+	} else if bytes, err := canonical.Encode(value); err != nil {
 		reply["refusal"] = map[string]any{"code": "uncanonical.label_value"}
 	} else {
 		reply["bytes"] = string(bytes)
@@ -50,24 +52,4 @@ func answer(text []byte) []byte {
 	reply["id"] = request.ID
 	text, _ = json.Marshal(reply)
 	return text
-}
-
-// untag builds a request's value. With no feature claimed, the only tag is $int.
-func untag(v any) any {
-	switch v := v.(type) {
-	case float64:
-		return int64(v)
-	case []any:
-		for i := range v {
-			v[i] = untag(v[i])
-		}
-	case map[string]any:
-		if digits, ok := v["$int"].(string); ok && len(v) == 1 {
-			return json.Number(digits)
-		}
-		for key := range v {
-			v[key] = untag(v[key])
-		}
-	}
-	return v
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/report"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
@@ -25,7 +26,7 @@ import (
 func runSuite(t *testing.T, config runner.Config) string {
 	t.Helper()
 	var err error
-	if config.Corpus, err = corpus.Embedded(); err != nil {
+	if config.Corpus, err = corpus.Suite(1); err != nil {
 		t.Fatal(err)
 	}
 	r, err := runner.Run(t.Context(), config)
@@ -54,6 +55,7 @@ func TestReports(t *testing.T) {
 	spaced := edit{`"bytes":"{`, `"bytes":"{ `}
 	excused := spoiled("diff/example/*", spaced)
 	excused.Known, _ = runner.ParseKnown("known.txt", []byte("diff/*"))
+	encoder := runner.Config{Timeout: time.Minute, Target: target.Func("reference", adapter.Answer), Profiles: profile.All[:1]}
 	givenUp := runner.Config{Timeout: time.Second, Target: target.Func("hanging", func(request []byte) []byte {
 		if !bytes.Contains(request, []byte(`"op":"describe"`)) {
 			<-t.Context().Done()
@@ -70,6 +72,9 @@ func TestReports(t *testing.T) {
 			{`"verdict":"conformant"`, `"verdict":"ok"`}, {`"format":1`, `"format":2`}, {`"results"`, `"cases"`},
 			{`"complete":true`, `"complete":false`}, {`"status":"passed"`, `"status":"failed"`}, {`"skipped":0`, `"skipped":1`},
 			{`"digest":"`, `"digest":"x`}, {`"problems":[]`, `"problems":["p"]`}, {`"causes":[]`, `"causes":null`},
+		}},
+		"profile": {encoder, []edit{
+			{`"requested_profiles":`, `"was":`}, {`"status":"earned"`, `"status":"failed"`}, {`"profiles":["encoder"]`, `"profiles":[]`}, {`"date":"`, `"date":"x`},
 		}},
 		"mismatch": {spoiled("diff/example/*", spaced), []edit{
 			{`"verdict":"failed"`, `"verdict":"partial"`}, {`"offset":1`, `"offset":-1`}, {`"hex":`, `"xeh":`}, {`"smallest"`, `"least"`},

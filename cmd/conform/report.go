@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/report"
 	"github.com/conform/conform/internal/suite/result"
@@ -20,11 +21,12 @@ func newReport() *cobra.Command {
 		Use:   "report RUN.json...",
 		Short: "Render saved runs, alone or side by side",
 		Long: `Report renders runs that 'conform run --format json' saved. One run looks as it
-would have then. Several stand side by side, rule by rule; for two runs of one
-implementation, the older first, it also lists what broke and what was fixed.
---format svg gives a badge.
+would have then. Several stand side by side, by profile and by rule; for two runs
+of one implementation, the older first, it also lists what broke and what was
+fixed. --format svg gives a badge.
 
-The status is 0 if the report was written, whatever the runs' verdicts.`,
+The status is 0 if the report was written, whatever the runs' verdicts. A file
+that contradicts itself or the suite that it names is refused.`,
 		Example: `  conform report run.json --format html --output run.html
   conform report before.json after.json
   conform report run.json --format svg --output badge.svg`,
@@ -50,6 +52,11 @@ The status is 0 if the report was written, whatever the runs' verdicts.`,
 			if !textOnStdout {
 				for _, warning := range report.Warnings(runs) {
 					fmt.Fprintln(cmd.ErrOrStderr(), "conform: warning:", warning)
+				}
+			}
+			for _, r := range runs {
+				if r.Suite.Embedded && r.Verdict.Green() && !r.Checkable() {
+					fmt.Fprintf(cmd.ErrOrStderr(), "conform: warning: %s names a suite that this tool does not know, so its cases were not checked\n", display.Text(r.Path))
 				}
 			}
 			return files.Write(out, func(w io.Writer) error {

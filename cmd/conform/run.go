@@ -6,14 +6,18 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 type runFlags struct {
@@ -32,9 +36,12 @@ func newRun() *cobra.Command {
 		Use:   "run [flags] [-- COMMAND ARG...]",
 		Short: "Test an implementation against the suite",
 		Long: `Run puts the suite to an adapter, a process or an HTTP endpoint, and reports the
-bytes that differ and the likely bugs behind them. With no target, it tests the
-built-in reference.`,
+bytes that differ and the likely bugs behind them. With --as, it tests a program
+that has no adapter. With no target, it tests the built-in reference.
+
+With --profile, the verdict is about those profiles alone.`,
 		Example: `  conform run -- python3 adapter.py
+  conform run --profile writer-v3 --as diff -- ./mydiff {declared} {observed} {window}
   conform run --url http://127.0.0.1:8080/ --rule V4
   conform run --require diff,v3 --known-failures known.txt --report junit=junit.xml -- ./adapter`,
 		RunE: f.run,
@@ -44,7 +51,7 @@ built-in reference.`,
 	f.reportFlags.add(cmd)
 	countFlag(cmd, &f.jobs, "jobs", 1, "use `N` processes or connections at once")
 	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless these were claimed and judged: a `LIST` such as diff,v3,bytes, or all")
-	textFlag(cmd, &f.known, "known-failures", "`FILE` of the names or globs of cases that are known to fail")
+	textFlag(cmd, &f.known, "known-failures", "`FILE` of the cases that are known to fail; it also pins the claims and the suite")
 	cmd.Flags().BoolVar(&f.updateKnown, "update-known-failures", false, "create or rewrite that file to fit this run")
 	return cmd
 }
@@ -58,12 +65,16 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	for _, glob := range f.filter.Skip {
-		if !slices.ContainsFunc(config.Corpus.Cases, func(c suite.Case) bool { return c.Matches(glob) }) {
+		matches := func(c suite.Case) bool { return c.Matches(glob) }
+		if !slices.ContainsFunc(config.Corpus.Cases, matches) && (config.Added == nil || !slices.ContainsFunc(config.Added.Cases, matches)) {
 			fmt.Fprintf(os.Stderr, "conform: --skip %s matches no case\n", display.Text(glob))
 		}
 	}
 	r, err := runner.Run(cmd.Context(), config)
 	if err != nil {
+		for _, note := range config.Notes {
+			fmt.Fprintln(os.Stderr, "conform:", note)
+		}
 		return withStderr(err)
 	}
 	err = f.write(r)
@@ -88,15 +99,38 @@ func (f *runFlags) config(cmd *cobra.Command, args []string) (config runner.Conf
 	if config.Target, err = f.target(cmd, args); err != nil {
 		return config, err
 	}
-	config.Rerun = f.rerun(config.Target, f.vectors)
+	if config.Profiles, err = profile.Parse(f.profiles); err != nil {
+		return config, usageError(cmd, err)
+	}
+	if len(f.profiles) > 0 && len(f.vectors) > 0 && f.suite == 0 {
+		return config, hinted{errors.New("a profile is earned on the embedded suite, which --vectors replaces"),
+			fmt.Sprintf("to run both, add --suite %d", corpus.Newest)}
+	}
 	if config.Required, err = runner.ParseRequired(f.require); err != nil {
 		return config, usageError(cmd, err)
 	}
 	if config.Known, err = f.readKnown(cmd); err != nil {
 		return config, err
 	}
-	config.Corpus, err = f.corpus()
+	if f.suite == 0 && len(f.vectors) == 0 && !f.updateKnown {
+		if f.suite, config.Notes, err = config.Known.Pin(); err != nil {
+			return config, err
+		}
+	}
+	config.Corpus, config.Added, err = f.corpus()
+	config.Rerun = f.rerunLine(config.Target)
 	return config, err
+}
+
+// rerunLine returns what spells the command that puts some cases to t again.
+func (f *runFlags) rerunLine(t *target.Target) func(cases string) string {
+	flags := f.suiteFlags.words()
+	if f.timeout != target.DefaultTimeout {
+		flags = append(flags, "--timeout", f.timeout.String())
+	}
+	return func(cases string) string {
+		return strings.Join(slices.Concat([]string{program(), "run", "--run", display.ShellWord(cases)}, flags, t.Args), " ")
+	}
 }
 
 func (f *runFlags) readKnown(cmd *cobra.Command) (*runner.Known, error) {
@@ -115,7 +149,9 @@ func (f *runFlags) readKnown(cmd *cobra.Command) (*runner.Known, error) {
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case missing && !f.updateKnown:
 		return nil, hinted{err, "create it with --update-known-failures"}
-	case err != nil && !missing:
+	case missing:
+		return runner.NewKnown(files.Name(f.known)), nil
+	case err != nil:
 		return nil, err
 	}
 	return runner.ParseKnown(files.Name(f.known), text)

@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 	"io"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,9 +33,9 @@ func (f *reportFlags) add(cmd *cobra.Command) {
 
 // check finds, before the run, what would keep its reports from being written.
 func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []string) error {
-	taken := map[string]bool{}
+	var taken []string
 	if !files.IsStdout(knownFailures) {
-		taken[absolute(knownFailures)] = true
+		taken = append(taken, knownFailures)
 	}
 	if f.output == "" {
 		f.output = "-"
@@ -46,7 +46,7 @@ func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []
 		switch {
 		case !known || path == "":
 			return usagef(cmd, "--report %q is not FORMAT=FILE with one of %s", spec, strings.Join(report.Names(), ", "))
-		case taken[absolute(path)]:
+		case slices.ContainsFunc(taken, func(other string) bool { return files.SameOutput(path, other) }):
 			return usagef(cmd, "%q is named for two purposes", path)
 		}
 		if err := files.CheckOutput(path, append([]string{knownFailures}, command...)...); err != nil {
@@ -55,17 +55,10 @@ func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []
 		if name == "text" && files.IsStdout(path) {
 			format.Write = report.Terminal
 		}
-		taken[absolute(path)] = true
+		taken = append(taken, path)
 		f.destinations = append(f.destinations, destination{format, path})
 	}
 	return nil
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
 }
 
 // write goes on after a report that cannot be written, so that the others are not lost.

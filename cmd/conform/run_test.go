@@ -113,8 +113,8 @@ func TestLogsAndCRLFAreHarmless(t *testing.T) {
 
 func TestJobsChangeNothing(t *testing.T) {
 	t.Parallel()
-	one := call(t, "run", "--rule", "V5", "--format", "json", "--", "unruly", "slash")
-	if many := call(t, "run", "--rule", "V5", "--format", "json", "--jobs", "4", "--", "unruly", "slash"); many != one || one.status != 1 {
+	one := call(t, "run", "--suite", "1", "--rule", "V5", "--format", "json", "--", "unruly", "slash")
+	if many := call(t, "run", "--suite", "1", "--rule", "V5", "--format", "json", "--jobs", "4", "--", "unruly", "slash"); many != one || one.status != 1 {
 		t.Errorf("the reports differ, or the exit status %d is not 1", one.status)
 	}
 }

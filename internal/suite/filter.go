@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/suite/profile"
 )
 
 // A Filter narrows a run. A case stays if it matches any of Run, cites any of
@@ -39,7 +40,20 @@ func (f Filter) Apply(cases []Case) ([]Case, error) {
 			return nil, fmt.Errorf("no case cites the rule %q; give an id such as V4, or a group such as B", rule)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !f.selects(c) || slices.ContainsFunc(f.Skip, c.Matches) }), nil
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !f.Keeps(c) }), nil
+}
+
+// Keeps reports whether the case stays.
+func (f Filter) Keeps(c Case) bool { return f.selects(c) && !slices.ContainsFunc(f.Skip, c.Matches) }
+
+// InProfiles returns the cases of the profiles, or all if there is no profile.
+func InProfiles(cases []Case, profiles []profile.Profile) []Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return len(profiles) > 0 && !profile.AnyCovers(profiles, c.Needs) })
+}
+
+// WithoutSequences returns the cases that apply to a target that starts anew for each request.
+func WithoutSequences(cases []Case) []Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.Sequence })
 }
 
 // Skipped returns the cases that would stay but for Skip.

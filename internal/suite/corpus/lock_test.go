@@ -84,7 +84,9 @@ func TestFolderKnowsItsCases(t *testing.T) {
 		t.Errorf("as exported: %v", got)
 	}
 
-	moreNeeds := func(file []byte) []byte { return bytes.ReplaceAll(file, []byte(`"needs": []`), []byte(`"needs": ["atom"]`)) }
+	moreNeeds := func(file []byte) []byte {
+		return bytes.ReplaceAll(file, []byte(`"needs": []`), []byte(`"needs": ["atom"]`))
+	}
 	write("stored.json", moreNeeds(stored))
 	write("probes.json", moreNeeds(probes.Bytes()))
 	got := suites()

@@ -25,7 +25,7 @@ var answers = []struct {
 	{"bytes may be a tag", `{"id":1,"bytes":{"$bytes":"61ff"},"hash":""}`, &Answer{Bytes: "a\xff"}},
 	{"a lone surrogate must not pass for U+FFFD", `{"id":1,"bytes":"\ud800","hash":""}`, &Answer{Bytes: "\xed\xa0\x80"}},
 	{"half a result is a wrong one", `{"id":1,"bytes":"x"}`, &Answer{Bytes: "x", Flaw: `"hash" is missing or not a string`}},
-	{"a refusal needs no code", `{"id":1,"refusal":{}}`, &Answer{Refusal: &Refusal{}}},
+	{"a refusal needs no code", `{"id":1,"refusal":{}}`, &Answer{Refusal: &Refusal{Text: "{}"}}},
 	{"an error outweighs a refusal", `{"id":1,"refusal":{"code":"c"},"error":""}`, nil},
 	{"false is no refusal", `{"id":1,"refusal":false}`, nil},
 	{"parsers disagree on a repeated member", `{"id":1,"bytes":"x","bytes":"y","hash":""}`, nil},

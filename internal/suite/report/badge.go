@@ -40,7 +40,7 @@ func badge(w io.Writer, runs []Saved) error {
 			alike++
 		}
 		for _, f := range factsOf(r.Report) {
-			if f.Value != "" && f.Key != "transport" { // a badge is published; a command line may be private
+			if f.Value != "" && f.Key != "transport" && f.Key != "notes" { // a badge is published; a command or a path may be private
 				description = append(description, f.Label+": "+html.EscapeString(clipped(f.Value, maxInline)))
 			}
 		}
@@ -48,14 +48,19 @@ func badge(w io.Writer, runs []Saved) error {
 	message := badgeMessage(worst.Report)
 	if len(runs) > 1 {
 		message = fmt.Sprintf("%d of %d runs %s", alike, len(runs), worst.Verdict)
+		if worst.Verdict == result.Conformant && slices.ContainsFunc(runs, func(r Saved) bool { return earnedAsRequested(r.Report) }) {
+			message += " in their profiles"
+		}
 	}
 	length := len(message) * 61 / 10
-	_, err := fmt.Fprintf(w, badgeSVG, length+70, message, strings.Join(description, "\n"), badgeColours[verdictLooks[worst.Verdict].Tone], length)
+	_, err := fmt.Fprintf(w, badgeSVG, length+70, html.EscapeString(message), strings.Join(description, "\n"), badgeColours[verdictLooks[worst.Verdict].Tone], length)
 	return err
 }
 
 func badgeMessage(r *result.Report) string {
 	switch s := r.Summary; {
+	case earnedAsRequested(r):
+		return clipped(headline(r), maxInline)
 	case r.Verdict == result.Failing && s.Failed+s.Errored > 0:
 		return fmt.Sprintf("%d of %d failed", s.Failed+s.Errored, s.Judged())
 	case r.Verdict == result.Partial && s.KnownFailure > 0:

@@ -10,9 +10,10 @@ import (
 
 // A comparison sets runs side by side. People see them numbered from 1.
 type comparison struct {
-	runs    []Saved
-	rules   []ruleRow
-	changes []change
+	runs     []Saved
+	profiles []profileRow
+	rules    []ruleRow
+	changes  []change
 }
 
 // A change is what happened between two runs of one implementation.
@@ -38,7 +39,7 @@ type caseChange struct {
 // compare takes runs, the older first. Each is also set against the last one
 // before it whose target has the same name.
 func compare(runs []Saved) *comparison {
-	c := &comparison{runs: runs, changes: []change{}}
+	c := &comparison{runs: runs, profiles: profileRows(runs), changes: []change{}}
 	var reports []*result.Report
 	last := map[string]int{}
 	for i, r := range runs {
@@ -54,7 +55,7 @@ func compare(runs []Saved) *comparison {
 
 func (c *comparison) changeBetween(from, to int) change {
 	ch := change{From: from, To: to}
-	later := resultsByName(c.runs[to].Report)
+	later := c.runs[to].ResultsByName()
 	for _, row := range caseRows(c.runs[from], c.runs[to]) {
 		s := caseChange{Name: row.Name, Before: row.Statuses[0], After: row.Statuses[1]}
 		if res := later[s.Name]; res != nil {

@@ -17,17 +17,22 @@ func (c *comparison) text(w io.Writer) error {
 	for _, warning := range Warnings(c.runs) {
 		fmt.Fprintf(&b, "Warning: %s.\n\n", warning)
 	}
+	table := c.textTable(&b, "Profile")
+	for _, row := range c.profiles {
+		fmt.Fprint(table, "\n", row.Profile)
+		for _, cell := range row.Cells() {
+			fmt.Fprint(table, "\t", cell.Word)
+		}
+	}
+	fmt.Fprint(table, "\n\n")
+	table.Flush()
 	for i, r := range c.runs {
 		r.describe(&b, i+1)
 	}
 	for _, ch := range c.changes {
 		ch.describe(&b)
 	}
-	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprint(table, "Rule\tAbout")
-	for i, r := range c.runs {
-		fmt.Fprintf(table, "\t%d: %s", i+1, display.Clip(titleOf(r.Report), 24))
-	}
+	table = c.textTable(&b, "Rule\tAbout")
 	for _, row := range c.rules {
 		fmt.Fprintf(table, "\n%s\t%s", display.Text(row.Rule), row.Topic())
 		for _, s := range row.Runs {
@@ -40,6 +45,16 @@ func (c *comparison) text(w io.Writer) error {
 	return err
 }
 
+// textTable starts a table that has a column for each run.
+func (c *comparison) textTable(w io.Writer, heading string) *tabwriter.Writer {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprint(table, heading)
+	for i, r := range c.runs {
+		fmt.Fprintf(table, "\t%d: %s", i+1, display.Clip(titleOf(r.Report), 24))
+	}
+	return table
+}
+
 func (r Saved) describe(b *bytes.Buffer, number int) {
 	line := func(label, text string) {
 		if text != "" {
@@ -47,7 +62,7 @@ func (r Saved) describe(b *bytes.Buffer, number int) {
 		}
 	}
 	fmt.Fprintf(b, "Run %d: %s\n", number, display.Text(r.Path))
-	line("Verdict", string(r.Verdict)+": "+r.Conclusion)
+	line("Verdict", headline(r.Report))
 	line("Cases", r.Summary.String())
 	for _, problem := range r.Problems {
 		line("Problem", problem)
@@ -78,6 +93,7 @@ func (ch change) describe(b *bytes.Buffer) {
 type runHead struct {
 	Path       string         `json:"path"`
 	Tool       string         `json:"tool"`
+	Date       string         `json:"date,omitempty"`
 	Suite      result.Suite   `json:"suite"`
 	Target     result.Target  `json:"target"`
 	Filters    []string       `json:"filters"`
@@ -85,21 +101,28 @@ type runHead struct {
 	Conclusion string         `json:"conclusion"`
 	Complete   bool           `json:"complete"`
 	Problems   []string       `json:"problems"`
+	Notes      []string       `json:"notes,omitempty"`
+	Requested  []string       `json:"requested_profiles,omitempty"`
+	Profiles   []string       `json:"profiles,omitzero"`
 	Summary    result.Summary `json:"summary"`
 }
 
 func (c *comparison) json(w io.Writer) error {
 	var heads []runHead
 	for _, r := range c.runs {
-		heads = append(heads, runHead{display.Text(r.Path), r.Tool, r.Suite, r.Target, r.Filters, r.Verdict, r.Conclusion, r.Complete, r.Problems, r.Summary})
+		heads = append(heads, runHead{
+			display.Text(r.Path), r.Tool, r.Date, r.Suite, r.Target, r.Filters,
+			r.Verdict, r.Conclusion, r.Complete, r.Problems, r.Notes, r.Requested, r.Profiles, r.Summary,
+		})
 	}
 	return writeJSON(w, struct {
-		Format   int       `json:"format"`
-		Warnings []string  `json:"warnings"`
-		Runs     []runHead `json:"runs"`
-		Changes  []change  `json:"changes"`
-		Rules    []ruleRow `json:"rules"`
-	}{1, Warnings(c.runs), heads, c.changes, c.rules})
+		Format   int          `json:"format"`
+		Warnings []string     `json:"warnings"`
+		Runs     []runHead    `json:"runs"`
+		Profiles []profileRow `json:"profiles"`
+		Changes  []change     `json:"changes"`
+		Rules    []ruleRow    `json:"rules"`
+	}{1, Warnings(c.runs), heads, c.profiles, c.changes, c.rules})
 }
 
 func (c *comparison) markdown(w io.Writer) error {
@@ -109,9 +132,19 @@ func (c *comparison) markdown(w io.Writer) error {
 		m.block("> ⚠️ **Warning:** %s.", warning)
 	}
 	var columns []string
-	m.header("Run", "Target", "Verdict", "Cases")
 	for i, r := range c.runs {
 		columns = append(columns, fmt.Sprintf("%d: %s", i+1, codeSpan(titleOf(r.Report))))
+	}
+	m.header(append([]string{"Profile"}, columns...)...)
+	for _, row := range c.profiles {
+		cells := []string{codeSpan(row.Profile)}
+		for _, cell := range row.Cells() {
+			cells = append(cells, marked(cell.look))
+		}
+		m.row(cells...)
+	}
+	m.header("Run", "Target", "Verdict", "Cases")
+	for i, r := range c.runs {
 		m.row(fmt.Sprint(i+1), codeSpan(titleOf(r.Report)), marked(verdictLooks[r.Verdict])+": "+prose(r.Conclusion), r.Summary.String())
 	}
 	for i, r := range c.runs {
@@ -170,6 +203,6 @@ func (c *comparison) html(w io.Writer) error {
 	wrong := slices.DeleteFunc(caseRows(c.runs...), func(row caseRow) bool { return !slices.ContainsFunc(row.Statuses, wentWrong) })
 	return comparisonPage.Write(w, display.Count(len(c.runs), "run")+" side by side", map[string]any{
 		"Runs": c.runs, "Labels": labels, "Warnings": Warnings(c.runs), "Changes": c.changes,
-		"Facts": c.factRows(), "Rules": c.rules, "Cases": wrong,
+		"Profiles": c.profiles, "Facts": c.factRows(), "Rules": c.rules, "Cases": wrong,
 	})
 }

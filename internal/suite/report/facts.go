@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/result"
 )
 
@@ -14,7 +15,7 @@ type fact struct{ Key, Label, Value string }
 
 // factsOf returns the same facts in the same order for every run. A Value may be empty.
 func factsOf(r *result.Report) []fact {
-	t, suite := r.Target, fmt.Sprintf("version %s, %s", r.Suite.Version, display.Count(r.Suite.Cases, "case"))
+	t, suite := r.Target, suiteText(r.Suite)
 	if !r.Suite.Embedded {
 		suite += ", not the embedded suite"
 	}
@@ -25,15 +26,65 @@ func factsOf(r *result.Report) []fact {
 	return []fact{
 		{"target", "Target", strings.TrimSpace(t.Name + " " + t.Version)},
 		{"transport", "Reached by", strings.TrimSpace(t.Address + " (" + t.Transport + ")")},
+		{"as", "Tested as it is", programText(t)},
 		{"ops", "Claimed ops", listOrNone(t.Ops)},
 		{"schema_versions", "Claimed versions", listOrNone(versions)},
 		{"features", "Claimed features", listOrNone(t.Features)},
+		{"algorithms", "Claimed digests", listOrNone(t.Claims().Digests())},
+		{"request_limit", "Limit on requests", t.LimitText()},
 		{"unclaimed", "Not claimed", strings.Join(t.Unclaimed, ", ")},
+		{"requested_profiles", "Profiles asked for", strings.Join(r.Requested, ", ")},
+		{"profiles", "Profiles earned", earnedText(r)},
 		{"filters", "Filters", strings.Join(r.Filters, " ")},
 		{"suite", "Suite", suite},
 		{"suite_digest", "Suite digest", r.Suite.Digest},
 		{"tool", "Run by", "conform " + r.Tool},
+		{"date", "Date", r.Date},
+		{"notes", "Note", strings.Join(r.Notes, "; ")},
 	}
+}
+
+func suiteText(s result.Suite) string {
+	text := fmt.Sprintf("version %s, %s", s.Version, display.Count(s.Cases-s.Added, "case"))
+	if s.Added > 0 {
+		text += fmt.Sprintf(" and %d added by --vectors", s.Added)
+	}
+	if s.SequencesLeftOut > 0 {
+		text += fmt.Sprintf(" (without %s, which a one-shot target does not need)", display.Count(s.SequencesLeftOut, "sequence"))
+	}
+	return text
+}
+
+// programText says how a program without an adapter was tested.
+func programText(t result.Target) string {
+	if t.As == "" {
+		return ""
+	}
+	text := t.As
+	if t.TrimNewline {
+		text += "; one final line end is forgiven (--trim-newline)"
+	}
+	if len(t.NotJudged) > 0 {
+		text += "; not judged: " + strings.Join(t.NotJudged, "; ")
+	}
+	return text
+}
+
+// headline is the verdict and its sentence, such as "conformant: writer-v3, suite 2".
+func headline(r *result.Report) string { return string(r.Verdict) + ": " + r.Conclusion }
+
+// sentenceOf is the conclusion, as it can be read apart from the verdict.
+func sentenceOf(r *result.Report) string {
+	if earnedAsRequested(r) {
+		return headline(r)
+	}
+	return r.Conclusion
+}
+
+// earnedAsRequested reports whether the verdict "conformant" is about profiles,
+// and so must never stand without their names.
+func earnedAsRequested(r *result.Report) bool {
+	return r.Verdict == result.Conformant && len(r.Requested) > 0
 }
 
 func listOrNone(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
@@ -55,6 +106,16 @@ var verdictLooks = map[result.Verdict]look{
 	result.Partial:    {"Partial", "warn"},
 	result.Failing:    {"Failed", "bad"},
 	result.Incomplete: {"Incomplete", "bad"},
+}
+
+// verdictLook names the profiles to which a verdict of "conformant" is limited.
+func verdictLook(r *result.Report) look {
+	l := verdictLooks[r.Verdict]
+	if earnedAsRequested(r) {
+		known, _ := profile.Parse(r.Requested) // so that no saved text becomes markup
+		l.Word += " as " + cmp.Or(strings.Join(profile.Names(known), ", "), "the profiles asked for")
+	}
+	return l
 }
 
 var statusLooks = map[result.Status]look{
@@ -85,13 +146,4 @@ func score(s result.Summary) look {
 		return look{fmt.Sprintf("%d passed, %d skipped", s.Passed, s.Skipped), "good"}
 	}
 	return look{fmt.Sprintf("%d passed", s.Passed), "good"}
-}
-
-// resultsByName finds a run's cases.
-func resultsByName(r *result.Report) map[string]*result.Result {
-	results := make(map[string]*result.Result, len(r.Results))
-	for i := range r.Results {
-		results[r.Results[i].Name] = &r.Results[i]
-	}
-	return results
 }

@@ -18,14 +18,15 @@ import (
 
 func TestEveryFormatNamesItsRuns(t *testing.T) {
 	one, other := runOf("first-target", result.Passed), runOf("second-target", result.Failed)
-	one.Target.Unclaimed = []string{"verify"}
+	one.Target.Unclaimed, one.Date, one.Profiles = []string{"verify"}, "2026-10-31", []string{"graph-v2"}
+	one.Target.As, one.Target.TrimNewline, one.Target.NotJudged = "encode_graph", true, []string{"hashes"}
 	for _, format := range append(Names(), "svg") {
 		texts := []string{rendered(t, format, concluded(one))}
 		if format != "junit" {
 			texts = append(texts, rendered(t, format, other, one))
 		}
 		for i, text := range texts {
-			for _, want := range []string{"first-target", "2.5", "encode_graph", "verify", "1.7", "d1635d"} {
+			for _, want := range []string{"first-target", "2.5", "encode_graph", "verify", "1.7", "d1635d", "2026-10-31", "graph-v2", "newline", "hashes"} {
 				if !strings.Contains(text, want) {
 					t.Errorf("%s of %d runs lacks %q", format, i+1, want)
 				}
@@ -41,12 +42,15 @@ type junitTotals struct {
 	Skipped  int `xml:"skipped,attr"`
 }
 
-func junitTotalsOf(t *testing.T, r *result.Report) (totals junitTotals) {
+func junitTotalsOf(t *testing.T, r *result.Report) junitTotals {
 	t.Helper()
-	if err := xml.Unmarshal([]byte(rendered(t, "junit", r)), &totals); err != nil {
+	var root struct {
+		Suite junitTotals `xml:"testsuite"`
+	}
+	if err := xml.Unmarshal([]byte(rendered(t, "junit", r)), &root); err != nil {
 		t.Fatal(err)
 	}
-	return totals
+	return root.Suite
 }
 
 func TestJUnitCountsTheCases(t *testing.T) {
@@ -88,10 +92,58 @@ func TestVerdictShowsInEveryFormat(t *testing.T) {
 	}
 }
 
+// profileRun is a run that earned the profiles that it was asked for.
+func profileRun(name string, profiles ...string) *result.Report {
+	r := runOf(name, result.Passed)
+	r.Complete, r.Requested, r.Profiles = false, profiles, profiles
+	for _, p := range profiles {
+		r.Standings = append(r.Standings, result.Standing{Name: p, Status: result.ProfileEarned, Extensions: []string{"float"}, Unclaimed: []string{"opaque"}})
+	}
+	return concluded(r)
+}
+
+func TestEarnedProfilesAreNamedWithTheVerdict(t *testing.T) {
+	r := profileRun("x", "writer-v3")
+	for _, format := range []string{"text", "junit", "markdown", "html", "svg"} {
+		text := strings.ReplaceAll(rendered(t, format, r), "`", "")
+		if !strings.Contains(text, "conformant: writer-v3, suite 1.7") || format != "svg" && !strings.Contains(text, "not claimed: opaque") {
+			t.Errorf("%s does not name the profile and its extensions:\n%.2000s", format, text)
+		}
+	}
+	if badge := rendered(t, "svg", r, runOf("y", result.Passed)); !strings.Contains(badge, "2 of 2 runs conformant in their profiles<") {
+		t.Errorf("a profile passes for the whole suite:\n%s", badge)
+	}
+}
+
+func TestMatrixOfProfiles(t *testing.T) {
+	one, other := profileRun("x", "encoder", "writer-v3"), profileRun("y", "writer-v3")
+	other.Standings[0].Status = result.ProfileFailed
+	for format, row := range map[string]string{
+		"text":     `(?m)^encoder +earned +not run\n(.*\n){2}writer-v3 +earned +failed$`,
+		"markdown": "`writer-v3` \\| ✅ earned \\| ❌ failed",
+		"html":     `>writer-v3</th>.*>earned<.*>failed<`,
+		"json":     `(?s)"profile": "encoder",.*"earned".*null.*"profile": "writer-v1"`,
+	} {
+		if text := rendered(t, format, one, other); !regexp.MustCompile(row).MatchString(text) {
+			t.Errorf("%s does not match %s:\n%.1500s", format, row, text)
+		}
+	}
+}
+
+func TestARequestIsWholeWhenItsCaseRunsAlone(t *testing.T) {
+	request := strings.Repeat("x", 5000)
+	for _, r := range []*result.Report{runOf("x", result.Failed), runOf("x", result.Failed, result.Passed)} {
+		r.Results[0].Request = request
+		if whole := strings.Contains(rendered(t, "text", r), request); whole != (len(r.Results) == 1) {
+			t.Errorf("among %d cases, whole = %v", len(r.Results), whole)
+		}
+	}
+}
+
 func TestEditedRunsStayText(t *testing.T) {
 	r := editedRun(browsertest.Hostile + "\xff\uffff")
 	for format, text := range map[string]string{
-		"junit": rendered(t, "junit", r), "svg": rendered(t, "svg", r), "html": rendered(t, "html", r), "markdown": rendered(t, "markdown", r),
+		"text": rendered(t, "text", r), "junit": rendered(t, "junit", r), "svg": rendered(t, "svg", r), "html": rendered(t, "html", r), "markdown": rendered(t, "markdown", r),
 		"text of two": rendered(t, "text", r, r), "html of two": rendered(t, "html", r, r), "markdown of two": rendered(t, "markdown", r, r),
 	} {
 		if strings.ContainsAny(text, "\x00\x1b\r\u202e\uffff") || !utf8.ValidString(text) {

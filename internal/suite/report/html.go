@@ -22,7 +22,11 @@ var (
 	pageStyle string
 
 	pageFuncs = template.FuncMap{
-		"verdict":      func(v result.Verdict) look { return verdictLooks[v] },
+		"verdict":      verdictLook,
+		"sentence":     sentenceOf,
+		"standings":    shownStandings,
+		"profile":      profileLook,
+		"details":      detailsOf,
 		"status":       func(s result.Status) look { return statusLooks[s] },
 		"number":       func(index int) int { return index + 1 },
 		"wrong":        wentWrong,
@@ -54,7 +58,7 @@ type shownCase struct {
 // HTML writes one page that works offline.
 func HTML(w io.Writer, r *result.Report) error {
 	var causes []shownCause
-	results, causesOf := resultsByName(r), map[string][]int{}
+	results, causesOf := r.ResultsByName(), map[string][]int{}
 	for i, cause := range r.Causes {
 		causes = append(causes, shownCause{cause, i + 1, results[cause.Smallest]})
 		for _, name := range cause.Names {
@@ -66,7 +70,7 @@ func HTML(w io.Writer, r *result.Report) error {
 		cases = append(cases, shownCase{res, causesOf[res.Name]})
 	}
 	slices.SortStableFunc(cases, func(a, b shownCase) int { return cmp.Compare(urgency(a.Status), urgency(b.Status)) })
-	return runPage.Write(w, verdictLooks[r.Verdict].Word+": "+titleOf(r), map[string]any{
+	return runPage.Write(w, verdictLook(r).Word+": "+titleOf(r), map[string]any{
 		"Run": r, "Causes": causes, "Rules": ruleRows(r), "Cases": cases,
 	})
 }

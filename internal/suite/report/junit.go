@@ -23,9 +23,13 @@ var junitOutcomes = map[result.Status]junit.Outcome{
 func JUnit(w io.Writer, r *result.Report) error {
 	// The version stays out of the name, by which CI systems keep a history.
 	suite := junit.Suite{Name: "conform: " + r.Target.Name, Cases: runFaults(r)}
-	suite.Properties = []junit.Property{{Name: "verdict", Value: string(r.Verdict)}, {Name: "conclusion", Value: r.Conclusion}}
+	suite.Properties = []junit.Property{{Name: "verdict", Value: string(r.Verdict)}, {Name: "conclusion", Value: sentenceOf(r)}}
 	for _, f := range factsOf(r) {
 		suite.Properties = append(suite.Properties, junit.Property{Name: f.Key, Value: f.Value})
+	}
+	for _, s := range shownStandings(r) {
+		value := strings.Join(append([]string{profileLook(s.Status).Word}, detailsOf(s)...), "; ")
+		suite.Properties = append(suite.Properties, junit.Property{Name: "profile " + s.Name, Value: value})
 	}
 	causes := causesByCase(r)
 	for _, res := range r.Results {

@@ -23,8 +23,8 @@ func marked(l look) string { return toneMarks[l.Tone] + " " + l.Word }
 // Markdown writes a job summary.
 func Markdown(w io.Writer, r *result.Report) error {
 	var m markdown
-	m.block("## %s: %s", marked(verdictLooks[r.Verdict]), codeSpan(titleOf(r)))
-	m.block("**%s**: %s.", r.Summary, prose(r.Conclusion))
+	m.block("## %s: %s", marked(verdictLook(r)), codeSpan(titleOf(r)))
+	m.block("**%s**: %s.", r.Summary, prose(sentenceOf(r)))
 	m.list(len(r.Problems), maxSummaryItems, func(i int) string { return "❌ " + prose(r.Problems[i]) })
 	m.header("The run", "")
 	for _, f := range factsOf(r) {
@@ -33,6 +33,7 @@ func Markdown(w io.Writer, r *result.Report) error {
 		}
 	}
 	m.causes(r)
+	m.profiles(r)
 	m.parts(r)
 	m.wrongRules(r)
 	m.wrongCases(r, "Cases that went wrong", result.Failed, result.Errored)
@@ -45,12 +46,18 @@ func (m *markdown) causes(r *result.Report) {
 		return
 	}
 	m.block("### Likely causes")
-	results := resultsByName(r)
+	results := r.ResultsByName()
 	for i, cause := range r.Causes[:min(len(r.Causes), maxSummaryCauses)] {
 		m.block("**Cause %d** (%s): %s", i+1, prose(ruleAndCount(cause)), prose(cause.Message))
 		m.list(len(cause.Fixes), maxSummaryItems, func(i int) string {
 			return "In " + prose(cause.Fixes[i].Language) + ": " + codeSpan(cause.Fixes[i].Text)
 		})
+		if cause.Outline != "" {
+			m.block("Smallest request: %s", codeSpan(cause.Outline))
+		}
+		if cause.Rerun != "" {
+			m.block("Rerun: %s", codeSpan(cause.Rerun))
+		}
 		if res := results[cause.Smallest]; res != nil {
 			m.block("<details><summary>Its smallest case</summary>\n\n%s\n\n</details>", codeBlock(Failure(*res)))
 		}
@@ -63,6 +70,18 @@ func (m *markdown) causes(r *result.Report) {
 // ruleAndCount is "V4, 12 cases".
 func ruleAndCount(cause result.Cause) string {
 	return strings.TrimPrefix(cause.Rule+", "+display.Count(cause.Cases, "case"), ", ")
+}
+
+func (m *markdown) profiles(r *result.Report) {
+	shown := shownStandings(r)
+	if len(shown) == 0 {
+		return
+	}
+	m.block("### Profiles")
+	m.header("Profile", "Status", "")
+	for _, s := range shown {
+		m.row(codeSpan(s.Name), marked(profileLook(s.Status)), prose(strings.Join(detailsOf(s), "; ")))
+	}
 }
 
 func (m *markdown) parts(r *result.Report) {

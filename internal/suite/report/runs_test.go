@@ -107,7 +107,7 @@ func hostileRun(t *testing.T) *result.Report {
 		t.Fatal(err)
 	}
 	r, err := runner.Run(t.Context(), runner.Config{
-		Corpus: cases, Target: endpoint, Timeout: 6 * target.DefaultTimeout, Jobs: 1,
+		Corpus: cases.Stored(), Target: endpoint, Timeout: 6 * target.DefaultTimeout, Jobs: 1,
 		Filter: suite.Filter{Rules: []string{"V5", "V9", "A1", "A10"}},
 		Rerun:  func(name string) string { return "conform run --run " + name },
 	})

@@ -39,7 +39,7 @@ func WriteSaved(w io.Writer, format string, runs []Saved) error {
 func Warnings(runs []Saved) []string {
 	var warnings []string
 	for i, r := range runs {
-		if r.Suite.Digest != runs[0].Suite.Digest {
+		if r.Suite.Digest != runs[0].Suite.Digest || r.Suite.AddedDigest != runs[0].Suite.AddedDigest {
 			warnings = append(warnings, fmt.Sprintf("the suite digests of runs 1 and %d differ, so their cases may differ too, even under one name", i+1))
 		}
 	}

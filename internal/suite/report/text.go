@@ -18,6 +18,8 @@ const (
 	maxCauses = 8
 	maxInFull = 3
 	maxListed = 40
+
+	maxEvidence = 300 // bytes of a request or an answer
 )
 
 // Text writes the run as plain text.
@@ -27,11 +29,15 @@ func Text(w io.Writer, r *result.Report) error { return writeText(w, r, false) }
 func Terminal(w io.Writer, r *result.Report) error { return writeText(w, r, !color.NoColor) }
 
 func writeText(w io.Writer, r *result.Report, colored bool) error {
-	p := &printer{colored: colored}
+	p := &printer{colored: colored, uncut: len(r.Results) == 1}
 	p.heading(r)
 	p.causes(r.Causes)
 	p.failures(r)
 	p.parts(r.Parts)
+	p.profiles(r)
+	for _, note := range r.Notes {
+		p.field(p.paint(color.FgYellow, "note:"), note)
+	}
 	for _, problem := range r.Problems {
 		p.field(p.paint(color.FgRed, "problem:"), problem)
 	}
@@ -63,6 +69,7 @@ func Failure(r result.Result) string {
 type printer struct {
 	strings.Builder
 	colored bool
+	uncut   bool // requests and answers are shown whole
 }
 
 func (p *printer) line(format string, args ...any) {
@@ -90,11 +97,12 @@ func (p *printer) heading(r *result.Report) {
 	if len(t.Unclaimed) > 0 {
 		claims = strings.Join(t.Claimed(), ", ") + "; not " + strings.Join(t.Unclaimed, ", ")
 	}
+	p.field("as     ", display.Text(programText(t)))
 	p.line("claims  %s", claims)
-	p.line("suite   version %s, %s, digest %s", r.Suite.Version, display.Count(r.Suite.Cases, "case"), r.Suite.Digest)
-	if len(r.Filters) > 0 {
-		p.line("filter  %s", strings.Join(r.Filters, " "))
-	}
+	p.field("limit  ", t.LimitText())
+	p.line("suite   %s, digest %s", suiteText(r.Suite), r.Suite.Digest)
+	p.field("filter ", display.Text(strings.Join(r.Filters, " ")))
+	p.field("date   ", display.Text(r.Date))
 	p.line("")
 }
 
@@ -109,6 +117,8 @@ func (p *printer) causes(causes []result.Cause) {
 			p.line("  in %s: %s", fix.Language, fix.Text)
 		}
 		p.line("  smallest case: %s", c.Smallest)
+		p.field("  smallest request:", display.Text(c.Outline))
+		p.field("  rerun:", display.Text(c.Rerun))
 		p.line("")
 	}
 	if more := len(causes) - maxCauses; more > 0 {
@@ -169,11 +179,37 @@ func (p *printer) failure(r result.Result) {
 		detail("", strings.Repeat(" ", min(max(m.Caret, 0), len(m.Expected.Text)))+"^")
 		detail("as JSON", strings.Join(m.Structure, "\n"))
 	}
-	detail("expected", display.Clip(r.Expected, 300))
-	detail("got", display.Clip(r.Got, 300))
-	detail("request", display.Clip(r.Request, 300))
+	detail("expected", p.cut(r.Expected))
+	detail("got", p.cut(r.Got))
+	detail("request", p.cut(r.Request))
 	detail("stderr", r.Stderr)
 	detail("rerun", r.Rerun)
+}
+
+func (p *printer) cut(text string) string {
+	if p.uncut {
+		return text
+	}
+	return display.Clip(text, maxEvidence)
+}
+
+func (p *printer) profiles(r *result.Report) {
+	shown := shownStandings(r)
+	for _, s := range shown {
+		lines := detailsOf(s)
+		status := profileLook(s.Status).Word
+		if s.Reason != "" {
+			status, lines = "not earned: "+s.Reason, lines[1:]
+		}
+		p.line("%-18s  %s", s.Name, status)
+		for _, line := range lines {
+			p.line("%-18s  %s", "", line)
+		}
+	}
+	if len(shown) > 0 {
+		p.line("")
+	}
+	p.field("profiles earned:", display.Text(earnedText(r)))
 }
 
 func (p *printer) parts(parts []result.Part) {

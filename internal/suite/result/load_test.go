@@ -38,10 +38,28 @@ func TestContradictionsAreRefused(t *testing.T) {
 		{`"verdict": "failed"`, `"verdict": "conformant"`, "its results give"},
 		{`"status": "failed"`, `"status": "passed"`, "does not count"},
 		{`"complete": false`, `"complete": true`, "whole embedded suite"},
+		{`"1 of 3 judged cases went wrong"`, `"all is well"`, "its conclusion is"},
+		{`"verdict": "failed"`, `"verdict": "incomplete"`, "its results give"},
+		{`"features": []`, `"features": ["atom"]`, "disagree on atom"},
 		{`"results"`, `"other"`, "not a run report"},
 	} {
 		if _, err := Load([]byte(strings.Replace(saved(t), tt.old, tt.new, 1))); err == nil || !strings.Contains(err.Error(), tt.phrase) {
 			t.Errorf("with %s: got %v, want %q", tt.new, err, tt.phrase)
 		}
 	}
+}
+
+func FuzzLoad(f *testing.F) {
+	text, _ := os.ReadFile("testdata/format1.json")
+	f.Add(text)
+	f.Add([]byte(`{"format":1,"verdict":"conformant","requested_profiles":["encoder"],"profiles":["encoder"],"profile_results":[{"name":"encoder","status":"earned"}],"results":[]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		r, err := Load(text)
+		if err != nil {
+			return
+		}
+		if r.Verdict.Green() && (r.Summary.Judged() == 0 || r.Summary.Failed+r.Summary.Errored+len(r.Problems) > 0) {
+			t.Errorf("%s with %s and %q", r.Verdict, r.Summary, r.Problems)
+		}
+	})
 }

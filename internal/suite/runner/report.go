@@ -1,58 +1,89 @@
 package runner
 
 import (
-	"strings"
+	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/release"
 	"github.com/conform/conform/internal/suite"
-	"github.com/conform/conform/internal/suite/diagnose"
+	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/target"
 )
 
-// Report records the run as far as it has come, in the order of the cases.
-func (s *Session) Report() *result.Report {
+// Report records the run, once each of s.Cases has been judged.
+func (s *Session) Report(ctx context.Context) *result.Report {
 	r := &result.Report{
-		Format: result.Format, Tool: release.Version, Target: Describe(s.Target, s.claims()), Filters: s.Filter.Flags(),
-		Suite:    result.Suite{Cases: len(s.Corpus.Cases), Embedded: s.Corpus.Embedded},
-		Complete: s.Corpus.Embedded && len(s.Filter.Flags()) == 0 && s.givenUp == "",
+		Format: result.Format, Tool: release.Version, Date: time.Now().UTC().Format(time.DateOnly),
+		Suite: s.suite(), Target: Describe(s.Target, s.claims()), Filters: s.Filter.Flags(),
+		Requested: profile.Names(s.Profiles), Notes: s.Notes,
 	}
-	r.Suite.Version, r.Suite.Digest = s.identity()
-	for _, c := range s.Cases {
-		r.Results = append(r.Results, s.result(c))
-	}
+	r.Complete = r.Suite.Embedded && len(r.Filters) == 0 && len(r.Requested) == 0 && s.givenUp == ""
+	r.Target.RefusedRequestBytes = s.refusedSize
 	if s.UpdateKnown && s.givenUp == "" {
-		s.Known.Update(s.Corpus.Cases, r.Results)
+		s.Known.update(r, s.namable())
 	}
-
-	var judged []suite.Case
-	var evidence []diagnose.Judged
-	for i, c := range s.Cases {
-		r.Results[i] = s.excuse(r.Results[i])
-		r.Summary.Add(r.Results[i].Status)
-		if verdict, ok := s.verdicts[c.Name]; ok {
-			judged = append(judged, c)
-			if r.Results[i].Status != result.KnownFailure {
-				evidence = append(evidence, diagnose.Judged{Case: c, Verdict: Redact(s.Target, verdict)})
-			}
-		}
+	for _, c := range s.Cases {
+		res := s.excuse(s.result(c))
+		r.Results = append(r.Results, res)
+		r.Summary.Add(res.Status)
 	}
 	r.Parts = s.parts(r.Results)
-	r.Causes = diagnose.Causes(evidence, s.claims().Abilities)
-
-	if s.Known != nil {
-		r.Problems = s.Known.Stale(s.Corpus.Cases, r.Results)
-	}
-	r.Problems = append(r.Problems, s.Required.Unmet(s.claims().Abilities, judged)...)
-	r.Problems = append(r.Problems, s.Required.LeftOut(s.claims().Abilities, s.Filter.Skipped(s.Corpus.Cases))...)
+	r.Assess(s.offered)
+	r.Problems = s.problems(r)
 	r.Verdict, r.Conclusion = r.Conclude()
-	if s.givenUp != "" {
-		r.Verdict, r.Conclusion = result.Incomplete, "the run was given up"
-		r.Problems = append([]string{"given up: " + s.givenUp}, r.Problems...)
-	}
+	s.evidence.diagnose(ctx, s, r)
 	return r
+}
+
+// problems lists what fails the run apart from its cases.
+func (s *Session) problems(r *result.Report) (problems []string) {
+	if s.givenUp != "" {
+		problems = append(problems, result.GivenUpPrefix+s.givenUp)
+	}
+	if s.Known != nil {
+		problems = slices.Concat(problems, s.Known.dropped(r.Target), s.Known.stale(s.namable()))
+	}
+	judged := slices.DeleteFunc(slices.Clone(s.Cases), func(c suite.Case) bool { return s.outcomes[c.Name].skip != "" })
+	skipped := s.Filter.Skipped(suite.InProfiles(s.offered, s.Profiles))
+	return slices.Concat(problems, r.ProfileProblems(), s.Required.Unmet(s.claims(), judged), s.Required.LeftOut(s.claims().Abilities, skipped))
+}
+
+// namable returns the outcome of every case that a known-failures file may name.
+// Those that were not on offer, such as a later suite's, count as skipped, so that
+// one file serves under any --suite.
+func (s *Session) namable() map[string]outcome {
+	cases := s.all
+	if s.Corpus.Embedded {
+		newest, _ := corpus.Embedded() // s.Corpus came from it
+		cases = slices.Concat(cases, newest.Cases)
+	}
+	outcomes := map[string]outcome{}
+	for _, c := range cases {
+		outcomes[c.Name] = outcome{skip: result.NotClaimed}
+	}
+	for _, c := range s.offered {
+		outcomes[c.Name] = filteredOut
+	}
+	maps.Copy(outcomes, s.outcomes)
+	return outcomes
+}
+
+func (s *Session) describeSuite() result.Suite {
+	d := result.Suite{
+		Cases: len(s.offered), Embedded: s.Corpus.Embedded,
+		Added: len(s.all) - len(s.Corpus.Cases), SequencesLeftOut: len(s.all) - len(s.offered),
+	}
+	d.Version, d.Digest = s.Corpus.Identity()
+	if d.Added > 0 {
+		_, d.AddedDigest = s.Added.Identity()
+	}
+	return d
 }
 
 // Describe returns what a report says of a target.
@@ -60,29 +91,24 @@ func Describe(t *target.Target, claims protocol.Claims) result.Target {
 	show := func(s string) string { return display.Text(display.Clip(t.Redact(s), 200)) }
 	return result.Target{
 		Transport: t.Transport, Address: display.Text(t.Address), Name: show(claims.Name), Version: show(claims.Version),
-		Ops: claims.Ops, SchemaVersions: claims.Versions, Features: claims.Features, Unclaimed: claims.Lacks(protocol.Everything),
+		Ops: claims.Ops, SchemaVersions: claims.Versions, Features: claims.Features, Algorithms: claims.Digests(),
+		Unclaimed: claims.Missing(protocol.AllClaims.Names()), MaxRequestBytes: claims.MaxRequestBytes,
+		As: t.As, TrimNewline: t.TrimNewline, NotJudged: t.NotJudged,
 	}
 }
 
+// excuse makes a known failure of a case that went wrong as the file says it does.
 func (s *Session) excuse(r result.Result) result.Result {
-	if r.Status.Bad() && s.Known != nil && s.Known.Lists(r.Name) {
+	if r.Status.Bad() && s.Known.excuses(r.Name, s.outcomes[r.Name].failure) {
 		r.Status = result.KnownFailure
 	}
 	return r
 }
 
 func (s *Session) result(c suite.Case) result.Result {
-	verdict, judged := s.verdicts[c.Name]
-	if !judged {
-		message := "not run: the run was given up"
-		if lacks := s.claims().Lacks(c.Needs); len(lacks) > 0 {
-			message = "not claimed: " + strings.Join(lacks, ", ")
-		}
-		return result.Result{Name: c.Name, Status: result.Skipped, Rules: c.Rules, Message: message}
+	if o := s.outcomes[c.Name]; o.skip != "" {
+		return result.Result{Name: c.Name, Status: result.Skipped, Rules: c.Rules, Skip: o.skip, Message: o.reason}
 	}
-	r := Result(c, Redact(s.Target, verdict), s.claims().Abilities)
-	if r.Status.Bad() && s.Rerun != nil {
-		r.Rerun = s.Rerun(c.Name)
-	}
+	r, _ := s.evidence.result(c.Name)
 	return r
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// Required lists the ops, versions and features that a run must have judged.
+// Required lists the ops, versions and features that a run must have judged, and
+// the digests that the target must claim.
 type Required []string
 
 // ParseRequired reads lists such as "diff,v3,bytes" or "all".
 func ParseRequired(lists []string) (Required, error) {
-	known := protocol.Everything.Names()
+	known := protocol.AllClaims.Names()
 	var required Required
 	for _, list := range lists {
 		for name := range strings.SplitSeq(list, ",") {
@@ -33,7 +34,7 @@ func ParseRequired(lists []string) (Required, error) {
 }
 
 // Unmet returns a problem for what was not claimed, and one for what no judged case needed.
-func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string {
+func (r Required) Unmet(claims protocol.Claims, judged []suite.Case) []string {
 	exercised := map[string]bool{}
 	for _, c := range judged {
 		// A case of verify needs no version to be claimed, but its part says which it is about.
@@ -45,7 +46,7 @@ func (r Required) Unmet(claims protocol.Abilities, judged []suite.Case) []string
 	for _, name := range r {
 		if !slices.Contains(claims.Names(), name) {
 			unclaimed = append(unclaimed, name)
-		} else if !exercised[name] {
+		} else if !exercised[name] && !claims.HasAlgorithm(name) {
 			unjudged = append(unjudged, name)
 		}
 	}

@@ -16,6 +16,7 @@ func TestRequire(t *testing.T) {
 	}{
 		{"claimed and judged", "encode_value, float", nil, result.Partial, nil},
 		{"not claimed", "atom", nil, result.Failing, []string{"not claimed by the target: atom"}},
+		{"a digest need only be claimed", "sha384", nil, result.Partial, nil},
 		{"claimed, but without a case", "diff", nil, result.Failing, []string{"judged by no case of this run: diff"}},
 		{"--skip must not hide a required case", "encode_value", []string{"plain"}, result.Failing, []string{"left out by --skip: 1 case"}},
 		{"but may hide others", "float", []string{"plain"}, result.Partial, nil},
