@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
 )
 
@@ -21,7 +22,8 @@ func (s *scenario) run(ctx context.Context, target suite.Asker) suite.Verdict {
 			continue
 		}
 		if w.verdict.Err == nil {
-			w.verdict.Failure = fmt.Sprintf("%s %s (step %d): %v", step.keyword, show(strings.TrimSuffix(step.text, ":")), i+1, err)
+			sentence := display.Text(display.Clip(strings.TrimSuffix(step.text, ":"), clipAt)) // it is spelled already
+			w.verdict.Failure = fmt.Sprintf("%s %s (step %d): %v", step.keyword, sentence, i+1, err)
 		}
 		break
 	}

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
@@ -15,39 +13,20 @@ import (
 )
 
 // Features spell characters as reports do: <U+00E9>, and <0xFF> for a lone byte.
-var (
-	spelledChar = regexp.MustCompile(`<U\+[0-9A-F]{4,6}>|<0x[0-9A-F]{2}>`)
-	attempt     = regexp.MustCompile(`<(?:[Uu]\+|0x)[0-9A-Za-z]*>?`)
-)
+var spellingAttempt = regexp.MustCompile(`<(?:[Uu]\+|0x)[0-9A-Za-z]*>?`)
 
 func checkSpelling(texts []string) error {
 	for _, text := range texts {
 		if !strings.Contains(text, "<") {
 			continue
 		}
-		for _, a := range attempt.FindAllString(text, -1) {
-			if unspell(a) == a {
+		for _, a := range spellingAttempt.FindAllString(text, -1) {
+			if display.Unspell(a) == a {
 				return fmt.Errorf("%.40s is neither a character such as <U+00E9> nor a byte such as <0xFF>", a)
 			}
 		}
 	}
 	return nil
-}
-
-func unspell(text string) string {
-	if !strings.Contains(text, "<") {
-		return text
-	}
-	return spelledChar.ReplaceAllStringFunc(text, func(spelled string) string {
-		n, _ := strconv.ParseInt(spelled[len("<U+"):len(spelled)-1], 16, 32)
-		switch {
-		case strings.HasPrefix(spelled, "<0x"):
-			return string([]byte{byte(n)})
-		case utf8.ValidRune(rune(n)):
-			return string(rune(n))
-		}
-		return spelled
-	})
 }
 
 // clipAt is how much of a text a message shows.
@@ -59,14 +38,14 @@ func show(text string) string { return display.Spell(display.Clip(text, clipAt))
 func showValue(v any) string { return show(string(jsontree.Compact(v))) }
 
 // arg returns one of the step's arguments.
-func (s step) arg(i int) string { return unspell(s.args[i]) }
+func (s step) arg(i int) string { return display.Unspell(s.args[i]) }
 
 // list returns an argument such as "a", "b" and "c", or nil if it was left out.
 func (s step) list(i int) []string {
 	var list []string
 	for j, part := range strings.Split(s.args[i], `"`) {
 		if j%2 == 1 {
-			list = append(list, unspell(part))
+			list = append(list, display.Unspell(part))
 		}
 	}
 	return list
@@ -77,7 +56,7 @@ func (s step) paths(i int) []string {
 	var paths []string
 	for word := range strings.FieldsSeq(s.args[i]) {
 		if word != "and" {
-			paths = append(paths, unspell(strings.TrimSuffix(word, ",")))
+			paths = append(paths, display.Unspell(strings.TrimSuffix(word, ",")))
 		}
 	}
 	return paths
@@ -90,14 +69,14 @@ func (s step) block() string {
 	for line := range strings.Lines(s.doc) {
 		b.WriteString(strings.TrimSpace(line))
 	}
-	return unspell(b.String())
+	return display.Unspell(b.String())
 }
 
 // value returns an argument that is JSON, as it travels in a request.
 func (s step) value(i int) (any, error) {
 	v, err := jsontree.Parse([]byte(s.arg(i)))
 	if err != nil {
-		return nil, mistakef("%s is not JSON: %v", show(s.args[i]), err)
+		return nil, mistakef("%s is not JSON: %v", show(s.arg(i)), err)
 	}
 	return tagNumbers(v), nil
 }
@@ -139,7 +118,7 @@ func (s step) objects(columns ...string) ([]jsontree.Object, error) {
 	for i, row := range s.rows[1:] {
 		for j, cell := range row {
 			if cell != "" {
-				objects[i] = append(objects[i], jsontree.Member{Name: header[j], Value: unspell(cell)})
+				objects[i] = append(objects[i], jsontree.Member{Name: header[j], Value: display.Unspell(cell)})
 			}
 		}
 	}

@@ -200,7 +200,7 @@ func (c *Client) explain(prefix string, err error) *Error {
 	if failure.Stderr == "" && c.conn != nil {
 		failure.Stderr = c.conn.stderr()
 	}
-	failure.Message = prefix + display.Text(display.Clip(c.target.Redact(failure.Message), 1000))
+	failure.Message = prefix + display.Exact(display.Clip(c.target.Redact(failure.Message), 1000))
 	failure.Stderr = display.Lines(failure.Stderr)
 	return failure
 }
