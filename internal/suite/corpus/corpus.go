@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -89,7 +90,7 @@ func Open(dir string, maxBytes int64) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := load(sources)
+	cases, err := load(sources, folderCasesOf)
 	if err == nil && len(cases) == 0 {
 		err = fmt.Errorf("%s holds no vector (*.json) and no scenario (*.feature)", files.Name(dir))
 	}
@@ -106,11 +107,16 @@ func holdsCases(name string) bool {
 
 func isFeature(name string) bool { return strings.EqualFold(filepath.Ext(name), ".feature") }
 
-func load(sources []*jsontree.File) ([]suite.Case, error) {
+func load(sources []*jsontree.File, casesOf func(*jsontree.File) ([]suite.Case, error)) ([]suite.Case, error) {
 	loaded, errs := make([][]suite.Case, len(sources)), make([]error, len(sources))
 	var loads sync.WaitGroup
+	turns := make(chan struct{}, runtime.GOMAXPROCS(0)) // a file of probes is large until it is recognized
 	for i, f := range sources {
-		loads.Go(func() { loaded[i], errs[i] = casesOf(f) })
+		loads.Go(func() {
+			turns <- struct{}{}
+			loaded[i], errs[i] = casesOf(f)
+			<-turns
+		})
 	}
 	loads.Wait()
 	if err := cmp.Or(errs...); err != nil {
@@ -135,9 +141,6 @@ func casesOf(f *jsontree.File) ([]suite.Case, error) {
 		return scenario.Load(f.Name, f.Text)
 	}
 	vectors, err := suite.ReadVectors(f)
-	if c, ok := exportedRecipe(vectors); ok {
-		return []suite.Case{c}, nil
-	}
 	cases := make([]suite.Case, len(vectors))
 	for i, v := range vectors {
 		cases[i] = v.Case()
@@ -145,15 +148,23 @@ func casesOf(f *jsontree.File) ([]suite.Case, error) {
 	return cases, err
 }
 
-// exportedRecipe returns the generated case of which the vectors are exactly the probes.
-func exportedRecipe(vectors []*suite.Vector) (suite.Case, bool) {
-	if len(vectors) == 0 {
-		return suite.Case{}, false
+// folderCasesOf is casesOf, except that a file of exactly the probes of a generated case is that case again.
+func folderCasesOf(f *jsontree.File) ([]suite.Case, error) {
+	cases, err := casesOf(f)
+	if err != nil || len(cases) == 0 || cases[0].Vector == nil || !strings.HasPrefix(cases[0].Name, "generated/") {
+		return cases, err
 	}
-	for _, c := range generated() {
-		if c.Name == path.Dir(vectors[0].Name) {
-			return c, c.Digest == digest(generate.Content(slices.Values(vectors)))
+	all, err := Embedded()
+	i := slices.IndexFunc(all.Cases, func(c suite.Case) bool { return c.Name == path.Dir(cases[0].Name) })
+	probes := func(yield func(*suite.Vector) bool) {
+		for _, c := range cases {
+			if !yield(c.Vector) {
+				return
+			}
 		}
 	}
-	return suite.Case{}, false
+	if i >= 0 && all.Cases[i].Digest == digest(generate.Content(probes)) {
+		return all.Cases[i : i+1], err
+	}
+	return cases, err
 }

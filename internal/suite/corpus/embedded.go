@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -28,22 +29,21 @@ var Embedded = sync.OnceValues(func() (*Corpus, error) {
 			}
 		}
 	}
-	cases, err := load(sources)
-	cases = append(cases, generated()...)
-	slices.SortFunc(cases, runOrder)
-	for i, c := range cases {
-		cases[i].Suite = firstSuite(c.Name, locked(Newest)[c.Name])
+	cases, err := load(sources, casesOf)
+	place := func(cases []suite.Case) {
+		for i, c := range cases {
+			// A case that is not yet locked is on its way into the newest suite.
+			cases[i].Suite = cmp.Or(firstSuite(c.Name, locked(Newest)[c.Name]), Newest)
+		}
 	}
-	return &Corpus{Cases: cases, Embedded: true}, err
-})
-
-// generated returns the generated cases. Their digests are the lock's, so that no recipe is expanded.
-var generated = sync.OnceValue(func() []suite.Case {
-	cases := generate.Cases()
-	for i, c := range cases {
-		cases[i].Digest = locked(Newest)[c.Name]
+	place(cases)
+	generated := generate.Cases(cases)
+	place(generated)
+	for i, c := range generated {
+		generated[i].Digest = locked(Newest)[c.Name] // so that no recipe is expanded
 	}
-	return cases
+	slices.SortFunc(generated, runOrder)
+	return &Corpus{Cases: append(cases, generated...), Embedded: true}, err
 })
 
 // Suite returns a suite exactly as it was released.

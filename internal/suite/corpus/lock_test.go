@@ -73,7 +73,7 @@ func TestFolderKnowsItsCases(t *testing.T) {
 		return byName
 	}
 	stored, _ := vectors.FS.ReadFile("value-key.json")
-	recipe := generated()[0]
+	recipe := embedded(t).Cases[slices.IndexFunc(embedded(t).Cases, func(c suite.Case) bool { return c.Name == "generated/inflation/value/depth" })]
 	var probes bytes.Buffer
 	if err := suite.WriteVectors(&probes, recipe.Probes); err != nil {
 		t.Fatal(err)

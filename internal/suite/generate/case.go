@@ -15,21 +15,17 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// A recipe is a generated case before it is expanded.
+// A recipe is a generated case before it is expanded: those of a topic's probes that make its demands.
 type recipe struct {
 	name, why string
-	rules     string // separated by spaces, the main one first
+	rules     []string
 	needs     protocol.Abilities
 	part      string
 	family    string // see suite.Case
 	sequence  bool
-	probes    func(ask)
+	demands   demands
+	topic     func(emit func(probe))
 }
-
-// An ask is how a recipe hands over its next probe: a few words that tell it
-// from the others, and a function that builds its request. The function is
-// called before ask returns, or never.
-type ask func(label string, request func() protocol.Request)
 
 // mainVersion gets all the probes of a family if it is claimed: most records are of it.
 const mainVersion = 3
@@ -38,13 +34,13 @@ const mainVersion = 3
 // that it falls in step with no table.
 const sampleStep = 13
 
-func (r recipe) asCase() suite.Case {
+func (r *recipe) asCase() suite.Case {
 	c := suite.Case{
-		Name: r.name, Why: r.why, Rules: strings.Fields(r.rules), Needs: r.needs, Part: r.part,
+		Name: r.name, Why: r.why, Rules: r.rules, Needs: r.needs, Part: r.part,
 		Sequence: r.sequence, Family: r.family, Text: r.text,
 		Probes: func(yield func(*suite.Vector) bool) {
-			for p := range r.expand(1) {
-				if !yield(r.vector(p)) {
+			for number, p := range r.probes {
+				if !yield(r.vector(number, p)) {
 					return
 				}
 			}
@@ -62,7 +58,7 @@ func (r recipe) asCase() suite.Case {
 }
 
 // stepFor returns 1 if the recipe's version is the one that gets all its family's probes.
-func (r recipe) stepFor(claimed []int) int {
+func (r *recipe) stepFor(claimed []int) int {
 	version := r.needs.Versions[0]
 	if version == mainVersion || !slices.Contains(claimed, mainVersion) && version == slices.Max(append([]int{version}, claimed...)) {
 		return 1
@@ -70,83 +66,81 @@ func (r recipe) stepFor(claimed []int) int {
 	return sampleStep
 }
 
-// A probe is one request of a recipe.
-type probe struct {
-	number  int // from 1
-	label   string
-	request protocol.Request
+// probes yields the probes with their numbers, from 1.
+func (r *recipe) probes(yield func(int, probe) bool) {
+	number, wanted := 0, true
+	r.topic(func(p probe) {
+		if wanted && p.demands == r.demands {
+			number++
+			wanted = yield(number, p)
+		}
+	})
 }
 
-// expand builds the first probe and every step'th after it.
-func (r recipe) expand(step int) iter.Seq[probe] {
-	return func(yield func(probe) bool) {
-		number, wanted := 0, true
-		r.probes(func(label string, request func() protocol.Request) {
-			if number++; wanted && (number-1)%step == 0 {
-				wanted = yield(probe{number, label, request()})
-			}
-		})
-	}
-}
-
-// expectation is the reference's answer.
-func (p probe) expectation() protocol.Answer {
-	answer, err := adapter.Solve(p.request)
+// solve returns the reference's answer.
+func solve(request protocol.Request) protocol.Answer {
+	answer, err := adapter.Solve(request)
 	if err != nil {
-		panic(fmt.Sprintf("generate: the probe %q is malformed: %v", p.label, err)) // the lock's test would have met it
+		panic("generate: a probe is malformed: " + err.Error()) // the lock's test builds every one
 	}
 	return answer
 }
 
-func (r recipe) vector(p probe) *suite.Vector {
+func (r *recipe) vector(number int, p probe) *suite.Vector {
 	v := &suite.Vector{
-		Name: fmt.Sprintf("%s/%d", r.name, p.number), Why: r.why + " Here: " + p.label + ".", Rules: strings.Fields(r.rules),
-		Needs: r.needs.Features, Source: "reference", Request: p.request, Expect: p.expectation(),
+		Name: fmt.Sprintf("%s/%d", r.name, number), Why: r.why + " Here: " + p.label + ".", Rules: strings.Fields(p.rules),
+		Needs: r.needs.Features, Source: "reference", Request: p.build(),
 	}
-	if p.request.Text("op") == protocol.Verify && len(r.needs.Versions) == 1 {
+	v.Expect = solve(v.Request)
+	if r.part == protocol.Verify && len(r.needs.Versions) == 1 {
 		v.NeedsVersion = r.needs.Versions[0]
 	}
 	return v
 }
 
-// run stops at the first probe that fails. One that cannot be asked does not
-// stop the others, but leaves the case skipped.
-func (r recipe) run(ctx context.Context, target suite.Asker, step int) suite.Verdict {
+// run asks the first probe and every step'th after it, until one fails. A probe
+// that cannot be asked does not stop the others, but leaves the case skipped.
+func (r *recipe) run(ctx context.Context, target suite.Asker, step int) suite.Verdict {
 	var skipped suite.Verdict
-	for p := range r.expand(step) {
-		// The reference works while the target does.
-		expected := make(chan protocol.Answer, 1)
-		go func() { expected <- p.expectation() }()
-		got, err := target.Ask(ctx, p.request)
-		want := <-expected
-
-		verdict := suite.Verdict{Err: err, Probe: p.number, Exchanges: []suite.Exchange{{Request: p.request, Got: got, Want: &want}}}
+	for number, p := range r.probes {
+		if (number-1)%step != 0 {
+			continue
+		}
+		x, err := exchange(ctx, target, p.build())
+		x.Rules = strings.Fields(p.rules)
+		verdict := suite.Verdict{Err: err, Probe: number, Exchanges: []suite.Exchange{x}}
 		if _, skip := errors.AsType[suite.Skip](err); skip {
 			if skipped.Err == nil {
 				skipped = verdict
 			}
 		} else if err != nil {
 			return verdict
-		} else if fault := suite.Judge(want, got, target.Claims().Abilities); fault != suite.NoFault {
-			verdict.Failure = fmt.Sprintf("%s (probe %d: %s)", fault, p.number, p.label)
+		} else if fault := suite.Judge(*x.Want, x.Got, target.Claims().Abilities); fault != suite.NoFault {
+			verdict.Failure = fmt.Sprintf("%s (probe %d: %s)", fault, number, p.label)
 			return verdict
 		}
 	}
 	return skipped
 }
 
+// exchange puts a request to the target and to the reference at the same time.
+func exchange(ctx context.Context, target suite.Asker, request protocol.Request) (suite.Exchange, error) {
+	expected := make(chan protocol.Answer, 1)
+	go func() { expected <- solve(request) }()
+	got, err := target.Ask(ctx, request)
+	want := <-expected
+	return suite.Exchange{Request: request, Got: got, Want: &want}, err
+}
+
 // text lists the probes by their labels, since their requests may be megabytes.
-func (r recipe) text() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "{\n  \"name\": %q,\n  \"why\": %s,\n  \"rules\": %s,\n  \"needs\": %s,\n  \"source\": \"reference\",\n  \"probes\": {",
-		r.name, jsontree.ASCII(r.why), jsontree.ASCII(jsontree.Strings(strings.Fields(r.rules))), jsontree.ASCII(jsontree.Strings(r.needs.Features)))
-	number, separator := 0, ""
-	r.probes(func(label string, _ func() protocol.Request) {
-		number++
-		fmt.Fprintf(&text, "%s\n    \"%d\": %s", separator, number, jsontree.ASCII(label))
-		separator = ","
-	})
-	return text.String() + "\n  }\n}"
+func (r *recipe) text() string {
+	var labels []string
+	for number, p := range r.probes {
+		labels = append(labels, fmt.Sprintf(`    "%d": %s`, number, jsontree.ASCII(p.label)))
+	}
+	list := func(words []string) []byte { return jsontree.ASCII(jsontree.Strings(words)) }
+	return fmt.Sprintf("{\n  \"name\": %q,\n  \"why\": %s,\n  \"rules\": %s,\n  \"needs\": %s,\n  \"source\": \"reference\",\n  \"probes\": {\n%s\n  }\n}",
+		r.name, jsontree.ASCII(r.why), list(r.rules), list(r.needs.Features), strings.Join(labels, ",\n"))
 }
 
 // Content returns a digest of all in some probes that can change a verdict.

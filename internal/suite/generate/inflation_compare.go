@@ -1,0 +1,284 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/nfc"
+)
+
+// byIndex returns an object that holds each text under a plain key.
+func byIndex(texts []string) object {
+	return listOf(len(texts), func(i int) jsontree.Member { return jsontree.Member{Name: name(i), Value: texts[i]} })
+}
+
+// escaped returns a body that spells a value with all but ASCII escaped.
+func escaped(v any) raw { return raw(jsontree.ASCII(v)) }
+
+// compareTexts sets each text against its other spelling, which agrees, and against its NFC, which may not.
+func (p prober) compareTexts(texts []string) request {
+	normal := slices.Clone(texts)
+	for i, text := range texts {
+		normal[i] = nfc.String(text)
+	}
+	if slices.Equal(normal, texts) {
+		return p.compare(byIndex(texts), escaped(byIndex(texts)))
+	}
+	return p.compare(obj("same", byIndex(texts), "nfc", byIndex(texts)), escaped(obj("nfc", byIndex(normal), "same", byIndex(texts))))
+}
+
+func longStringsCompared(p prober) {
+	p = p.on("B1").expecting(differ)
+	for _, h := range Hazards {
+		p.agreeing(isNFC(h.Text)).ask(h.Name+" in strings of 33 to 4,200 characters, spelled in two ways", func() request { return p.compareTexts(plantings(h.Text)) })
+	}
+	p.upTo(1<<20).ask("strings of 66,000 characters, spelled in two ways", func() request { return p.compareTexts(pastSixteenBits()) })
+}
+
+func sharedPrefixesCompared(p prober) {
+	for _, length := range append(slices.Clone(prefixLengths), 66_000) {
+		p.on("B2").expecting(differ).upTo(length*40).ask(fmt.Sprintf("texts that share %d characters", length), func() request {
+			shared := filler(length)
+			if length > 1<<16 {
+				return p.compareEverywhere([][2]any{{shared + "a", shared + "b"}})
+			}
+			return p.compareEverywhere([][2]any{{shared + "a", shared + "b"}, {shared + "a" + shared, shared + "b" + shared}})
+		})
+		if length < 1<<16 {
+			p.on("B2", "B5").expecting(differ).upTo(length*16).ask(fmt.Sprintf("keys that share %d characters", length), func() request {
+				return p.compareKeys([]string{filler(length) + "a", filler(length) + "b"})
+			})
+		}
+	}
+}
+
+// A change is a value and what stands in its place in the candidate.
+type change struct {
+	name, rule          string
+	baseline, candidate any
+	strict              bool
+}
+
+// changes are the differences between two values, one of each sort.
+var changes = []change{
+	{name: "another integer", rule: "B2", baseline: num(-1), candidate: num(-2)},
+	{name: "a number as a string", rule: "B2", baseline: num(-7), candidate: "-7"},
+	{name: "true for 1", rule: "B2", baseline: obj("v", num(1)), candidate: obj("v", true)},
+	{name: "a fraction for an integer", rule: "B9", baseline: num(-3), candidate: raw("-3.0")},
+	{name: "another letter case", rule: "B1", baseline: "id", candidate: "ID"},
+	{name: "a string's NFC", rule: "B1", baseline: "e\u0301", candidate: "\u00e9"},
+	{name: "an array for an object", rule: "B2", baseline: object{}, candidate: []any{}},
+	{name: "one more member", rule: "B2", baseline: obj("a", num(1)), candidate: obj("a", num(1), "b", num(2))},
+	{name: "a change in a document", rule: "B4", baseline: `{"a":1,"b":2}`, candidate: `{"b":3,"a":1}`},
+	{name: "a change in a form", rule: "B5", baseline: "a=1&b=2", candidate: "b=3&a=1"},
+	{name: "a document for its value", rule: "B2", baseline: `{"a":1}`, candidate: obj("a", num(1))},
+	{name: "absent for null", rule: "B11", baseline: obj("a", nil), candidate: object{}, strict: true},
+	{name: "an integer's last digit", rule: "B12", baseline: raw("9007199254740993"), candidate: raw("9007199254740992"), strict: true},
+	{name: "a fraction's last digit", rule: "B12", baseline: raw("0.10000000000000000001"), candidate: raw("0.1"), strict: true},
+	{name: "a key that is quoted", rule: "B14", baseline: obj("a.b", num(1)), candidate: obj("a.b", num(2)), strict: true},
+}
+
+// respellings are the ways in which two values agree although their texts differ.
+var respellings = []change{
+	{name: "members in another order", rule: "B1", baseline: raw(`{"a":1,"b":"/"}`), candidate: raw(`{ "b":"\/", "a":1 }`)},
+	{name: "a fraction spelled otherwise", rule: "B9", baseline: raw("-1.50"), candidate: raw("-15e-1")},
+	{name: "a document in another order", rule: "B4", baseline: `{"a":1,"b":2}`, candidate: ` {"b":2, "a":1}`},
+	{name: "a form in another order", rule: "B5", baseline: "a=1&b=2&a=3", candidate: "b=2&a=1&a=3"},
+	{name: "minus zero", rule: "B12", baseline: obj("v", raw("-0")), candidate: obj("v", num(0)), strict: true},
+}
+
+// allChanges returns what the two bodies hold for every change and respelling, or for the lax ones alone.
+func allChanges(strict bool) (baseline, candidate object) {
+	for i, c := range slices.Concat(changes, respellings) {
+		if strict || !c.strict {
+			baseline, candidate = baseline.With(fmt.Sprint("c", i), c.baseline), candidate.With(fmt.Sprint("c", i), c.candidate)
+		}
+	}
+	return baseline, candidate
+}
+
+func manyMembersCompared(p prober) {
+	p = p.expecting(differ)
+	for _, n := range []int{33, 260, 1030} {
+		for _, strict := range []bool{false, true} {
+			p.on("B2", "B1").strictIf(strict).ask(fmt.Sprintf("changes of every sort among %d members in another order", n), func() request {
+				same := keyed(listOf(n, name))
+				baseline, candidate := allChanges(strict)
+				return p.compare(slices.Concat(same, baseline, obj("gone", true)), scattered(slices.Concat(same, candidate, obj("new", true))))
+			})
+		}
+		p.on("B2").ask(fmt.Sprintf("%d members that all differ", n), func() request {
+			return p.compare(keyed(listOf(n, name)), keyed(reversed(listOf(n+n%2, name))))
+		})
+		p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("%d ignored paths, some the start of one that differs", n/2), func() request {
+			keys := listOf(n, func(i int) string { return fmt.Sprint("k", i) })
+			ignore := scattered(listOf(n/2, func(i int) string { return "$." + keys[2*i+1] }))
+			return p.compare(keyed(keys), keyed(inserted(keys, 0, "first")), ignore...)
+		})
+	}
+	p.on("B14").strictIf(true).ask("260 keys of every sort that all differ", func() request {
+		keys := rivals(260, append([]string{".", "[0]", "]"}, Rivals...))
+		return p.compare(keyed(keys), keyed(reversed(keys)))
+	})
+	p.on("B7", "B6").agreeing(p.unordered()).ask("1,030 arrays in another order", func() request {
+		baseline, candidate := keyed(listOf(1030, name)), keyed(listOf(1030, name))
+		for i := range baseline {
+			baseline[i].Value, candidate[i].Value = []any{true, "a"}, []any{"a", true}
+		}
+		return p.compare(baseline, candidate)
+	})
+}
+
+// longArraysCompared keeps an array that is out of order near 1,000 elements,
+// since an engine that tries every pair, as B7 reads, must not run out of time.
+func longArraysCompared(p prober) {
+	reordered := p.on(p.arrayRule()).agreeing(p.unordered())
+	for _, n := range []int{9, 33, 70, 260, 1030} {
+		reordered.ask(fmt.Sprintf("%d integers, some repeated, in another order", n), func() request {
+			list := listOf(n, func(i int) any { return num(i % (n - 3)) })
+			return p.compare(list, scattered(list))
+		})
+		if n < 1000 {
+			reordered.ask(fmt.Sprintf("%d objects in another order, as are their members and arrays", n), func() request {
+				return p.compare(listOf(n, func(i int) any { return obj("id", num(i/2), "t", []any{num(i), "x"}) }),
+					scattered(listOf(n, func(i int) any { return obj("t", []any{"x", num(i)}, "id", num(i/2)) })))
+			})
+			reordered.strictIf(p.unordered()).ask(fmt.Sprintf("%d documents and forms in another order, inside too", n), func() request {
+				spelled := func(formats ...string) []any {
+					return listOf(n, func(i int) any { return fmt.Sprintf(cycle(formats, i), i) })
+				}
+				return p.compare(spelled(`{"a":%d,"b":[1,2]}`, "a=%d&b=2"), scattered(spelled(`{"b":[2,1],"a":%d}`, "b=2&a=%d")))
+			})
+		}
+		q := p.expecting(differ).on(p.arrayRule(), "B15").strictIf(true)
+		q.ask(fmt.Sprintf("changes of every sort among %d elements", n), func() request {
+			baseline, candidate := allChanges(true)
+			b, c := listOf(n, func(i int) any { return name(i) }), listOf(n, func(i int) any { return name(i) })
+			for i := range baseline {
+				b, c = inserted(b, i*n/len(baseline), baseline[i].Value), inserted(c, i*n/len(baseline), candidate[i].Value)
+			}
+			return p.compare(b, append(c, nil))
+		})
+		if p.unordered() {
+			q.ask(fmt.Sprintf("%d elements in another order, with repeats and many left over", n), func() request {
+				return p.compare(listOf(n, func(i int) any { return obj(cycle([]string{"a", "b"}, i%7), num(i%(n/2))) }),
+					scattered(listOf(n+5, func(i int) any { return obj(cycle([]string{"a", "b"}, i%5), num(i%(n/3))) })))
+			})
+		}
+		p.on("B8", p.arrayRule()).expecting(differ).strictIf(p.unordered()).ask(fmt.Sprintf("one of two changes ignored, among %d elements", n), func() request {
+			list := listOf(n, func(i int) any { return obj("a", num(i)) })
+			return p.compare(list, replaced(replaced(list, "x", n-1, "a"), "y", n/10, "a"), fmt.Sprintf("$[%d].a", n/10), "$[1]")
+		})
+	}
+	p.on("B9", p.arrayRule()).expecting(agree).ask("1,030 numbers in the same order, spelled otherwise", func() request {
+		return p.compare(listOf(1030, func(i int) any { return raw(fmt.Sprint(i, ".5")) }), listOf(1030, func(i int) any { return raw(fmt.Sprint(i, ".50e0")) }))
+	})
+}
+
+func deepValuesCompared(p prober) {
+	inObjects := func(v any, depth int) any {
+		for range depth {
+			v = obj("a", v)
+		}
+		return v
+	}
+	for _, depth := range []int{5, 9, 17, 33, deepest} {
+		for _, strict := range []bool{false, true} {
+			p.on("B2").expecting(differ).strictIf(strict).ask(fmt.Sprintf("changes of every sort, %d levels down", depth), func() request {
+				baseline, candidate := allChanges(strict)
+				return p.compare(inObjects(baseline.With("t", []any{true, "a"}), depth), inObjects(candidate.With("t", []any{"a", true}), depth))
+			})
+		}
+		// An element is cancelled by all that it holds, however far down.
+		for _, inner := range []change{changes[0], {name: "another order", baseline: []any{true, "a"}, candidate: []any{"a", true}}} {
+			p.on(p.arrayRule()).agreeing(p.unordered() && inner.rule == "").ask(fmt.Sprintf("%s, %d levels down in an element", inner.name, depth), func() request {
+				return p.compare([]any{inObjects(inner.baseline, depth), "x", "y"}, []any{inObjects(inner.candidate, depth), "y", "x"})
+			})
+		}
+	}
+	for documents := 2; documents <= 7; documents++ {
+		p.on("B4").expecting(differ).upTo(1<<documents*500).ask(fmt.Sprintf("changes of every sort, %d documents down", documents), func() request {
+			baseline, candidate := allChanges(false)
+			for range documents {
+				baseline, candidate = obj("d", compact(baseline), "e", true), obj("e", true, "d", compact(candidate))
+			}
+			return p.compare(baseline, candidate)
+		})
+	}
+}
+
+func longNumbersCompared(p prober) {
+	for _, digits := range []int{17, 20, 29, 35, 40, 80, 310, 1100, 4000} {
+		p.on("B12", "B9").strictIf(true).expecting(differ).upTo(digits*70).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
+			zeros := strings.Repeat("0", digits-2)
+			return p.compareEverywhere([][2]any{
+				{raw("1" + zeros + "1"), raw("1" + zeros + "2")},
+				{raw("1." + zeros + "1"), raw("1." + zeros + "2")},
+				{raw("1" + zeros + ".0"), raw(fmt.Sprint("1e", digits-2))},
+				{raw("0." + zeros + "1"), raw(fmt.Sprint("1e-", digits-1))},
+				{raw(fmt.Sprint("1e", digits)), raw(fmt.Sprint("1e", digits+256))},
+			})
+		})
+	}
+}
+
+// formOf spells an object as a form.
+func formOf(o object) string {
+	return strings.Join(listOf(len(o), func(i int) string { return fmt.Sprint(o[i].Name, "=", o[i].Value) }), "&")
+}
+
+func longEmbedded(p prober) {
+	for _, n := range []int{40, 300, 1100, 4200, 17_000, 66_000} {
+		ask := func(rule, intent, label string, bodies func(pad string) (baseline, candidate string)) {
+			p.on(rule).expecting(intent).upTo(2*n+500).ask(fmt.Sprintf("%s, of over %d characters", label, n), func() request {
+				baseline, candidate := bodies(filler(n))
+				return p.compare(obj("s", baseline), obj("s", candidate))
+			})
+		}
+		ask("B4", differ, "a document with a change at its end", func(pad string) (string, string) {
+			return `{"p":"` + pad + `","a":1,"b":2}`, `{"p":"` + pad + `","b":3,"a":1}`
+		})
+		ask("B3", agree, "a document after whitespace", func(pad string) (string, string) {
+			return `{"a":1,"b":2}`, strings.Repeat(" ", n) + `{"b":2,"a":1}` + strings.Repeat(" ", n)
+		})
+		ask("B3", differ, "text that is a document but for its end", func(pad string) (string, string) {
+			return `{"a":1,"p":"` + pad + `"}x`, `{"p":"` + pad + `","a":1}x`
+		})
+		ask("B5", differ, "a form with a change at its end", func(pad string) (string, string) {
+			return "p=" + pad + "&a=1&b=%41&c=1", "p=" + pad + "&b=A&a=1&c=1"
+		})
+		ask("B3", agree, "a form whose first key is long", func(pad string) (string, string) { return pad + "=1&a=2", "a=2&" + pad + "=1" })
+		ask("B3", differ, "text that is a form but for its end", func(pad string) (string, string) {
+			return "a=1&b=" + pad + "&c", "b=" + pad + "&a=1&c"
+		})
+	}
+	for _, n := range []int{33, 260, 1030} {
+		p.on("B5").expecting(differ).ask(fmt.Sprintf("a form of %d keys, some repeated, in another order", n), func() request {
+			same := keyed(listOf(n, name))
+			return p.compare("r=1&"+formOf(same)+"&r=2&s=a=b&t=1", "s=a=c&r=1&u=1&"+formOf(scattered(same))+"&r=2")
+		})
+		p.on("B5").expecting(differ).strictIf(p.unordered()).ask(fmt.Sprintf("a form that repeats a key %d times, the last two swapped", n), func() request {
+			start := formOf(listOf(n, func(i int) jsontree.Member { return jsontree.Member{Name: "r", Value: i} }))
+			return p.compare(start+"&r=a&r=b", start+"&r=b&r=a")
+		})
+	}
+}
+
+func highCountsCompared(p prober) {
+	repeated := func(n int) []any { return slices.Repeat([]any{true}, n) }
+	p = p.on(p.arrayRule()).expecting(differ)
+	p.strictIf(p.unordered()).ask("an element 257 times against once, and another the other way round", func() request {
+		return p.compare(append(repeated(257), "a"), append(slices.Repeat([]any{"a"}, 257), true))
+	})
+	p = p.strictIf(p.unordered()).upTo(1 << 20)
+	p.ask("an element once against 65,537 times", func() request {
+		return p.compare([]any{"a", true}, append(repeated(1<<16+1), "a"))
+	})
+	if !p.unordered() {
+		p.ask("a change at index 65,539", func() request {
+			return p.compare(append(repeated(manyThings-1), "a"), append(repeated(manyThings-1), "b"))
+		})
+	}
+}

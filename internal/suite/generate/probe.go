@@ -1,0 +1,151 @@
+package generate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
+)
+
+// A probe is one request of a generated case.
+type probe struct {
+	demands
+	label string // a few words that tell it from the others
+	rules string // separated by spaces, the main one first
+	// intent is what its author expects: "" for a result, the end of a refusal's
+	// code, or agree or differ. A test holds the reference's answer to it, so that
+	// no probe is refused for some other fault than the one that was planted.
+	intent string
+	build  func() protocol.Request
+}
+
+// The intents that are not a refusal's code.
+const (
+	agree      = "agree"
+	differ     = "differ"
+	anyRefusal = "*"
+)
+
+// demands are what a target may be unable to meet. Probes share a case only if these are equal.
+type demands struct {
+	needs     string // abilities besides the subject's, sorted and separated by spaces
+	algorithm string // "" for the default
+	size      sizeClass
+}
+
+type sizeClass int
+
+const (
+	small sizeClass = iota // a request of up to 64 KiB
+	large                  // up to 1 MiB
+	huge
+)
+
+// suffix spells the demands as the end of a case's name.
+func (d demands) suffix() string {
+	words := strings.Fields(d.needs + " " + d.algorithm + " " + []string{"", "large", "huge"}[d.size])
+	return strings.ReplaceAll(strings.Join(append([]string{""}, words...), "-"), "_", "-")
+}
+
+// A prober takes a topic's probes for one subject. Its methods return changed
+// copies, so that what some probes share is said once.
+type prober struct {
+	subject
+	probe
+	emit func(probe)
+}
+
+// ask hands over a probe. Its request is built before ask returns, or never.
+func (p prober) ask(label string, build func() protocol.Request) {
+	p.label, p.build = label, build
+	p.emit(p.probe)
+}
+
+func (p prober) on(rules ...string) prober {
+	p.rules = strings.Join(rules, " ")
+	return p
+}
+
+func (p prober) expecting(intent string) prober {
+	p.intent = intent
+	return p
+}
+
+// needing adds abilities, separated by spaces.
+func (p prober) needing(abilities string) prober {
+	if abilities != "" {
+		p.needs = strings.Join(slices.Compact(slices.Sorted(strings.FieldsSeq(p.needs+" "+abilities))), " ")
+	}
+	return p
+}
+
+// upTo states a bound on the bytes of the request.
+func (p prober) upTo(bytes int) prober {
+	switch {
+	case bytes <= 64<<10:
+		p.size = small
+	case bytes <= 1<<20:
+		p.size = large
+	default:
+		p.size = huge
+	}
+	return p
+}
+
+// algorithms returns a prober for each digest that the subject has, the default first.
+func (p prober) algorithms() []prober {
+	all := []prober{p}
+	if p.op == protocol.Verify || p.row().NamesAlgorithm {
+		for _, p.algorithm = range []string{"sha384", "sha512"} {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+func (p prober) row() versions.Row {
+	row, _ := versions.OfGraph(p.version)
+	return row
+}
+
+// writing returns a prober that builds the requests of a writer.
+func (p prober) writing(op string, version int) prober {
+	p.op, p.version = op, version
+	return p
+}
+
+// verifying turns a writer's topic into one for verify, which must accept what
+// these operations write.
+func verifying(write func(prober), ops ...string) func(prober) {
+	return func(p prober) {
+		for _, op := range ops {
+			write(p.holding(op, mainVersion))
+		}
+	}
+}
+
+// holding returns a prober that takes a writer's probes, and asks verify about their results.
+func (p prober) holding(op string, version int) prober {
+	writer := p.writing(op, version)
+	writer.emit = func(written probe) {
+		if written.intent != "" || written.needs != p.needs && written.needs != protocol.BigInt {
+			return // there is no result, or the tags leave no trace in it
+		}
+		held := p
+		held.probe = written
+		held.on(verifierRules[written.rules[:2]], written.rules).ask(heldNames[op]+" of "+written.label, func() protocol.Request {
+			answer := solve(written.build())
+			return obj("op", protocol.Verify, "bytes", answer.Bytes, "hash", answer.Hash)
+		})
+	}
+	return writer
+}
+
+var heldNames = map[string]string{protocol.EncodeGraph: "an envelope", protocol.Diff: "a record"}
+
+// verifierRules gives the rule by which verify checks each rule of the writers.
+var verifierRules = map[string]string{
+	"V2": "A5", "V3": "A5", "V4": "A5", "V5": "A5", "V6": "A5", "V7": "A5", "V8": "A5",
+	"G2": "A9", "G4": "A8", "D1": "A9", "D2": "A9", "D4": "A10", "D7": "A8", "H3": "A4",
+}
