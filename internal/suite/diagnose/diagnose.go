@@ -16,8 +16,8 @@
 //     whether the bug needs a certain size (threshold.go) or two strings that
 //     are alike (lookalike.go).
 //
-// A message says what was seen. It adds an explanation only if that gives every
-// one of the wrong answers (message.go).
+// A message says what was seen. It adds an explanation only if that gives
+// exactly the wrong answers, and no passing case speaks against it (message.go).
 package diagnose
 
 import (

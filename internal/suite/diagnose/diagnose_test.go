@@ -63,7 +63,7 @@ func diagnosis(t *testing.T, b bug, filter suite.Filter) []result.Cause {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err := filter.Apply(all.Cases)
+	cases, err := filter.Apply(all.Stored().Cases)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,10 +64,12 @@ func (c *cause) examples() []string {
 	return all
 }
 
-// bestGuess returns the first explanation that fits every clue, and that the passing cases do not refute.
+// bestGuess returns the first explanation that fits the example and the other clues, and that the passing cases do not refute.
 func (c *cause) bestGuess(passes []*pass) guess {
 	for _, g := range c.clues[0].guesses {
-		if slices.ContainsFunc(c.clues, func(k clue) bool { return !slices.Contains(k.guesses, g) }) {
+		// One answer in twenty may show a second bug as well.
+		misfits := slices.DeleteFunc(slices.Clone(c.clues), func(k clue) bool { return slices.Contains(k.guesses, g) })
+		if len(misfits)*20 > len(c.clues) {
 			continue
 		}
 		// A short list that is in the wrong order is in many orders at once.

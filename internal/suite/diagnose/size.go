@@ -34,13 +34,23 @@ const (
 	dimensions
 )
 
-// units holds each dimension's unit, and what it is counted in.
-var units = [dimensions][2]string{
-	edges: {"edges", "in a graph"}, nodes: {"nodes", "in a graph"}, entries: {"entries", "in a class"},
-	members: {"members", "in an object"}, elements: {"elements", "in an array"}, formPairs: {"pairs", "in a form"},
-	ignoredPaths: {"paths", "to ignore"}, digits: {"digits", "in a number"},
-	stringUnits: {"UTF-16 units", "in a string"}, stringBytes: {"bytes", "in a string"}, depth: {"levels", "of nesting"},
-	outputBytes: {"bytes", "of output"}, recordBytes: {"bytes", "of a record"}, bodyBytes: {"bytes", "of a body"}, requestBytes: {"bytes", "of a request"},
+// dimensionNames holds what each dimension is called, and its unit.
+var dimensionNames = [dimensions]struct{ of, unit string }{
+	edges:        {"the size of a graph", "edges"},
+	nodes:        {"the size of a graph", "nodes"},
+	entries:      {"the size of a class", "entries"},
+	members:      {"the size of an object", "members"},
+	elements:     {"the length of an array", "elements"},
+	formPairs:    {"the size of a form", "pairs"},
+	ignoredPaths: {"the length of ignore", "paths"},
+	digits:       {"the length of a number", "digits"},
+	stringUnits:  {"the length of a string", "UTF-16 units"},
+	stringBytes:  {"the length of a string", "bytes"},
+	depth:        {"the depth of nesting", "levels"},
+	outputBytes:  {"the size of the output", "bytes"},
+	recordBytes:  {"the size of the record", "bytes"},
+	bodyBytes:    {"the size of a body", "bytes"},
+	requestBytes: {"the size of the request", "bytes"},
 }
 
 // sizes holds how large a request is in each dimension, at its largest.

@@ -87,6 +87,7 @@ func (c *cause) adopt(f *failure, minimal bool) {
 	switch {
 	case k == nil:
 	case k.topic == c.topic:
+		c.clues[0].example = "" // it would say the same at greater length
 		c.clues = slices.Insert(c.clues, 0, *k)
 	case c.failures[0].Generated():
 		c.clue, c.clues = *k, []clue{*k}

@@ -16,14 +16,12 @@ import (
 )
 
 const (
-	// A failure counts as following from earlier requests once it has come with
-	// them, and stayed away without them, this many times each. Answers that are
-	// wrong at random do that once in 256 tries at most.
-	confirmations = 4
 	// mostReplays bounds the search for the earlier requests. Each replay starts a process.
 	mostReplays = 80
 	// mostControls is how many cases that had passed are put again to a target that cannot be restarted.
 	mostControls = 20
+	// confirmations is how often in a row one of those must then fail, for chance to be ruled out.
+	confirmations = 4
 )
 
 // What the search for earlier requests can find.
@@ -57,8 +55,10 @@ func spoilers[T any](in *investigation, earlier []T, fails func([]T) bool) ([]T,
 		replays++
 		return len(steps) > 0 && failsInTime(steps)
 	}, func() bool { return replays >= mostReplays || in.timeLeft() < longestInvestigation/4 })
-	for range confirmations {
-		if asExpected := !fails(nil) && fails(found); !asExpected && in.ctx.Err() == nil {
+	// Answers that are wrong at random follow this pattern once in 256 times at most. It is
+	// uneven, so that a fault that comes at intervals cannot keep step with it.
+	for _, steps := range [][]T{nil, found, found, nil, nil, found, nil, found} {
+		if fails(steps) != (steps != nil) && in.ctx.Err() == nil {
 			return nil, varies
 		}
 	}

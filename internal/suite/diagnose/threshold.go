@@ -106,19 +106,20 @@ func splitCharacter(limit shrink.Limit) (threshold, bool) {
 }
 
 func (t threshold) describe(rightWhenLonger bool) string {
-	unit, whole := units[t.dimension][0], units[t.dimension][1]
+	name := dimensionNames[t.dimension]
 	right, wrong := thousands(t.right), thousands(t.wrong)
+	text := fmt.Sprintf("right up to %s %s, wrong from %s", right, name.unit, wrong)
 	switch {
 	case t.splits:
-		return fmt.Sprintf("It depends on size: it takes a character that lies across the end of the first %s %s %s", wrong, unit, whole)
+		text = fmt.Sprintf("it takes a character that lies across the end of the first %s bytes", wrong)
 	case t.dimension == requestBytes:
-		return fmt.Sprintf("It depends on size: right up to about %s %s %s, wrong above", right, unit, whole)
-	case rightWhenLonger && t.dimension >= stringUnits:
-		return fmt.Sprintf("It depends on size: wrong at exactly %s %s %s, right just below and just above", wrong, unit, whole)
+		text = fmt.Sprintf("right up to about %s bytes, wrong above", right)
+	case rightWhenLonger && t.dimension >= stringUnits && t.dimension != depth:
+		text = fmt.Sprintf("wrong at exactly %s %s, right just below and just above", wrong, name.unit)
 	case t.wrong > t.right+1:
-		return fmt.Sprintf("It depends on size: right at %s %s %s, wrong at %s", right, unit, whole, wrong)
+		text = fmt.Sprintf("right at %s %s, wrong at %s", right, name.unit, wrong)
 	}
-	return fmt.Sprintf("It depends on size: right up to %s %s, wrong from %s %s", right, unit, wrong, whole)
+	return "It depends on " + name.of + ": " + text
 }
 
 // rightWhenLonger reports whether one more character of padding makes the answer right again.

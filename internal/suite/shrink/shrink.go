@@ -112,7 +112,8 @@ func (s *shrinker) keep(request protocol.Request) bool {
 	}
 	text := measure(request)
 	s.left -= len(text)
-	if cmp.Or(cmp.Compare(len(text), len(s.text)), cmp.Compare(text, s.text)) >= 0 {
+	// Of two that are equally long, the one with more plain padding is the smaller.
+	if cmp.Or(len(text)-len(s.text), strings.Count(s.text, "a")-strings.Count(text, "a"), cmp.Compare(text, s.text)) >= 0 {
 		return false
 	}
 	key := maphash.String(s.seed, text)

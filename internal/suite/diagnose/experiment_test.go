@@ -1,0 +1,354 @@
+package diagnose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/result"
+	"github.com/conform/conform/internal/suite/shrink"
+)
+
+var obj = jsontree.Obj
+
+// A fakeTarget gives each client a bug of its own, as a process would.
+type fakeTarget struct {
+	start    func() bug
+	lifetime Lifetime
+	cases    []suite.Case
+}
+
+type fakeClient struct {
+	bug
+	start func() bug
+}
+
+func (c *fakeClient) Close(context.Context) { c.bug = c.start() }
+
+func (t fakeTarget) Open() Client                         { return &fakeClient{t.start(), t.start} }
+func (t fakeTarget) Lifetime() Lifetime                   { return t.lifetime }
+func (t fakeTarget) Rerun(names []string) string          { return strings.Join(names, ",") }
+func (t fakeTarget) Redact(v suite.Verdict) suite.Verdict { return v }
+func (t fakeTarget) Before(name string) []suite.Case {
+	return t.cases[:slices.Index(namesOf(t.cases), name)]
+}
+
+func always(b bug) func() bug { return func() bug { return b } }
+
+// casesOf makes a case of each request, named c0, c1 and so on.
+func casesOf(t *testing.T, rule string, requests ...protocol.Request) (cases []suite.Case) {
+	for i, request := range requests {
+		want, err := adapter.Solve(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, (&suite.Vector{Name: fmt.Sprint("c", i), Rules: []string{rule}, Request: request, Expect: want}).Case())
+	}
+	return cases
+}
+
+// investigate runs the cases in one process, and returns their only cause.
+func (f fakeTarget) investigate(t *testing.T) (result.Cause, map[string]string) {
+	t.Helper()
+	client := f.Open()
+	var evidence []Evidence
+	for _, c := range f.cases {
+		evidence = append(evidence, Examine(Judged{c, c.Run(t.Context(), client)}, protocol.Everything))
+	}
+	causes, reruns := Investigate(t.Context(), evidence, protocol.Everything, f)
+	if len(causes) != 1 {
+		t.Fatalf("want one cause, got %+v", causes)
+	}
+	t.Logf("%s\n%s", causes[0].Message, causes[0].Outline)
+	return causes[0], reruns
+}
+
+func expect(t *testing.T, c result.Cause, rule string, dependsOn result.Dependence, phrases ...string) {
+	t.Helper()
+	if c.Rule != rule || c.DependsOn != dependsOn {
+		t.Errorf("the cause is %q and depends on %q, want %q and %q", c.Rule, c.DependsOn, rule, dependsOn)
+	}
+	for _, phrase := range phrases {
+		if absent, negated := strings.CutPrefix(phrase, "!"); strings.Contains(c.Message, absent) == negated {
+			t.Errorf("the message does not meet %q", phrase)
+		}
+	}
+}
+
+func value(v any) protocol.Request { return obj("op", protocol.EncodeValue, "value", obj("v", v)) }
+
+func comparison(baseline, candidate, engine string) protocol.Request {
+	return obj("op", protocol.Compare, "baseline", baseline, "candidate", candidate, "arrays", engine, "ignore", []any{})
+}
+
+// chain returns a graph of nodes with these ids, each with an edge to the next.
+func chain(provenance string, ids ...string) jsontree.Object {
+	nodes, edges := []any{}, []any{}
+	for i, id := range ids {
+		nodes = append(nodes, obj("id", id, "kind", "tool", "level", "mfa", "labels", obj()))
+		if i > 0 {
+			edges = append(edges, obj("from", ids[i-1], "to", id, "kind", "read", "provenance", provenance, "sign", "allow"))
+		}
+	}
+	return obj("schema_version", jsontree.Int(3), "nodes", nodes, "edges", edges)
+}
+
+func numbered(format string, n int) (list []string) {
+	for i := range n {
+		list = append(list, fmt.Sprintf(format, i))
+	}
+	return list
+}
+
+func envelope(ids ...string) protocol.Request {
+	return obj("op", protocol.EncodeGraph, "schema_version", jsontree.Int(3), "graph", chain("declared", ids...))
+}
+
+func diffOf(ids ...string) protocol.Request {
+	return obj("op", protocol.Diff, "schema_version", jsontree.Int(3), "declared", chain("declared", ids...), "observed", chain("observed", ids...), "options", obj("window", obj()))
+}
+
+func verification(writer protocol.Request) protocol.Request {
+	written, _ := adapter.Solve(writer)
+	return shrink.VerifyRequest(written.Bytes)
+}
+
+// when applies a bug only to some requests.
+func when(applies func(protocol.Request, protocol.Answer) bool, b bug) bug {
+	return func(r protocol.Request, a *protocol.Answer) error {
+		if applies(r, *a) {
+			return b(r, a)
+		}
+		return nil
+	}
+}
+
+func refuse(code string) bug {
+	return func(_ protocol.Request, a *protocol.Answer) error {
+		*a = protocol.Answer{Refusal: &protocol.Refusal{Code: code}}
+		return nil
+	}
+}
+
+func agree(_ protocol.Request, a *protocol.Answer) error {
+	a.Differences = nil
+	return nil
+}
+
+func above(d dimension, limit int) func(protocol.Request, protocol.Answer) bool {
+	return func(r protocol.Request, a protocol.Answer) bool {
+		return sizesOf(shrink.Trial{Request: r, Want: a})[d] > limit
+	}
+}
+
+func TestThresholds(t *testing.T) {
+	prose := strings.Repeat("the quick brown fox ", 700)
+	wide := obj()
+	for _, key := range numbered("key%03d", 300) {
+		wide = append(wide, jsontree.Member{Name: key, Value: "/"})
+	}
+	array := "[" + strings.Join(numbered("%d", 1500), ",")
+	var deep any = "x"
+	for range 50 {
+		deep = []any{deep}
+	}
+	badHash := func(_ protocol.Request, a *protocol.Answer) error {
+		a.Hash = strings.Repeat("0", 64)
+		return nil
+	}
+	for _, tt := range []struct {
+		reason  string
+		request protocol.Request
+		bug     bug
+		rule    string
+		phrase  string
+	}{
+		{"output past a buffer", value(prose), rewrite(func(s string) string { return s[:min(len(s), 8192)] }), "V2", "output: right up to 8,192 bytes, wrong from 8,193"},
+		{"a long string, with what matters in its middle", value(prose + "/" + prose), when(above(stringBytes, 1024), replace("/", `\/`)), "V5", "string: right up to 1,024 bytes, wrong from 1,025"},
+		{"a limit that is no round number", value(prose + "/"), when(above(stringBytes, 777), replace("/", `\/`)), "V5", "string: right up to 777 bytes, wrong from 778"},
+		{"many members", value(wide), when(above(members, 32), replace("/", `\/`)), "V5", "right up to 32 members, wrong from 33"},
+		{"many nodes", envelope(numbered("n%d", 600)...), when(above(nodes, 256), badHash), "H3", "right up to 256 nodes, wrong from 257"},
+		{"many edges in both graphs", diffOf(numbered("n%d", 80)...), when(above(edges, 20), badHash), "H3", "right up to 20 edges, wrong from 21"},
+		{"a held class", verification(diffOf(numbered("n%d", 300)...)), when(above(entries, 128), refuse("order")), "A8", "right up to 128 entries, wrong from 129"},
+		{"both bodies", comparison(array+",0]", array+",1]", "ordered"), when(above(elements, 1000), agree), "B6", "right up to 1,000 elements, wrong from 1,001"},
+		{"a long string in both bodies", comparison(`{"a":"`+prose+`x"}`, `{"a":"`+prose+`y"}`, "ordered"), when(above(stringBytes, 4096), agree), "B2", "string: right up to 4,096 bytes, wrong from 4,097"},
+		{"nesting", value(deep), when(above(depth, 32), refuse("uncanonical.label_value")), "V7", "right up to 32 levels, wrong from 33"},
+		{"whole blocks only", value(strings.Repeat("x", 16384-len(`{"v":""}`))), rewrite(func(s string) string {
+			if len(s)%4096 == 0 {
+				return s[:len(s)-1]
+			}
+			return s
+		}), "V2", "output: wrong at exactly 4,096 bytes"},
+		{"a character across two blocks", value("x" + strings.Repeat("\u00e9", 6000)), rewrite(func(s string) (whole string) {
+			for block := range slices.Chunk([]byte(s), 4096) {
+				whole += strings.ToValidUTF8(string(block), "\ufffd")
+			}
+			return whole
+		}), "V2", "across the end of the first 4,096 bytes"},
+	} {
+		t.Run(tt.reason, func(t *testing.T) {
+			c, _ := fakeTarget{always(tt.bug), PerClient, casesOf(t, tt.rule, tt.request)}.investigate(t)
+			expect(t, c, tt.rule, result.OnSize, tt.phrase)
+			smallest, err := jsontree.Parse([]byte(c.Request))
+			if err != nil || casesOf(t, "", smallest.(jsontree.Object))[0].Run(t.Context(), tt.bug).Passed() {
+				t.Errorf("the smallest request should fail (%v)", err)
+			}
+		})
+	}
+}
+
+func TestLargeCasesNeedNotMeanSize(t *testing.T) {
+	ids := numbered("n%d", 400)
+	ids[57], ids[300] = "plumless", "buckeroo"
+	collides := func(r protocol.Request, _ protocol.Answer) bool {
+		seen := map[uint32]bool{}
+		for _, n := range r.Object("graph").Array("nodes") {
+			node, _ := n.(jsontree.Object)
+			seen[crc32.ChecksumIEEE([]byte(node.Text("id")))] = true
+		}
+		return len(seen) < len(r.Object("graph").Array("nodes"))
+	}
+	c, _ := fakeTarget{always(when(collides, refuse("uncanonical.invalid_graph.duplicate_node"))), PerClient, casesOf(t, "G2", envelope(ids...))}.investigate(t)
+	expect(t, c, "G2", "", `both "buckeroo" and "plumless", which have the same CRC-32`)
+
+	const uuid = "3f2504e0-4f89-11d3-9a0c-0305e82c33"
+	foldsUUIDs := func(r protocol.Request, _ protocol.Answer) bool {
+		return strings.EqualFold(r.Text("baseline"), r.Text("candidate")) && slices.ContainsFunc(chosenStrings(r), func(s string) bool { return len(s) == 36 && strings.Count(s, "-") == 4 })
+	}
+	c, _ = fakeTarget{always(when(foldsUUIDs, agree)), PerClient, casesOf(t, "B5", comparison(`{"a":"`+uuid+`0a"}`, `{"a":"`+uuid+`0A"}`, "ordered"))}.investigate(t)
+	expect(t, c, "B2", "", "differ only in letter case")
+
+	c, _ = fakeTarget{always(replace("/", `\/`)), PerClient, casesOf(t, "V5", value(strings.Repeat("some text ", 500)+"/"+strings.Repeat("more", 500)))}.investigate(t)
+	if expect(t, c, "V5", ""); len(c.Request) > 50 {
+		t.Errorf("the smallest request is %s", c.Request)
+	}
+}
+
+// fillers returns n requests that have nothing in common with a test's own.
+func fillers(n int) (requests []protocol.Request) {
+	for _, text := range numbered("filler %d", n) {
+		requests = append(requests, obj("op", protocol.EncodeValue, "value", obj(text, nil)))
+	}
+	return requests
+}
+
+// cacheByKeys answers as it did the first time that it saw these keys.
+func cacheByKeys() bug {
+	cache := map[string]protocol.Answer{}
+	return func(r protocol.Request, a *protocol.Answer) error {
+		key := strings.Join(r.Object("value").Names(), ",")
+		if _, known := cache[key]; !known {
+			cache[key] = *a
+		}
+		*a = cache[key]
+		return nil
+	}
+}
+
+// leaksOnRefusal refuses everything after so many refusals.
+func leaksOnRefusal(limit int) func() bug {
+	return func() bug {
+		leaked := 0
+		return func(r protocol.Request, a *protocol.Answer) error {
+			if a.Refusal != nil {
+				leaked++
+			} else if leaked >= limit {
+				return refuse("uncanonical.label_value")(r, a)
+			}
+			return nil
+		}
+	}
+}
+
+func TestState(t *testing.T) {
+	float := value(obj("$float", "0.5"))
+	t.Run("a cache far back", func(t *testing.T) {
+		cases := casesOf(t, "V1", slices.Concat(fillers(20), []protocol.Request{value("e\u0301")}, fillers(200), []protocol.Request{value("b"), value([]any{"ccc"})})...)
+		c, reruns := fakeTarget{cacheByKeys, PerClient, cases}.investigate(t)
+		expect(t, c, c.Rule, result.OnState, "c221 passes in a fresh process, and fails after c20", "its bytes are given again", "!NFC")
+		if c.Rerun != "c20,c221" || reruns["c221"] != c.Rerun || reruns["c222"] != "c20,c222" {
+			t.Errorf("the reruns are %q and %q", c.Rerun, reruns)
+		}
+	})
+	t.Run("a count of refusals within one case", func(t *testing.T) {
+		steps := casesOf(t, "V1", append(slices.Repeat([]protocol.Request{float}, 300), value("a"))...)
+		sequence := suite.Case{Name: "sequence", Rules: []string{"V1"}, Sequence: true, Run: func(ctx context.Context, target suite.Asker) (v suite.Verdict) {
+			for _, step := range steps {
+				v = step.Run(ctx, target)
+			}
+			return v
+		}}
+		c, _ := fakeTarget{leaksOnRefusal(128), PerClient, []suite.Case{sequence}}.investigate(t)
+		if expect(t, c, "V1", result.OnState, "It takes 128 refusals"); c.Rerun != "sequence" {
+			t.Errorf("the rerun is %q", c.Rerun)
+		}
+	})
+	t.Run("a service that stays spoiled", func(t *testing.T) {
+		c, _ := fakeTarget{always(leaksOnRefusal(1)()), Unbounded, casesOf(t, "V1", value("a"), float, value("b"))}.investigate(t)
+		expect(t, c, "V1", result.OnState, "c0 passed early in the run, and fails every time now", "!fresh process")
+	})
+}
+
+func TestAnswersThatVary(t *testing.T) {
+	for _, lifetime := range []Lifetime{PerRequest, PerClient, Unbounded} {
+		for _, period := range []int{2, 3, 7, 50} {
+			asked := 0 // across processes, like a clock
+			flaky := when(func(protocol.Request, protocol.Answer) bool { asked++; return asked%period == 0 }, rewrite(func(s string) string { return s + " " }))
+			c, reruns := fakeTarget{always(flaky), lifetime, casesOf(t, "V2", fillers(60)...)}.investigate(t)
+			if expect(t, c, "V2", result.OnChance, "vary by themselves"); len(reruns) > 0 {
+				t.Errorf("no rerun can be promised, but there are %q", reruns)
+			}
+		}
+	}
+}
+
+func TestAnAdaptersOwnMistakes(t *testing.T) {
+	undecoded := func(r protocol.Request, a *protocol.Answer) (err error) {
+		*a, err = adapter.Solve(asObjects(r, "$int").(jsontree.Object))
+		return err
+	}
+	large := obj("$int", "9007199254740993")
+	weighted := envelope("a", "b")
+	edge := weighted.Object("graph").Array("edges")[0].(jsontree.Object)
+	weighted = weighted.With("graph", weighted.Object("graph").With("edges", []any{edge.With("weight", large)}))
+	c, _ := fakeTarget{always(undecoded), PerClient, casesOf(t, "V6", value(large), weighted)}.investigate(t)
+	expect(t, c, "V6", "", "the adapter leaves the tag $int undecoded", "!float")
+
+	throws := func(_ protocol.Request, a *protocol.Answer) error {
+		if a.Refusal != nil {
+			return errors.New(protocol.ErrorPrefix + "TypeError: no bytes")
+		}
+		return nil
+	}
+	c, _ = fakeTarget{always(throws), PerClient, casesOf(t, "V1", value("a"), value(obj("$float", "0.5")))}.investigate(t)
+	expect(t, c, "V1", "", `"error" where a refusal is due`, "TypeError: no bytes")
+}
+
+func TestAGuessMustExplainTheWholeAnswer(t *testing.T) {
+	for _, tt := range []struct {
+		reason  string
+		request protocol.Request
+		bug     bug
+		rule    string
+		phrases []string
+	}{
+		{"the wrong text comes first", value("e\u0301"), replace("\u00e9", "e\u0301"), "V3", []string{`"e<U+0301>" instead of "<U+00E9>"`}},
+		{"a wrong number is no overflow", value(jsontree.Int(12345)), replace("12345", "12346"), "V6", []string{"!wrap", "!float"}},
+		{"a wrapped one is", value(jsontree.Int(1<<32 + 5)), replace("4294967301", "5"), "V6", []string{"wrap around"}},
+		{"lower case is no normal form", value("\u00c9"), replace("\u00c9", "\u00e9"), "V8", []string{"letter case", "!NFC"}},
+		{"two keys are in many orders", value(obj("y", nil, "x", nil)), replace(`"x":null,"y"`, `"y":null,"x"`), "V4", []string{"!descend", "!input", "!locale"}},
+	} {
+		t.Run(tt.reason, func(t *testing.T) {
+			c, _ := fakeTarget{always(tt.bug), PerClient, casesOf(t, "V1", tt.request)}.investigate(t)
+			expect(t, c, tt.rule, "", tt.phrases...)
+		})
+	}
+}
