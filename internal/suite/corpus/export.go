@@ -97,7 +97,8 @@ func exportedFiles(c *Corpus, withGenerated bool) (all []exportedFile) {
 			}
 		}
 	}
-	for _, one := range generated() {
+	newest, _ := Embedded() // the caller has loaded it
+	for _, one := range newest.Cases[len(newest.Stored().Cases):] {
 		write := func(w io.Writer) error { return suite.WriteVectors(w, one.Probes) }
 		all = append(all, exportedFile{"vectors/" + one.Name + ".json", withGenerated && inSuite[one.Name], write})
 	}
