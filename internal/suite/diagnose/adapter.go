@@ -90,13 +90,14 @@ const errorForRefusal = "error for refusal"
 
 // errorClue describes a case that got no answer to judge.
 func (f *failure) errorClue(err error) clue {
+	message := display.Unspell(err.Error()) // the cause's whole message is spelled out later
 	// Messages that differ only in numbers and quoted text have one cause.
-	k := clue{topic: "error: " + display.Clip(varying.ReplaceAllString(err.Error(), ""), 60), says: display.Clip(err.Error(), 200)}
+	k := clue{topic: "error: " + display.Clip(varying.ReplaceAllString(message, ""), 60), says: display.Clip(message, 200)}
 	k.symptom = k.topic
 	if want := f.exchange.Want; want != nil && want.Refusal != nil && shrink.IsAdapterError(err) {
 		_, base := split(want.Refusal.Code)
 		k.topic, k.says, k.code = errorForRefusal, `the adapter answers with an "error" where a refusal is due`, base
-		k.example = fmt.Sprintf("%q instead of the refusal %s", display.Clip(strings.TrimPrefix(err.Error(), protocol.ErrorPrefix), 120), base)
+		k.example = fmt.Sprintf(`"%s" instead of the refusal %s`, display.Clip(strings.TrimPrefix(message, protocol.ErrorPrefix), 120), base)
 		k.advice = `An "error" means that the adapter itself failed. For input that the format refuses, answer {"refusal":{"code":...}}`
 		return k
 	}
@@ -105,7 +106,7 @@ func (f *failure) errorClue(err error) clue {
 			k.advice = "Hint: " + failure.Advice
 		}
 		if lines := strings.Split(failure.Stderr, "\n"); failure.Stderr != "" {
-			k.example = "its stderr ends " + `"` + display.Clip(strings.TrimSpace(lines[len(lines)-1]), 120) + `"`
+			k.example = "its stderr ends " + `"` + display.Clip(display.Unspell(strings.TrimSpace(lines[len(lines)-1])), 120) + `"`
 		}
 	}
 	return k

@@ -125,9 +125,9 @@ func examine(j Judged, claims protocol.Abilities) *failure {
 func (f *failure) observation(v suite.Verdict) string {
 	switch x := f.exchange; {
 	case v.Err != nil:
-		return display.Clip(v.Err.Error(), 200)
+		return display.Clip(display.Unspell(v.Err.Error()), 200)
 	case f.fault == suite.NoFault:
-		return display.Clip(v.Failure, 200)
+		return display.Clip(display.Unspell(v.Failure), 200)
 	case f.fault == suite.WrongBytes:
 		return "the bytes have " + around(x.Want.Bytes, x.Got.Bytes)
 	case f.fault == suite.WrongPaths && len(f.clues) > 0:

@@ -27,6 +27,7 @@ import (
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
+	"github.com/conform/conform/internal/suite/shrink"
 )
 
 // Causes returns the bugs that explain the failing cases, the likeliest first,
@@ -72,7 +73,9 @@ type cause struct {
 	dependsOn        result.Dependence
 	finding          string
 	outline, request string
-	spoilers         []suite.Case
+	trial            shrink.Trial       // the smallest failing request, or the one that is spoiled
+	after            []protocol.Request // the requests that spoil it
+	spoilers         []suite.Case       // and their cases
 	rerun            string
 }
 

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"strings"
+
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
@@ -48,6 +50,14 @@ func Examine(j Judged, claims protocol.Abilities) Evidence {
 		p.request = x.Request
 	}
 	return Evidence{pass: p}
+}
+
+// Topics names what is wrong with a failing case's answer. Two answers with the same topics most likely show one bug.
+func Topics(j Judged, claims protocol.Abilities) (topics []string) {
+	for _, k := range examine(j, claims).clues {
+		topics = append(topics, strings.Join(strings.Fields(k.rule+" "+k.topic+" "+k.code+" "+k.symptom), " "))
+	}
+	return topics
 }
 
 // dropExchange keeps only those parts of the exchange that are read once the clues are found.

@@ -61,6 +61,30 @@ type investigation struct {
 // Investigate is Causes with the target at hand. It also returns a command for
 // each case that fails only after other cases, by the case's name.
 func Investigate(ctx context.Context, evidence []Evidence, claims protocol.Abilities, t Target) (_ []result.Cause, reruns map[string]string) {
+	causes, in := investigate(ctx, evidence, claims, t)
+	return reportAll(causes, in.passes), in.reruns
+}
+
+// Studied is what the experiments found out about one failing case.
+type Studied struct {
+	Causes []result.Cause
+	// Trial is the smallest request that fails in a fresh process or, if the first
+	// cause depends on state, the one that is spoiled. It is zero if none was found.
+	Trial shrink.Trial
+	// After holds the earlier requests that spoil it.
+	After []protocol.Request
+}
+
+// Study is Investigate for one failing case.
+func Study(ctx context.Context, j Judged, claims protocol.Abilities, t Target) Studied {
+	causes, _ := investigate(ctx, []Evidence{Examine(j, claims)}, claims, t)
+	if len(causes) == 0 {
+		return Studied{}
+	}
+	return Studied{Causes: reportAll(causes, nil), Trial: causes[0].trial, After: causes[0].after}
+}
+
+func investigate(ctx context.Context, evidence []Evidence, claims protocol.Abilities, t Target) ([]*cause, *investigation) {
 	ctx, cancel := context.WithTimeout(ctx, longestInvestigation)
 	defer cancel()
 	causes, passes := explain(evidence)
@@ -95,7 +119,7 @@ func Investigate(ctx context.Context, evidence []Evidence, claims protocol.Abili
 	if unstable != nil && unstable.dependsOn == result.OnState {
 		in.findReruns(unstable)
 	}
-	return reportAll(kept, passes), in.reruns
+	return kept, in
 }
 
 // A repetition is what came of running a failing case again, by itself.

@@ -51,7 +51,7 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 		return
 	}
 	f := in.examineTrial(smallest, c.failures[0])
-	c.outline = in.outline(smallest.Request, 600)
+	c.trial, c.outline = smallest, in.outline(smallest.Request, 600)
 	if text := jsontree.ASCII(f.exchange.Request); len(text) <= longestKept {
 		c.request = string(text)
 	}

@@ -87,7 +87,7 @@ func (in *investigation) studyUnrepeatable(c *cause, again repetition) {
 		})
 	}
 	requests := again.earlier
-	if outcome == reproduced && (cases == nil || len(requests) > 1 && len(cases) == 1) {
+	if outcome == reproduced && (cases == nil || len(requests) > len(cases) && len(cases) <= 3) {
 		found, result := spoilers(in, again.earlier, func(first []protocol.Request) bool {
 			t := in.ask(first, again.trial)
 			if !t.Agrees() && !in.inconclusive(t.Err) {
@@ -111,7 +111,7 @@ func (in *investigation) studyUnrepeatable(c *cause, again repetition) {
 	default:
 		c.blameState(in.describeState(f, cases, requests, again.trial))
 		c.rerun = in.Rerun(append(namesOf(cases), f.Name))
-		c.spoilers = cases
+		c.trial, c.after, c.spoilers = again.trial, requests, cases
 	}
 }
 
