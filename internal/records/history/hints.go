@@ -2,9 +2,9 @@ package history
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/display"
 )
@@ -40,16 +40,23 @@ func (h *History) outsidePeriod() (n int) {
 	return n
 }
 
+// serversInHint is how many of a series' servers are kept.
+const serversInHint = 4
+
 // Hint says how to choose the series if they look wrong, or returns "".
 func (h *History) Hint() string {
+	for _, s := range h.Series {
+		// One server's record could stand in the place of another's, and leave no gap.
+		if len(s.servers) > 1 {
+			return fmt.Sprintf("records of several servers (such as %s) were read as one series; --series server keeps them apart",
+				firstFew(slices.Sorted(slices.Values(s.servers))))
+		}
+	}
 	switch {
 	case len(h.Series) == 0:
 		return ""
 	case h.SeriesBy != "":
 		return h.hintOfSplitSystem()
-	case len(h.servers) > 1:
-		return fmt.Sprintf("these records are of %d servers (%s), but were read as one series; --series server keeps them apart",
-			len(h.servers), firstFew(slices.Sorted(maps.Keys(h.servers))))
 	}
 	// A few clashes are faults of the archive. When most windows clash, it holds several systems.
 	s, clashes, acrossFolders := h.Series[0], 0, 0
@@ -75,11 +82,12 @@ func (h *History) hintOfSplitSystem() string {
 	slices.SortStableFunc(byStart, func(a, b *Series) int { return a.Start.Compare(b.Start) })
 	latest := map[string]*Series{}
 	for _, s := range byStart {
-		if before := latest[s.server]; before != nil && before.End.Sub(s.Start) <= h.Slack {
+		server := strings.Join(s.servers, "") // it has one at most
+		if before := latest[server]; before != nil && before.End.Sub(s.Start) <= h.Slack {
 			return fmt.Sprintf("the series %q and %q follow each other in time, as one system's records would; a gap between two series is not reported",
 				display.Clip(before.Name, 100), display.Clip(s.Name, 100))
 		}
-		latest[s.server] = s
+		latest[server] = s
 	}
 	return ""
 }

@@ -51,7 +51,6 @@ type History struct {
 
 	series   map[string]*Series
 	unplaced []unplaced
-	servers  map[string]bool // of the records that were placed
 
 	// Records refer to these by position.
 	paths        []string
@@ -102,7 +101,7 @@ func (t *table[T]) number(value T) int32 {
 
 // New starts a history.
 func New(o Options) *History {
-	return &History{Options: o, series: map[string]*Series{}, servers: map[string]bool{}}
+	return &History{Options: o, series: map[string]*Series{}}
 }
 
 // A reading is what Inspect takes from a record's bytes.
@@ -162,8 +161,8 @@ func (h *History) place(r *audit.Result, read *reading) {
 
 	s := h.seriesNamed(read.series)
 	s.records = append(s.records, rec)
-	if read.server != "" {
-		s.server, h.servers[read.server] = read.server, true
+	if read.server != "" && len(s.servers) < serversInHint && !slices.Contains(s.servers, read.server) {
+		s.servers = append(s.servers, read.server)
 	}
 }
 

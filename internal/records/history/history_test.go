@@ -231,6 +231,7 @@ func TestHints(t *testing.T) {
 		want    string
 	}{
 		{"", nil, []spec{{Window: nth(0), Agreed: edges{ab}}, {Window: nth(1), Agreed: edges{{"t/a", "t/b"}}}}, "--series server"},
+		{ByFolder, nil, []spec{{Window: nth(0), Agreed: edges{ab}}, {Window: nth(1), Agreed: edges{{"t/a", "t/b"}}}}, "several servers (such as s, t)"},
 		{"", inFolders, twins, "--series folder"},
 		{"", nil, twins, "--series /host"},
 		{ByFolder, inFolders, twins, ""},

@@ -31,7 +31,7 @@ type Series struct {
 	records []record
 	failed  []claim
 	edges   map[entry]*Edge
-	server  string // of one of its records, for hints
+	servers []string // of its records, for hints
 }
 
 // A claim is the window that a record which failed says that it has.
