@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -106,6 +107,7 @@ func (f *historyFlags) run(cmd *cobra.Command) error {
 	h := history.New(f.Options)
 	f.verify.Inspect = h.Inspect
 	err := f.verify.run(cmd, func(w io.Writer, a *audit.Audit, colour bool) report.Report {
+		debug.SetGCPercent(25) // the heap only grows, and would otherwise be twice its size
 		return report.NewHistory(w, f.verify.format, a, h, colour)
 	})
 	if hint := h.Hint(); hint != "" {

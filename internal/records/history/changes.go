@@ -48,7 +48,7 @@ func (s *Series) changes(value func(*record) int32) iter.Seq2[*record, *record] 
 
 // downgrades yields each step down to an older version.
 func (s *Series) downgrades(yield func(Finding) bool) {
-	for before, after := range s.changes(func(r *record) int32 { return r.version }) {
+	for before, after := range s.changes(func(r *record) int32 { return int32(r.version) }) {
 		if after.version > before.version {
 			continue
 		}
@@ -66,14 +66,14 @@ func (s *Series) downgrades(yield func(Finding) bool) {
 // turn, A has returned, and B has only carried on.
 func (s *Series) returnedKeys(yield func(Finding) bool) {
 	keys := s.history.keys.values
-	firstUse := map[int32]*record{}
+	firstUse := map[int16]*record{}
 	var successors []*record // the first record of each key, in order
 	for i := range s.records {
 		if r := &s.records[i]; keys[r.key] != nil && firstUse[r.key] == nil {
 			firstUse[r.key], successors = r, append(successors, r)
 		}
 	}
-	for before, after := range s.changes(func(r *record) int32 { return r.key }) {
+	for before, after := range s.changes(func(r *record) int32 { return int32(r.key) }) {
 		first := firstUse[after.key]
 		i := slices.IndexFunc(successors, func(r *record) bool {
 			return first != nil && first.window.compare(r.window) < 0 && r.window.compare(after.window) < 0
@@ -91,14 +91,10 @@ func (s *Series) returnedKeys(yield func(Finding) bool) {
 	}
 }
 
-func (s *Series) declarationChanges() iter.Seq2[*record, *record] {
-	return s.changes(func(r *record) int32 { return r.declaration })
-}
-
 // changedDeclarations yields each record that declares other edges than the one before.
 func (s *Series) changedDeclarations(yield func(Finding) bool) {
 	h := s.history
-	for before, after := range s.declarationChanges() {
+	for before, after := range s.changes(func(r *record) int32 { return r.declaration }) {
 		added, removed := h.labelsOf(h.declaredOnlyBy(after, before)), h.labelsOf(h.declaredOnlyBy(before, after))
 		f := s.finding(DeclarationChanged, after.window, func() string {
 			var parts []string

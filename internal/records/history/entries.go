@@ -180,8 +180,16 @@ func unpack(packed []byte) iter.Seq[entry] {
 	}
 }
 
+// storeEdges keeps a record's entries, and returns where.
+func (h *History) storeEdges(entries []entry) int {
+	at, packed := len(h.packed), pack(make([]byte, 0, 64), entries)
+	h.packed = append(binary.AppendUvarint(h.packed, uint64(len(packed))), packed...)
+	return at
+}
+
 func (h *History) edgesOf(r *record) iter.Seq[entry] {
-	return unpack(h.packed[r.edgesStart:r.edgesEnd])
+	size, n := binary.Uvarint(h.packed[r.edgesAt:])
+	return unpack(h.packed[r.edgesAt+n:][:size])
 }
 
 // declarationOf packs the declared labels, all in one class. Two records declare

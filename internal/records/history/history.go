@@ -66,9 +66,10 @@ type History struct {
 type record struct {
 	window
 	source
-	digest                    [16]byte // half of a SHA-256 is enough to tell copies
-	edgesStart, edgesEnd      int      // in History.packed
-	version, key, declaration int32
+	digest       [16]byte // half of a SHA-256 is enough to tell copies
+	edgesAt      int      // where History.packed has the size of its edges, and then the edges
+	declaration  int32
+	version, key int16
 }
 
 // A source is a file, and a line if it is JSON Lines.
@@ -151,13 +152,10 @@ func (h *History) Add(r *audit.Result) {
 
 func (h *History) place(r *audit.Result, read *reading) {
 	rec := record{
-		window: read.window, source: h.sourceOf(r), version: int32(r.Version), key: h.keys.number(r.Signer),
-		declaration: h.declarations.number(declarationOf(read.edges)),
+		window: read.window, source: h.sourceOf(r), version: int16(r.Version), key: int16(h.keys.number(r.Signer)),
+		declaration: h.declarations.number(declarationOf(read.edges)), edgesAt: h.storeEdges(read.edges),
 	}
 	hex.Decode(rec.digest[:], []byte(r.Hash[:2*len(rec.digest)]))
-	rec.edgesStart = len(h.packed)
-	h.packed = pack(h.packed, read.edges)
-	rec.edgesEnd = len(h.packed)
 
 	s := h.seriesNamed(read.series)
 	s.records = append(s.records, rec)

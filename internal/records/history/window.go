@@ -17,17 +17,25 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 )
 
-// An instant is a time.Time without its pointer to a zone.
-type instant struct{ seconds, nanoseconds int64 }
+// An instant is a time in the years 0000 to 9999. It is half the size of a
+// time.Time, and has no pointer.
+type instant struct{ day, second, nanosecond int32 }
 
-func instantOf(t time.Time) instant { return instant{t.Unix(), int64(t.Nanosecond())} }
+const secondsInDay = 24 * 60 * 60
 
-func (i instant) time() time.Time { return time.Unix(i.seconds, i.nanoseconds).UTC() }
+func instantOf(t time.Time) instant {
+	seconds := t.Unix() - firstSecond
+	return instant{int32(seconds / secondsInDay), int32(seconds % secondsInDay), int32(t.Nanosecond())}
+}
+
+func (i instant) unix() int64 { return firstSecond + int64(i.day)*secondsInDay + int64(i.second) }
+
+func (i instant) time() time.Time { return time.Unix(i.unix(), int64(i.nanosecond)).UTC() }
 
 func (i instant) String() string { return FormatTime(i.time()) }
 
 func (i instant) compare(j instant) int {
-	return cmp.Or(cmp.Compare(i.seconds, j.seconds), cmp.Compare(i.nanoseconds, j.nanoseconds))
+	return cmp.Or(cmp.Compare(i.unix(), j.unix()), cmp.Compare(i.nanosecond, j.nanosecond))
 }
 
 // since returns how much later i is than j. Past 292 years, it is the longest Duration.
@@ -56,7 +64,7 @@ func (w window) String() string { return w.start.String() + " to " + w.end.Strin
 
 // length spells out how long w is, as in "7 days 1.5 seconds".
 func (w window) length() string {
-	seconds, nanoseconds := w.end.seconds-w.start.seconds, w.end.nanoseconds-w.start.nanoseconds
+	seconds, nanoseconds := w.end.unix()-w.start.unix(), w.end.nanosecond-w.start.nanosecond
 	if nanoseconds < 0 {
 		seconds, nanoseconds = seconds-1, nanoseconds+1e9
 	}
@@ -64,7 +72,7 @@ func (w window) length() string {
 	for _, unit := range []struct {
 		name    string
 		seconds int64
-	}{{"day", 86400}, {"hour", 3600}, {"minute", 60}} {
+	}{{"day", secondsInDay}, {"hour", 3600}, {"minute", 60}} {
 		if n := seconds / unit.seconds; n > 0 {
 			parts, seconds = append(parts, display.Count(n, unit.name)), seconds%unit.seconds
 		}
