@@ -104,10 +104,10 @@ func (f *historyFlags) bound(flag, text string) (*time.Time, error) {
 }
 
 func (f *historyFlags) run(cmd *cobra.Command) error {
+	debug.SetGCPercent(50) // every record stays in the heap, which would otherwise be twice their size
 	h := history.New(f.Options)
 	f.verify.Inspect = h.Inspect
 	err := f.verify.run(cmd, func(w io.Writer, a *audit.Audit, colour bool) report.Report {
-		debug.SetGCPercent(25) // the heap only grows, and would otherwise be twice its size
 		return report.NewHistory(w, f.verify.format, a, h, colour)
 	})
 	if hint := h.Hint(); hint != "" {

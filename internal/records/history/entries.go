@@ -15,7 +15,7 @@ import (
 	"github.com/conform/conform/reference/connectome"
 )
 
-// Decoding a record takes several times as long as verifying it, and the records
+// Decoding a record takes about twice as long as verifying it, and the records
 // of an archive repeat the same few entries. So this file cuts a record's bytes
 // into entries, and decodes each different entry once. On an accepted record the
 // cuts are exact, since its members have one spelling and one order (D7), and no
