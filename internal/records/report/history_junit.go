@@ -53,7 +53,7 @@ func historyCases(o *outcome) iter.Seq[junit.Case] {
 			}
 		}
 		for _, s := range o.Series {
-			covered := junit.Case{Class: junitClass(s.Name), Name: "no gap, overlap, duplicate or conflict", Outcome: junit.Passed, Detail: extent(s)}
+			covered := junit.Case{Class: display.Exact(junitClass(s.Name)), Name: "no gap, overlap, duplicate or conflict", Outcome: junit.Passed, Detail: extent(s)}
 			if !faulty[s.Name] && !yield(covered) {
 				return
 			}
@@ -75,7 +75,7 @@ func findingCase(f history.Finding) junit.Case {
 		name = "unplaced: " + paths[0]
 	}
 	for i := range paths {
-		paths[i] = display.Text(paths[i])
+		paths[i] = display.Exact(paths[i])
 	}
 	return caseOf(junitClass(f.Series), name, string(f.Kind), f.Message(), paths, f.Kind.Fails())
 }
@@ -87,7 +87,7 @@ func edgeCase(s *history.Series, e *history.Edge, failOnDrift bool) junit.Case {
 }
 
 func caseOf(class, name, kind, message string, details []string, fails bool) junit.Case {
-	c := junit.Case{Class: class, Name: name, Outcome: junit.Failed, Type: kind, Message: display.Text(message)}
+	c := junit.Case{Class: display.Exact(class), Name: display.Exact(name), Outcome: junit.Failed, Type: kind, Message: display.Exact(message)}
 	if !fails {
 		c.Outcome, details = junit.Passed, append([]string{c.Message}, details...)
 	}

@@ -31,7 +31,7 @@ func (t *historyText) finish(o *outcome) error {
 		w.WriteString("\n")
 	}
 	for _, s := range o.Series {
-		fmt.Fprintf(w, "%s: %s\n", display.Text(o.title(s)), extent(s))
+		fmt.Fprintf(w, "%s: %s\n", display.Exact(o.title(s)), extent(s))
 		t.writeFindings(w, s.Findings())
 		writeEdges(w, s)
 		w.WriteString("\n")
@@ -54,9 +54,9 @@ func (t *historyText) writeFindings(w io.Writer, findings iter.Seq[history.Findi
 		if f.Kind.Fails() {
 			word = t.paint("FAIL", color.FgRed)
 		}
-		fmt.Fprintf(w, "%s  %s: %s\n", word, f.Kind, display.Text(f.Message()))
+		fmt.Fprintf(w, "%s  %s: %s\n", word, f.Kind, display.Exact(f.Message()))
 		for _, path := range somePaths(f, pathsShown) {
-			fmt.Fprintf(w, "        %s\n", display.Text(path))
+			fmt.Fprintf(w, "        %s\n", display.Exact(path))
 		}
 	}
 }
@@ -70,13 +70,13 @@ func writeEdges(w io.Writer, s *history.Series) {
 	}
 	for _, e := range s.Edges[:s.Drifting] {
 		fmt.Fprintf(table, "  %s\t%s\t%s\t%d\t%s\t%s\n", classWords[e.Class],
-			history.FormatTime(e.FirstSeen), history.FormatTime(e.LastSeen), e.Records, s.Trend(e), display.Text(e.String()))
+			history.FormatTime(e.FirstSeen), history.FormatTime(e.LastSeen), e.Records, s.Trend(e), display.Exact(e.String()))
 	}
 	table.Flush()
 	if dead := s.Edges[s.Drifting:]; len(dead) > 0 {
 		fmt.Fprint(w, "\n  Declared, and never observed:\n")
 		for _, e := range dead {
-			fmt.Fprintf(w, "  %s  (declared in %s)\n", display.Text(e.String()), display.Count(e.Records, "record"))
+			fmt.Fprintf(w, "  %s  (declared in %s)\n", display.Exact(e.String()), display.Count(e.Records, "record"))
 		}
 	}
 }

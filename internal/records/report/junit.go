@@ -24,7 +24,7 @@ func newJUnit(w io.Writer, a *audit.Audit) *junitReport {
 func (j *junitReport) Add(r *audit.Result) error { return j.stream.Add(junitCaseOf(r)) }
 
 func junitCaseOf(r *audit.Result) junit.Case {
-	c := junit.Case{Name: r.Name(), Outcome: junit.Failed, Type: r.Code}
+	c := junit.Case{Name: display.Exact(r.Name()), Outcome: junit.Failed, Type: r.Code}
 	var details []string
 	if r.Hash != "" {
 		details = append(details, fmt.Sprintf("%s, %s %s", r.Type(), r.Algorithm, r.Hash))
@@ -44,7 +44,7 @@ func junitCaseOf(r *audit.Result) junit.Case {
 		c.Class = "conform verify: missing" // its name may be a record's too
 	}
 	for _, difference := range r.Differences {
-		details = append(details, display.Text(difference))
+		details = append(details, display.Exact(difference))
 	}
 	c.Detail = strings.Join(details, "\n")
 	return c

@@ -41,21 +41,21 @@ func (t *textReport) Add(r *audit.Result) error {
 	}
 	t.endRepeats()
 	if r.OK() {
-		_, err := io.WriteString(t.w, t.paint("ok", color.FgGreen)+"    "+display.Text(r.Name()+"  "+r.Type()+", "+checks(r))+"\n")
+		_, err := io.WriteString(t.w, t.paint("ok", color.FgGreen)+"    "+display.Exact(r.Name()+"  "+r.Type()+", "+checks(r))+"\n")
 		return err
 	}
 	word := t.paint("FAIL", color.FgRed) + " "
 	if r.Undecided() {
 		word = t.paint("ERROR", color.FgYellow)
 	}
-	line := display.Text(r.Name()) + "  " + r.Code
+	line := display.Exact(r.Name()) + "  " + r.Code
 	t.last = r
 	if len(t.failures) < failuresAgain {
 		t.failures = append(t.failures, line)
 	}
 	_, err := fmt.Fprintf(t.w, "%s %s: %s\n", word, line, display.Text(reason(r)))
 	for _, difference := range r.Differences {
-		fmt.Fprintf(t.w, "        %s\n", display.Text(difference))
+		fmt.Fprintf(t.w, "        %s\n", display.Exact(difference))
 	}
 	return err
 }
@@ -104,7 +104,7 @@ func (t *textReport) paintVerdict(word string) string {
 func writePassedOver(w io.Writer, s *audit.Summary) {
 	fmt.Fprintf(w, "Passed over, and not checked: %s\n", display.Count(len(s.PassedOver), "file"))
 	for _, file := range s.PassedOver {
-		fmt.Fprintf(w, "  %s\n", display.Text(file.Path+"  "+file.Reason))
+		fmt.Fprintf(w, "  %s\n", display.Exact(file.Path+"  "+file.Reason))
 	}
 }
 
@@ -122,7 +122,7 @@ func Brief(w io.Writer, s *audit.Summary) {
 func briefPassedOver(w io.Writer, s *audit.Summary) {
 	const shown = 20
 	for _, file := range s.PassedOver[:min(len(s.PassedOver), shown)] {
-		fmt.Fprintln(w, "passed over:", display.Text(file.Path))
+		fmt.Fprintln(w, "passed over:", display.Exact(file.Path))
 	}
 	if more := len(s.PassedOver) - shown; more > 0 {
 		fmt.Fprintf(w, "passed over: %d more, which the text and html reports list\n", more)

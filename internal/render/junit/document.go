@@ -11,18 +11,15 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/files"
 )
 
-// GitLab refuses a file of 30 MB, so each part of the document has its share of
-// that, in bytes. Passes cannot take the room of failures.
+// GitLab refuses a file of 30 MB. These are in bytes.
 const (
-	roomForFaults     = 18_000_000 // cases that failed or errored
-	roomForOthers     = 10_000_000
+	roomForCases      = 28_000_000
 	roomForProperties = 500_000
 
-	// Once this much of a share is used, its cases are written without their
-	// details, so that more of them fit.
+	// Once the faults or the other cases take this much, more of them are written
+	// without their details, so that more of them fit.
 	roomForDetails = 4_000_000
 )
 
@@ -37,9 +34,10 @@ func Write(w io.Writer, name string, suite Suite) error {
 	return s.Finish(w, suite.Properties)
 }
 
-// A Stream takes a suite one case at a time, and writes those that did not pass
-// first. Cases that no longer fit are counted, and one case stands for all those
-// of one outcome and type. The totals count every case that was added.
+// A Stream takes a suite one case at a time, and writes its faults first: the
+// cases that failed or errored. The others get the room that those leave. Cases
+// that do not fit are counted, and one case stands for all those of one outcome
+// and type. The totals count every case that was added.
 type Stream struct {
 	Name string
 
@@ -48,11 +46,19 @@ type Stream struct {
 	counts  [Passed + 1]int
 	elapsed time.Duration
 
-	names                    usedNames
-	first, later             files.Spool
+	listed                   []element
 	faultsBytes, othersBytes int
+	names                    usedNames
 	unlisted                 map[group]int
 }
+
+// An element is a case as XML.
+type element struct {
+	outcome Outcome
+	xml     string
+}
+
+func (o Outcome) isFault() bool { return o == Failed || o == Errored }
 
 // A group is what the cases that did not fit are counted by.
 type group struct {
@@ -70,40 +76,50 @@ func (s *Stream) Add(c Case) error {
 	}
 	s.counts[c.Outcome]++
 	s.elapsed += c.Time
-	used, room := &s.othersBytes, roomForOthers
-	if c.Outcome == Failed || c.Outcome == Errored {
-		used, room = &s.faultsBytes, roomForFaults
+	used, g := &s.othersBytes, group{outcome: c.Outcome}
+	if c.Outcome.isFault() {
+		used, g.kind = &s.faultsBytes, display.Clip(c.Type, 100)
 	}
-	if *used >= room {
-		g := group{c.Outcome, display.Clip(c.Type, 100)}
+	if *used >= roomForCases {
 		if s.unlisted[g] == 0 && len(s.unlisted) >= maxGroups {
 			g.kind = ""
 		}
 		s.unlisted[g]++
 		return nil
 	}
-	n, err := s.write(c, *used < roomForDetails)
+	n, err := s.list(c, *used < roomForDetails)
 	*used += n
 	return err
 }
 
-func (s *Stream) write(c Case, detailed bool) (size int, err error) {
+func (s *Stream) list(c Case, detailed bool) (size int, err error) {
 	c.Class = cmp.Or(c.Class, s.Name)
-	element, err := xml.MarshalIndent(c.element(s.names, detailed), "    ", "  ")
-	if err != nil {
-		return 0, err
+	text, err := xml.MarshalIndent(c.element(s.names, detailed), "    ", "  ")
+	s.listed = append(s.listed, element{c.Outcome, string(text) + "\n"})
+	return len(text) + 1, err
+}
+
+// makeRoomForFaults drops the last of the other cases.
+func (s *Stream) makeRoomForFaults() {
+	room := roomForCases - s.faultsBytes
+	kept := s.listed[:0]
+	for _, e := range s.listed {
+		if !e.outcome.isFault() {
+			room -= len(e.xml)
+		}
+		if room >= 0 || e.outcome.isFault() {
+			kept = append(kept, e)
+		} else {
+			s.unlisted[group{outcome: e.outcome}]++
+		}
 	}
-	part := &s.first
-	if c.Outcome == Passed && !s.inOrder {
-		part = &s.later
-	}
-	return part.Write(append(element, '\n'))
+	s.listed = kept
 }
 
 var outcomeWords = [...]string{Errored: "errored", Failed: "failed", Skipped: "skipped", Passed: "passed"}
 
-// writeUnlisted writes a case for each group of those that did not fit.
-func (s *Stream) writeUnlisted() error {
+// sumUpUnlisted adds a case for each group of those that did not fit.
+func (s *Stream) sumUpUnlisted() error {
 	for _, g := range slices.SortedFunc(maps.Keys(s.unlisted), func(a, b group) int {
 		return cmp.Or(cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.kind, b.kind))
 	}) {
@@ -112,18 +128,17 @@ func (s *Stream) writeUnlisted() error {
 			name += ": " + g.kind
 		}
 		const why = "They are in the totals, but are not listed, to keep this file under 30 MB. The JSON report lists them all."
-		if _, err := s.write(Case{Class: "not listed", Name: name, Outcome: g.outcome, Type: g.kind, Message: name, Detail: why}, true); err != nil {
+		if _, err := s.list(Case{Class: "not listed", Name: name, Outcome: g.outcome, Type: g.kind, Message: name, Detail: why}, true); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Finish writes the document, and frees the stream.
+// Finish writes the document.
 func (s *Stream) Finish(w io.Writer, properties []Property) error {
-	defer s.first.Close()
-	defer s.later.Close()
-	if err := s.writeUnlisted(); err != nil {
+	s.makeRoomForFaults()
+	if err := s.sumUpUnlisted(); err != nil {
 		return err
 	}
 	n := s.counts
@@ -133,9 +148,12 @@ func (s *Stream) Finish(w io.Writer, properties []Property) error {
 	fmt.Fprintf(out, "%s<testsuites name=%s %s time=\"%s\">\n", xml.Header, quote(cmp.Or(s.title, s.Name)), totals, seconds(s.elapsed))
 	fmt.Fprintf(out, "  <testsuite name=%s %s skipped=\"%d\" time=\"%s\">\n", quote(s.Name), totals, n[Skipped], seconds(s.elapsed))
 	writeProperties(out, properties)
-	for _, part := range []*files.Spool{&s.first, &s.later} {
-		if _, err := part.WriteTo(out); err != nil {
-			return err
+	comesFirst := func(e element) bool { return s.inOrder || e.outcome.isFault() }
+	for _, first := range []bool{true, false} {
+		for _, e := range s.listed {
+			if comesFirst(e) == first {
+				out.WriteString(e.xml)
+			}
 		}
 	}
 	out.WriteString("  </testsuite>\n</testsuites>\n")

@@ -95,7 +95,7 @@ func TestHugeTextIsCut(t *testing.T) {
 }
 
 func TestAnyNumberOfCasesFitsGitLab(t *testing.T) {
-	const each = 6000
+	const each = 7500
 	long := strings.Repeat("x", 4000)
 	s := Stream{Name: "s"}
 	var properties []Property

@@ -8,6 +8,7 @@
 // Other people's text goes through one of these template functions:
 //
 //	text    display.Text: one line, with hidden characters shown
+//	exact   display.Exact: the same, for a raw name or value; apply it once
 //	lines   display.Lines: the same, but line ends and tabs stay
 //	spell   display.Spell: only printable ASCII stays
 //
@@ -54,6 +55,7 @@ type Template struct {
 func New(src Source) *Template {
 	html := template.New("shell").Funcs(template.FuncMap{
 		"text":  display.Text,
+		"exact": display.Exact,
 		"lines": display.Lines,
 		"spell": display.Spell,
 		"count": display.Count[int],
