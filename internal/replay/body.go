@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/files"
@@ -15,19 +16,10 @@ import (
 type Input struct {
 	Exact    bool  // a body is its bytes, however it was saved
 	MaxBytes int64 // of a file, of its content, or of a line
-	// Afford fails if there is not that much memory for the named input.
-	Afford func(name string, bytes int64) error
 }
 
-// small is how much memory is always at hand.
+// small is a size whose memory is not worth a thought.
 const small = 1 << 20
-
-func (in Input) afford(name string, bytes int64) error {
-	if bytes < small || in.Afford == nil {
-		return nil
-	}
-	return in.Afford(name, bytes)
-}
 
 // A body is the body that a file, a line or a member holds.
 type body struct {
@@ -38,9 +30,6 @@ type body struct {
 	// isValue says that the text was found as a JSON value, and must be one.
 	isValue bool
 }
-
-// An afford fails if there is no room for a body that takes so many bytes.
-type afford func(bytes int64) error
 
 // An undecodable error is a file that does not hold what its first bytes announce.
 type undecodable struct{ error }
@@ -64,10 +53,19 @@ func (in Input) file(path string, afford afford) (body, error) {
 			return b, err
 		}
 	}
-	return b.saved()
+	return b.saved(afford)
 }
 
 func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b\x08")) }
+
+// isWide reports whether data starts as UTF-16 or UTF-32 does.
+func isWide(data []byte) bool {
+	_, encoding, _ := files.Text(data[:min(len(data), 4)])
+	return strings.HasPrefix(encoding, "UTF-")
+}
+
+// copiesToDecode is the data, its text, and that text encoded again as a check.
+const copiesToDecode = 5
 
 // gunzip inflates data twice, so as to know its size before memory is spent on it.
 func (in Input) gunzip(path string, data []byte, afford afford) ([]byte, error) {
@@ -95,7 +93,12 @@ func (in Input) gunzip(path string, data []byte, afford afford) ([]byte, error) 
 // saved returns b without what editors and shells add: an encoding, CRLF for LF,
 // and newlines at the end, which would otherwise join the value of whichever key
 // of a form came last. Data that is not text keeps its line ends.
-func (b body) saved() (body, error) {
+func (b body) saved(afford afford) (body, error) {
+	if isWide(b.text) {
+		if err := afford(copiesToDecode * int64(len(b.text))); err != nil {
+			return b, err
+		}
+	}
 	text, encoding, err := files.Text(b.text)
 	if err != nil {
 		return b, undecodable{fmt.Errorf("%s: %w", b.name, err)}
@@ -108,6 +111,9 @@ func (b body) saved() (body, error) {
 		return b, nil
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
+		if err := afford(2 * int64(len(text))); err != nil {
+			return b, err
+		}
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		b.lineEnds = append(b.lineEnds, "CRLF line ends")
 	}

@@ -25,19 +25,6 @@ type verdict struct {
 	notes       []note
 }
 
-// A room is the memory of one pair.
-type room struct {
-	afford afford
-	taken  [2]atomic.Int64
-}
-
-func (r *room) of(side int) afford {
-	return func(bytes int64) error {
-		r.taken[side].Store(bytes)
-		return r.afford(bytes + r.taken[1-side].Load())
-	}
-}
-
 // compare reads and compares a pair, and reports each finding.
 func (c Comparison) compare(p Pair, memory *room, report func(bodydiff.Finding)) (v verdict, err error) {
 	bodies, err := p.read([2]afford{memory.of(0), memory.of(1)})
@@ -64,14 +51,21 @@ func (c Comparison) compare(p Pair, memory *room, report func(bodydiff.Finding))
 	for i, n := range read[1].Hidden() {
 		v.hidden[i] += n
 	}
+	var noRoom error
 	err = bodydiff.Walk(read[0], read[1], c.Options, func(f bodydiff.Finding) {
 		if !f.Absorbed {
 			v.differences++
 		}
-		report(f)
+		noRoom = cmp.Or(noRoom, memory.toPrint(f))
+		if noRoom == nil {
+			report(f)
+		}
 	})
-	if err != nil {
+	if _, ok := errors.AsType[*bodydiff.LimitError](err); ok {
 		return v, cannotCompare(bodies, err)
+	}
+	if err := cmp.Or(err, noRoom); err != nil {
+		return v, err
 	}
 	if v.differences == 0 && doubtful.Load() {
 		v.notes = append(v.notes, c.doubt(bodies, memory)...)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/conform/conform/internal/files"
 )
@@ -53,8 +52,7 @@ func (f *lineFile) decode() error {
 		}
 		f.reader = bufio.NewReaderSize(content, f.reader.Size())
 	}
-	head, _ := f.reader.Peek(4)
-	if _, encoding, _ := files.Text(head); !strings.HasPrefix(encoding, "UTF-") {
+	if head, _ := f.reader.Peek(4); !isWide(head) {
 		return nil
 	}
 	// A wide encoding is decoded whole, as only then is damage noticed.
@@ -135,5 +133,5 @@ func (f *lineFile) admit(size int64) error {
 	if size > f.in.MaxBytes {
 		return &files.LimitError{Max: f.in.MaxBytes}
 	}
-	return f.in.afford("a line", linesHeld*size)
+	return files.Afford("a line", linesHeld*size)
 }

@@ -2,11 +2,9 @@ package replay
 
 import (
 	"context"
-	"errors"
 	"io"
 	"iter"
 	"runtime"
-	"sync"
 
 	"golang.org/x/sync/semaphore"
 
@@ -97,30 +95,4 @@ func (c Comparison) outcomes(ctx context.Context, pairs iter.Seq[Pair]) iter.Seq
 			}
 		}
 	}
-}
-
-// sharedMemory gives each worker an equal share. A pair that needs more waits
-// until it can have all.
-type sharedMemory struct {
-	workers int
-	alone   sync.RWMutex
-}
-
-var errShare = errors.New("the pair needs more than its share of memory")
-
-func (m *sharedMemory) compare(c Comparison, p Pair) *outcome {
-	m.alone.RLock()
-	o := c.outcome(p, func(bytes int64) error {
-		if bytes >= small && c.afford(p.name, bytes*int64(m.workers)) != nil {
-			return errShare
-		}
-		return nil
-	})
-	m.alone.RUnlock()
-	if !errors.Is(o.err, errShare) {
-		return o
-	}
-	m.alone.Lock()
-	defer m.alone.Unlock()
-	return c.outcome(p, func(bytes int64) error { return c.afford(p.name, bytes) })
 }

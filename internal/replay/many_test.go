@@ -2,7 +2,6 @@ package replay
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -12,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/conform/conform/internal/files"
 )
 
 type manyReport struct {
@@ -190,15 +191,10 @@ func TestSuggestions(t *testing.T) {
 
 func TestAPairThatNeedsAllTheMemoryGetsIt(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
-	c := usual
-	c.Afford = func(name string, bytes int64) error {
-		if bytes > 8<<20 {
-			return errors.New("no room for " + name)
-		}
-		return nil
-	}
+	files.Memory = files.MemoryLimit{Bytes: 10 << 20}
+	defer func() { files.Memory = files.NoMemoryLimit }()
 	dense := func(n int) string { return fmt.Sprintf(`{"b":[%s0],"c":[%[1]s0]}`+"\n", strings.Repeat("0,", n)) }
-	pairsOf(t, c, dense(50_000)+dense(200_000)+dense(1)).expect(t, "memory", "line 1 agree", "line 2 error no room for line 2", "line 3 agree")
+	pairsOf(t, usual, dense(50_000)+dense(200_000)+dense(1)).expect(t, "memory", "line 1 agree", "line 2 error the pair: too large", "line 3 agree")
 }
 
 func TestReadMasks(t *testing.T) {

@@ -3,6 +3,7 @@ package replay
 import (
 	"io"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -21,7 +22,7 @@ func (c Comparison) One(w io.Writer, format string, p Pair) (*Summary, error) {
 		report = new(pairJSON)
 	}
 	defer report.Close()
-	v, err := c.compare(p, &room{afford: func(bytes int64) error { return c.afford(p.name, bytes) }}, report.add)
+	v, err := c.compare(p, &room{afford: func(bytes int64) error { return files.Afford(p.name, bytes) }}, report.add)
 	if err != nil {
 		return nil, err
 	}

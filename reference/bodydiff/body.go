@@ -7,7 +7,8 @@ import (
 )
 
 // A Body is a body that a [Reader] has read. It refers to the text that it was
-// read from, which must not change.
+// read from, which must not change. If the reader had an Afford, only one
+// [Walk] may use the body at a time.
 type Body struct {
 	text []byte
 	// The nodes stand in the order of the text, each before its parts, and a
@@ -19,6 +20,7 @@ type Body struct {
 	decoded map[uint32][]byte
 	fault   error
 	hidden  []int
+	budget
 }
 
 // Fault returns why the body is not JSON and so was read as one string (B1),

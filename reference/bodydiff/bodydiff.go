@@ -22,7 +22,8 @@
 //	compare.go        where two bodies differ, and what is absorbed (B2, B7, B15)
 //	path.go           how a path is spelled and ignored (B2, B8, B14)
 //
-// body.go and digest.go make that small and quick, and hold no rule.
+// body.go, digest.go and budget.go make that small and quick, and hold no rule.
+// Nor do mask.go and pattern.go, which come before the rules.
 package bodydiff
 
 import (
@@ -136,15 +137,13 @@ type Finding struct {
 
 // Walk compares two bodies, and reports each finding in the order of a
 // [Result]. It keeps none, so their number does not add to its memory. It fails
-// only with a *[LimitError], and what it has reported by then is no verdict.
+// with a *[LimitError] or with the error of a reader's Afford, and what it has
+// reported by then is no verdict.
 func Walk(baseline, candidate *Body, opts Options, report func(Finding)) error {
 	w := walker{engine: opts.Arrays, report: report, outOfOrder: map[[2]*node]bool{}}
 	at := w.root(slices.Sorted(slices.Values(opts.Ignore)))
 	w.compare(at, baseline.root().unmasked(), candidate.root().unmasked())
-	if w.full() {
-		return &LimitError{Limit: PathBytes}
-	}
-	return nil
+	return w.err
 }
 
 // A Limit is a bound of this package's. It is no rule of the format.

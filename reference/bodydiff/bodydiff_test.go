@@ -142,7 +142,11 @@ func TestAfford(t *testing.T) {
 		{"one string of that size does not", quote(strings.Repeat("0,", 200_000)), nil},
 		{"nor does text that only starts as JSON", dense, nil},
 	} {
-		if _, err := reader.Read([]byte(c.body)); err != c.want {
+		body, err := reader.Read([]byte(c.body))
+		if err == nil {
+			err = bodydiff.Walk(body, read(t, reader, "0"), bodydiff.Options{}, func(bodydiff.Finding) {})
+		}
+		if err != c.want {
 			t.Errorf("%s: got %v", c.reason, err)
 		}
 	}

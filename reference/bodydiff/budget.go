@@ -1,40 +1,55 @@
 package bodydiff
 
-// A budget estimates the memory of a reading, for [Reader.Afford].
+// A budget estimates the memory of a body, for [Reader.Afford]. It changes no answer.
 type budget struct {
-	copies   int64 // bytes of text
-	afforded int64
+	ask     func(bytes int64) error
+	texts   int64 // the body's, and the documents and forms decoded from it
+	scratch int64 // the most that one token takes while it is worked on
+	granted int64
 }
 
 const (
 	// bytesPerNode is a node's 20, and up to 29 more while its array is cancelled.
 	bytesPerNode = 49
-	// bytesPerCopy is what an entry of Body.decoded takes beside its text.
-	bytesPerCopy = 64
-	// affordStep is how far the estimate grows before Afford is asked again.
-	affordStep = 1 << 20
+	// bytesPerEntry is what an entry of Body.decoded takes beside its text.
+	bytesPerEntry = 64
+	// askStep is how far the estimate moves before Afford is asked again.
+	askStep = 1 << 20
 )
 
-// hold counts the content of a string if it is a copy, and returns what it counted.
-func (b *budget) hold(content, written []byte) (bytes int64) {
-	if len(content) < len(written)-len(`""`) {
-		bytes = int64(cap(content)) + bytesPerCopy
-	}
-	b.copies += bytes
-	return bytes
-}
-
-func (r *reading) afford() error { return r.affordNodes(0) }
-
-// affordNodes asks whether there is room for what is held and for more nodes.
-func (r *reading) affordNodes(more int) error {
-	needed := r.copies + (int64(r.count)+int64(more))*bytesPerNode
-	if r.Afford == nil || needed < r.afforded+affordStep {
+// afford asks whether there is room for the body and for more bytes.
+func (b *Body) afford(more int64) error {
+	needed := b.texts + b.scratch + int64(b.count)*bytesPerNode + more
+	if b.ask == nil || max(needed-b.granted, b.granted-needed) < askStep {
 		return nil
 	}
-	err := r.Afford(needed)
-	if err == nil {
-		r.afforded = needed
+	if err := b.ask(needed); err != nil {
+		return err
 	}
-	return err
+	b.granted = needed
+	return nil
+}
+
+// affordCopies asks for room to make some copies of a token.
+func (b *Body) affordCopies(copies int64, token []byte) error {
+	b.scratch = max(b.scratch, copies*int64(len(token)))
+	return b.afford(0)
+}
+
+// affordShowing asks for room for what v.String makes, and for more bytes.
+func (v value) affordShowing(more int) error {
+	size := 0
+	switch {
+	case v.absent():
+		return nil
+	case v.kind == key:
+		for part := range v.parts() {
+			size += 3 * quotedSize(part.content())
+		}
+	case v.isString() && !v.quoted:
+		size = 2 * quotedSize(v.content())
+	default:
+		size = len(v.written())
+	}
+	return v.body.afford(int64(size + more))
 }

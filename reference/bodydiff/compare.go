@@ -1,11 +1,14 @@
 package bodydiff
 
+import "cmp"
+
 // A walker finds the places at which two bodies disagree.
 type walker struct {
 	engine    Engine
 	report    func(Finding)
 	path      []byte // of the place that was reached last
 	pathBytes int
+	err       error // ends the walk
 	// outOfOrder holds the pairs known to disagree under ordered. B7 asks at
 	// each level of nested arrays, and the answer must not be sought anew.
 	outOfOrder map[[2]*node]bool
@@ -13,7 +16,7 @@ type walker struct {
 
 func (w *walker) compare(at place, b, c value) {
 	switch {
-	case w.full() || at.ignored():
+	case w.err != nil || at.ignored():
 	case !alike(b, c):
 		if !equal(b, c) {
 			w.differ(at, b, c, false)
@@ -36,7 +39,7 @@ func (w *walker) compareMultisets(at place, b, c value) {
 	bs, cs := leftovers(b, c)
 	i, j := bs.next(0), cs.next(0)
 	if i == len(bs.ids) && j == len(cs.ids) {
-		w.report(Finding{Difference: Difference{Path: w.spell(at)}, Absorbed: true})
+		w.absorb(at)
 		return
 	}
 	// Leftovers pair in their order, at the baseline element's index.
@@ -46,7 +49,7 @@ func (w *walker) compareMultisets(at place, b, c value) {
 		reported[i] = !alike(bs.at(i), cs.at(j))
 	}
 	// A candidate element without a partner differs at its own.
-	for ; j < len(cs.ids) && !w.full(); j = cs.next(j + 1) {
+	for ; j < len(cs.ids) && w.err == nil; j = cs.next(j + 1) {
 		if at := w.index(at, j); !at.ignored() {
 			w.differ(at, value{}, cs.at(j), reported[j])
 		}
@@ -72,18 +75,30 @@ func (w *walker) agreeInOrder(at place, b, c value) bool {
 	return true
 }
 
-func (w *walker) differ(at place, b, c value, repeated bool) {
-	d := Difference{w.spell(at), b.String(), c.String(), w.entries(at.entered)}
-	for _, entry := range d.Entered {
-		w.pathBytes += len(entry.Path)
+func (w *walker) absorb(at place) {
+	w.err = w.countPaths(at.length)
+	if w.err == nil {
+		w.report(Finding{Difference: Difference{Path: w.spell(at)}, Absorbed: true})
 	}
-	w.report(Finding{Difference: d, Repeated: repeated})
 }
 
-// spell returns a path for a finding, and counts it against PathBytes.
-func (w *walker) spell(at place) string {
-	w.pathBytes += at.length
-	return string(w.path[:at.length])
+func (w *walker) differ(at place, b, c value, repeated bool) {
+	bytes := at.length
+	for e := at.entered; e != nil; e = e.at.entered {
+		bytes += e.at.length
+	}
+	w.err = cmp.Or(w.countPaths(bytes), b.affordShowing(at.length), c.affordShowing(at.length))
+	if w.err == nil {
+		path := w.spell(at)
+		w.report(Finding{Difference: Difference{path, b.String(), c.String(), at.entered.list(path)}, Repeated: repeated})
+	}
 }
 
-func (w *walker) full() bool { return w.pathBytes > maxPathBytes }
+// countPaths counts the paths of a finding against PathBytes.
+func (w *walker) countPaths(bytes int) error {
+	w.pathBytes += bytes
+	if w.pathBytes > maxPathBytes {
+		return &LimitError{Limit: PathBytes}
+	}
+	return nil
+}

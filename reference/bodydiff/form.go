@@ -28,10 +28,10 @@ type segment struct{ start, equals, end uint32 }
 // decoded (B5).
 func (r *reading) formOrOpaque(n *node, s []byte) error {
 	if !isForm(s) || r.IsText != nil && r.IsText(s, !n.quoted) {
-		return r.afford()
+		return r.afford(0)
 	}
 	count := bytes.Count(s, ampersand) + 1
-	if err := r.affordNodes(2 * count); err != nil {
+	if err := r.afford(2 * int64(count) * bytesPerNode); err != nil {
 		return err
 	}
 	segments, start := make([]segment, 0, count), 0

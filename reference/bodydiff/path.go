@@ -27,6 +27,8 @@ func (w *walker) root(sortedIgnore []string) place {
 	return w.extend(place{ignore: sortedIgnore}, append(w.path, '$'))
 }
 
+func (w *walker) spell(at place) string { return string(w.path[:at.length]) }
+
 // ignored applies B8. A path sorts before all that start with it.
 func (p place) ignored() bool {
 	return len(p.ignore) > 0 && len(p.ignore[0]) == p.length
@@ -77,12 +79,13 @@ func (p place) enter(k kind) place {
 	return p
 }
 
-func (w *walker) entries(e *entered) []Entry {
+// list returns the strings that a path leads into, e being the last.
+func (e *entered) list(path string) []Entry {
 	if e == nil {
 		return nil
 	}
 	if e.entries == nil {
-		e.entries = slices.Clip(append(w.entries(e.at.entered), Entry{string(w.path[:e.at.length]), e.form}))
+		e.entries = slices.Clip(append(e.at.entered.list(path), Entry{path[:e.at.length], e.form}))
 	}
 	return e.entries
 }

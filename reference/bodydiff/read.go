@@ -2,8 +2,10 @@ package bodydiff
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -18,8 +20,8 @@ type Reader struct {
 	// that is not JSON. The answer must depend on nothing else.
 	IsText func(s []byte, whole bool) bool
 	// Afford, if set, is told now and then how many bytes it takes to hold and
-	// compare what has been read so far, the text included. An error from it
-	// ends the reading.
+	// compare the body as far as it has been read, the text included. An error
+	// from it ends the reading, or the walk.
 	Afford func(bytes int64) error
 }
 
@@ -28,7 +30,7 @@ func (r Reader) Read(text []byte) (*Body, error) {
 	if uint64(len(text)) > maxSize {
 		return nil, &LimitError{Size, "body"}
 	}
-	b := &Body{text: text, decoded: map[uint32][]byte{}}
+	b := &Body{text: text, decoded: map[uint32][]byte{}, budget: budget{ask: r.Afford, texts: int64(len(text))}}
 	if err := (&reading{Reader: r, Body: b}).body(); err != nil {
 		return nil, err
 	}
@@ -43,7 +45,6 @@ func (r Reader) Read(text []byte) (*Body, error) {
 type reading struct {
 	Reader
 	*Body
-	budget
 	// decoders has one for each number of documents around a text.
 	decoders [maxEmbedding + 2]*jsontext.Decoder
 }
@@ -64,35 +65,45 @@ func (r *reading) add(k kind, start, end int) *node {
 
 // body applies B1.
 func (r *reading) body() (err error) {
-	r.copies = 2 * int64(len(r.text)) // itself, and as a Difference shows it
-	if r.fault, err = r.json(r.text, depth{}); r.fault == nil {
+	r.fault, err = r.json(r.text, depth{})
+	if r.fault == nil {
 		return err
 	}
-	r.copies = int64(len(r.text)) + 2*int64(quotedSize(r.text))
 	return r.formOrOpaque(r.add(opaque, 0, len(r.text)), r.text)
 }
 
-// string applies B3 to the string that was added last.
-func (r *reading) string(n *node, written []byte, d depth) (err error) {
-	id, s := r.count-1, unquote(written)
-	isDocument := false
-	if opensContainer(s) {
-		d.documents++
-		held := r.hold(s, written)
-		var fault error
-		fault, err = r.json(s, d)
-		isDocument = fault == nil
-		r.copies -= held
+// string reads into the string that was added last, and keeps its content if
+// that will be needed again.
+func (r *reading) string(n *node, written []byte, d depth) error {
+	id, escaped := r.count-1, bytes.IndexByte(written, '\\') >= 0
+	var copied int64
+	if escaped {
+		copied = int64(len(written)) + bytesPerEntry
+		if err := r.affordCopies(1, written); err != nil {
+			return err
+		}
 	}
-	if isDocument {
-		n.kind, n.after = document, r.count
-	} else {
-		err = r.formOrOpaque(n, s)
-	}
-	if n.kind != opaque && len(s) > bytesPerCopy && r.hold(s, written) > 0 {
+	r.texts += copied
+	s := unquote(written)
+	err := r.carried(n, s, d)
+	if escaped && n.kind != opaque && len(s) > bytesPerEntry {
 		r.decoded[id] = s
+	} else {
+		r.texts -= copied
 	}
 	return err
+}
+
+// carried applies B3 to the opaque string n, whose content is s.
+func (r *reading) carried(n *node, s []byte, d depth) error {
+	if opensContainer(s) {
+		d.documents++
+		if fault, err := r.json(s, d); fault == nil {
+			n.kind, n.after = document, r.count
+			return err
+		}
+	}
+	return r.formOrOpaque(n, s)
 }
 
 // json adds the nodes of text. If text is not JSON under B1 and B13 it adds
@@ -102,7 +113,7 @@ func (r *reading) json(text []byte, d depth) (fault, err error) {
 	if r.decoders[d.documents] == nil {
 		r.decoders[d.documents] = new(jsontext.Decoder)
 	}
-	dec, count := r.decoders[d.documents], r.count
+	dec, count, texts := r.decoders[d.documents], r.count, r.texts
 	dec.Reset(bytes.NewBuffer(text))
 	if d.documents > maxEmbedding {
 		err = &LimitError{Embedding, "body"}
@@ -121,6 +132,7 @@ func (r *reading) json(text []byte, d depth) (fault, err error) {
 		fault = errors.New("the fault lies too deep to name")
 	}
 	r.forget(count)
+	r.texts = texts
 	return fault, nil
 }
 
@@ -129,11 +141,12 @@ func (r *reading) forget(from uint32) {
 	for ; r.count > from; r.count-- {
 		delete(r.decoded, r.count-1)
 	}
+	r.pages = slices.Delete(r.pages, min(int(from/pageSize)+1, len(r.pages)), len(r.pages))
 }
 
 // value adds the next value of text, from dec.
 func (r *reading) value(dec *jsontext.Decoder, text []byte, d depth) error {
-	if err := r.afford(); err != nil {
+	if err := r.afford(0); err != nil {
 		return err
 	}
 	switch dec.PeekKind() {
@@ -148,8 +161,8 @@ func (r *reading) value(dec *jsontext.Decoder, text []byte, d depth) error {
 		}
 		return r.string(n, text[n.start:n.end], d)
 	case '0':
-		_, err := r.scalar(number, dec)
-		return err
+		n, err := r.scalar(number, dec)
+		return cmp.Or(err, r.affordCopies(3, text[n.start:n.end])) // for exact
 	}
 	_, err := r.scalar(literal, dec)
 	return err
@@ -173,7 +186,9 @@ func (r *reading) container(k kind, closer jsontext.Kind, dec *jsontext.Decoder,
 	n := r.add(k, int(dec.InputOffset())-1, 0)
 	for dec.PeekKind() != closer {
 		if k == object {
-			if _, err := dec.ReadValue(); err != nil { // the name
+			// The decoder keeps a copy of the name, and a path takes another.
+			name, err := dec.ReadValue()
+			if err = cmp.Or(err, r.affordCopies(2, name)); err != nil {
 				return err
 			}
 		}
