@@ -123,9 +123,8 @@ func (h *History) Inspect(r *audit.Result, data []byte) any {
 	var read reading
 	var serverProblem, seriesProblem error
 	read.edges, read.server, serverProblem = h.labels.read(classes)
-	members := parseWindow(windowText)
-	read.series, seriesProblem = h.seriesOf(r, members, read.server, serverProblem)
-	read.window, read.problem = h.windowOf(members)
+	read.series, seriesProblem = h.seriesOf(r, windowText, read.server, serverProblem)
+	read.window, read.problem = h.windowOf(windowText)
 	read.problem = cmp.Or(read.problem, seriesProblem)
 	return &read
 }

@@ -41,7 +41,7 @@ type claim struct {
 }
 
 // seriesOf returns the name of a record's series.
-func (o *Options) seriesOf(r *audit.Result, members jsontree.Object, server string, serverProblem error) (string, error) {
+func (o *Options) seriesOf(r *audit.Result, windowText []byte, server string, serverProblem error) (string, error) {
 	switch o.SeriesBy {
 	case "":
 		return "", nil
@@ -50,17 +50,17 @@ func (o *Options) seriesOf(r *audit.Result, members jsontree.Object, server stri
 	case ByFolder:
 		return filepath.ToSlash(filepath.Dir(r.Path)), nil
 	}
-	value, err := valueAt(members, o.SeriesBy, "--series")
+	value, err := valueAt(windowText, o.SeriesBy, "--series")
 	if err != nil {
 		return "", err
 	}
-	switch value := value.(type) {
-	case nil:
+	switch value.Kind() {
+	case 'n':
 		return "", fmt.Errorf("%s in its window is null, which names no series", o.SeriesBy)
-	case string:
-		return value, nil
+	case '"':
+		return jsontree.Unquote(value), nil
 	}
-	return string(jsontree.Compact(value)), nil
+	return string(value), nil
 }
 
 func (h *History) seriesNamed(name string) *Series {

@@ -2,11 +2,9 @@ package history
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -89,20 +87,13 @@ func (w window) length() string {
 // FormatTime writes t as every report does: as RFC 3339, in UTC.
 func FormatTime(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }
 
-// parseWindow returns a window's members. The window of a record that failed may have none.
-func parseWindow(text []byte) jsontree.Object {
-	value, _ := jsontree.Parse(text)
-	members, _ := value.(jsontree.Object)
-	return members
-}
-
-// windowOf reads the start and the end.
-func (o *Options) windowOf(members jsontree.Object) (window, error) {
-	start, err := o.timeAt(members, o.StartAt, "--start-at")
+// windowOf reads the start and the end from the JSON text of a window.
+func (o *Options) windowOf(text []byte) (window, error) {
+	start, err := o.timeAt(text, o.StartAt, "--start-at")
 	if err != nil {
 		return window{}, err
 	}
-	end, err := o.timeAt(members, o.EndAt, "--end-at")
+	end, err := o.timeAt(text, o.EndAt, "--end-at")
 	if err != nil {
 		return window{}, err
 	}
@@ -113,42 +104,45 @@ func (o *Options) windowOf(members jsontree.Object) (window, error) {
 	return w, nil
 }
 
-func (o *Options) timeAt(members jsontree.Object, pointer, flag string) (time.Time, error) {
-	value, err := valueAt(members, pointer, flag)
+func (o *Options) timeAt(text []byte, pointer, flag string) (time.Time, error) {
+	value, err := valueAt(text, pointer, flag)
 	if err != nil {
 		return time.Time{}, err
 	}
 	t, err := o.timeOf(value)
 	if err != nil {
-		return t, fmt.Errorf("%s in its window is %s: %w", pointer, display.Clip(string(jsontree.Compact(value)), 60), err)
+		return t, fmt.Errorf("%s in its window is %s: %w", pointer, display.Clip(string(value), 60), err)
 	}
 	return t, nil
 }
 
-func (o *Options) timeOf(value any) (time.Time, error) {
-	number, isNumber := value.(json.Number)
-	text, _ := value.(string)
+func (o *Options) timeOf(value jsontext.Value) (time.Time, error) {
+	isNumber := value.Kind() == '0'
 	switch {
 	case o.Unix != "" && isNumber:
-		return parseUnix(string(number), o.Unix)
+		return parseUnix(string(value), o.Unix)
 	case o.Unix != "":
 		return time.Time{}, errors.New("under --unix, a time is an integer")
 	case isNumber:
 		return time.Time{}, errors.New("to read integers as times, give --unix s or --unix ms")
+	case value.Kind() == '"':
+		return parseRFC3339(jsontree.Unquote(value))
 	}
-	return parseRFC3339(text)
+	return time.Time{}, errNotRFC3339
 }
 
 // valueAt follows a JSON pointer from the window. A pointer that leads nowhere
 // from there may start at the record instead, as /window/host does.
-func valueAt(members jsontree.Object, pointer, flag string) (any, error) {
-	value, found := follow(members, pointer)
-	if rest, fromRecord := strings.CutPrefix(pointer, "/window/"); !found && fromRecord {
-		value, found = follow(members, "/"+rest)
+func valueAt(text []byte, pointer, flag string) (jsontext.Value, error) {
+	value := jsontree.At(text, pointer)
+	if rest, fromRecord := strings.CutPrefix(pointer, "/window/"); value == nil && fromRecord {
+		value = jsontree.At(text, "/"+rest)
 	}
-	if found {
+	if value != nil {
 		return value, nil
 	}
+	tree, _ := jsontree.Parse(text) // the window of a record that failed may be anything
+	members, _ := tree.(jsontree.Object)
 	if len(members) == 0 {
 		return nil, fmt.Errorf("its window is empty, so it has no %s", pointer)
 	}
@@ -157,28 +151,6 @@ func valueAt(members jsontree.Object, pointer, flag string) (any, error) {
 		names = append(names, string(jsontext.Pointer("").AppendToken(m.Name)))
 	}
 	return nil, fmt.Errorf("its window has no %s (%s); it has %s", pointer, flag, display.Clip(strings.Join(names, ", "), 120))
-}
-
-func follow(value any, pointer string) (any, bool) {
-	for step := range jsontext.Pointer(pointer).Tokens() {
-		switch container := value.(type) {
-		case jsontree.Object:
-			i := slices.IndexFunc(container, func(m jsontree.Member) bool { return m.Name == step })
-			if i < 0 {
-				return nil, false
-			}
-			value = container[i].Value
-		case []any:
-			i, err := strconv.Atoi(step)
-			if err != nil || i < 0 || i >= len(container) || strconv.Itoa(i) != step {
-				return nil, false
-			}
-			value = container[i]
-		default:
-			return nil, false
-		}
-	}
-	return value, true
 }
 
 var errNotRFC3339 = errors.New("that is not an RFC 3339 time with a zone, such as 2026-01-31T00:00:00Z")
