@@ -80,8 +80,13 @@ func open(path string, maxBytes, inMemory int64) (in Input, err error) {
 	if err != nil || int64(len(head)) < min(inMemory, maxBytes) {
 		return InputOf(head), err
 	}
+	return Hold(io.MultiReader(bytes.NewReader(head), f), maxBytes)
+}
+
+// Hold reads r to its end into a Spool, or fails with a *LimitError.
+func Hold(r io.Reader, maxBytes int64) (in Input, err error) {
 	spool := new(Spool)
-	if _, err = Copy(spool, io.MultiReader(bytes.NewReader(head), f), maxBytes); err == nil {
+	if _, err = Copy(spool, r, maxBytes); err == nil {
 		in.SectionReader, err = spool.Reader()
 	}
 	if err != nil {

@@ -1,10 +1,7 @@
 package archive
 
 import (
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -12,9 +9,12 @@ import (
 // A folder is a sorted list of names. Sorting puts a record near its sidecars
 // and signatures, so that they are found with no further system call.
 type folder struct {
-	path    string // as the user would spell it
-	real    string // absolute, with links resolved: its identity
-	entries []entry
+	folderID
+	fsys    *FS
+	path    string  // as the user would spell it
+	entries []entry // in byte order
+	byKey   []entry // in the order of their folded names
+	err     error   // if it is set, some names may be lacking
 }
 
 type entry struct {
@@ -22,69 +22,40 @@ type entry struct {
 	mode fs.FileMode
 }
 
-// list reads the names. After an error, those that could be read are there.
-func (f *folder) list() error {
-	dir, err := os.Open(f.path)
-	if err != nil {
-		return err
+func (fsys *FS) openFolder(path string) *folder {
+	f := &folder{folderID: fsys.folderID(path), fsys: fsys, path: path}
+	f.entries, f.err = fsys.list(path)
+	f.byKey = f.entries
+	if f.ignoresCase {
+		f.byKey = slices.SortedFunc(slices.Values(f.entries), func(a, b entry) int { return strings.Compare(f.fold(a.name), f.fold(b.name)) })
 	}
-	defer dir.Close()
-	for err == nil {
-		var some []os.DirEntry
-		some, err = dir.ReadDir(1024)
-		for _, e := range some {
-			f.entries = append(f.entries, entry{e.Name(), e.Type()})
-		}
-	}
-	slices.SortFunc(f.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
-	if err == io.EOF {
-		return nil
-	}
-	return err
+	return f
 }
 
-// join is filepath.Join without its cleaning, which would misread "link/..".
-func join(dir, name string) string {
-	switch {
-	case dir == "." || dir == "":
-		return name
-	case os.IsPathSeparator(dir[len(dir)-1]):
-		return dir + name
-	}
-	return dir + string(filepath.Separator) + name
-}
-
-// split is the reverse of join.
-func split(path string) (dir, name string) {
-	dir, name = filepath.Split(path)
-	if dir == "" {
-		dir = "."
-	}
-	return dir, name
-}
-
-func (f *folder) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(f.entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+func (f *folder) search(key string) (int, bool) {
+	return slices.BinarySearchFunc(f.byKey, key, func(e entry, key string) int { return strings.Compare(f.fold(e.name), key) })
 }
 
 // extending returns the entries that are named stem, a dot, and more.
 func (f *folder) extending(stem string) []entry {
-	prefix := stem + "."
+	prefix := f.fold(stem) + "."
 	start, _ := f.search(prefix)
 	end := start
-	for end < len(f.entries) && strings.HasPrefix(f.entries[end].name, prefix) {
+	for end < len(f.byKey) && strings.HasPrefix(f.fold(f.byKey[end].name), prefix) {
 		end++
 	}
-	return f.entries[start:end]
+	return f.byKey[start:end]
 }
+
+func (f *folder) owns(name, companion string) bool { return Owns(f.fold(name), f.fold(companion)) }
 
 // companions returns the paths of a file's sidecars and signature files.
 func (f *folder) companions(name string) (sidecars, signatures []string) {
 	for _, e := range f.extending(shortStem(name)) {
 		switch {
-		case isSidecar(e.name) && Owns(name, e.name):
+		case isSidecar(e.name) && f.owns(name, e.name):
 			sidecars = append(sidecars, join(f.path, e.name))
-		case isSignature(e.name) && Owns(name, e.name):
+		case isSignature(e.name) && f.owns(name, e.name):
 			signatures = append(signatures, join(f.path, e.name))
 		}
 	}
@@ -94,11 +65,11 @@ func (f *folder) companions(name string) (sidecars, signatures []string) {
 // owners returns the names of the files that a sidecar or signature is for.
 func (f *folder) owners(companion string) (names []string) {
 	stem := withoutExt(companion)
-	if i, found := f.search(stem); found && !f.isFolder(f.entries[i]) {
-		names = append(names, stem)
+	if i, found := f.search(f.fold(stem)); found && !f.isFolder(f.byKey[i]) {
+		names = append(names, f.byKey[i].name)
 	}
 	for _, e := range f.extending(stem) {
-		if Owns(e.name, companion) && !f.isFolder(e) {
+		if f.owns(e.name, companion) && !f.isFolder(e) {
 			names = append(names, e.name)
 		}
 	}
@@ -115,31 +86,15 @@ func (f *folder) follow(e entry) (fs.FileMode, error) {
 	if e.mode&(fs.ModeSymlink|fs.ModeIrregular) == 0 { // a Windows junction is irregular
 		return e.mode, nil
 	}
-	info, err := os.Stat(join(f.path, e.name))
-	if err != nil {
-		return 0, err
-	}
-	return info.Mode(), nil
+	return f.fsys.stat(join(f.path, e.name))
 }
 
-// realPath returns path's identity. The part that does not exist stays as it is.
-func realPath(path string) string {
-	if !filepath.IsAbs(path) {
-		if cwd, err := os.Getwd(); err == nil && filepath.VolumeName(path) == "" {
-			path = join(cwd, path)
+// SignaturesOf returns the signature files of a checksum file.
+func (fsys *FS) SignaturesOf(path string) []string {
+	for _, name := range []string{path + ".sig", path + ".SIG"} {
+		if fsys.IsFile(name) {
+			return []string{name}
 		}
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return filepath.Clean(path)
-}
-
-// Within reports whether the file path is in the folder dir or below it.
-func Within(dir, path string) bool {
-	return slices.ContainsFunc([]string{path, realPath(path)}, func(path string) bool { // a link, or what it leads to
-		parent, _ := split(path)
-		rel, err := filepath.Rel(realPath(dir), realPath(parent))
-		return err == nil && filepath.IsLocal(rel)
-	})
+	return nil
 }

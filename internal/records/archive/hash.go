@@ -1,8 +1,16 @@
 package archive
 
 import (
+	"bytes"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"hash"
+	"io"
+	"regexp"
 	"strings"
 
 	"github.com/conform/conform/internal/display"
@@ -12,39 +20,75 @@ import (
 // A Hash is a digest in lowercase hexadecimal.
 type Hash string
 
-// algorithms names digests by their number of digits. It has three that H2
-// lacks, so that a message can say what such a hash is.
+// algorithms names digests by their number of digits.
 var algorithms = map[int]string{32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}
+
+// weakDigests are those that H2 lacks, and some tools make by default. They
+// prove nothing, and are computed only to tell an honest hash from a wrong one.
+var weakDigests = map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha224": sha256.New224}
 
 // Algorithm names the digest that has h's length.
 func (h Hash) Algorithm() string { return algorithms[len(h)] }
 
-// HashOf returns the digest of data, or "" if H2 has no such algorithm.
-func HashOf(algorithm string, data []byte) Hash {
+// Weak reports whether h is in an algorithm that H2 lacks.
+func (h Hash) Weak() bool { return len(h) < 2*sha256.Size }
+
+// Digest returns the digest of all that r holds, in an algorithm that a Hash can have.
+func Digest(algorithm string, r io.Reader) (Hash, error) {
 	digest := versions.NewHash(algorithm)
 	if digest == nil {
-		return ""
+		digest = weakDigests[algorithm]()
 	}
-	digest.Write(data)
-	return Hash(hex.EncodeToString(digest.Sum(nil)))
+	if _, err := io.Copy(digest, r); err != nil {
+		return "", err
+	}
+	return Hash(hex.EncodeToString(digest.Sum(nil))), nil
 }
 
-// Matches reports whether h is the digest of data.
-func (h Hash) Matches(data []byte) bool { return h != "" && HashOf(h.Algorithm(), data) == h }
+// HashOf is Digest for bytes.
+func HashOf(algorithm string, data []byte) Hash {
+	h, _ := Digest(algorithm, bytes.NewReader(data))
+	return h
+}
 
-// ParseHash reads hexadecimal in either case, after an optional prefix such as
-// "sha256:".
+// Matches reports whether h is the digest of data. It may still be Weak.
+func (h Hash) Matches(data []byte) bool { return h.MatchesAll(bytes.NewReader(data)) }
+
+// MatchesAll is Matches for all that r holds.
+func (h Hash) MatchesAll(r io.Reader) bool {
+	if h.Algorithm() == "" {
+		return false
+	}
+	actual, _ := Digest(h.Algorithm(), r)
+	return actual == h
+}
+
+var (
+	hashPrefix = regexp.MustCompile(`^(?i)(sha[\d/-]*\d|md5|blake\w+)[:=-](.{20,})$`)
+	hexPairs   = regexp.MustCompile(`^[[:xdigit:]]{2}(?:[ :][[:xdigit:]]{2}){15,}$`)
+)
+
+// ParseHash reads hexadecimal in either case, or base64, after an optional
+// prefix such as "sha256:" or "sha256-".
 func ParseHash(s string) (Hash, error) {
 	s = strings.TrimSpace(s)
-	if tag, digits, ok := strings.Cut(s, ":"); ok && isHex(digits) {
-		return tagged(tag, digits)
+	if !isHex(s) {
+		if m := hashPrefix.FindStringSubmatch(s); m != nil {
+			return tagged(m[1], m[2])
+		}
 	}
 	return untagged(s)
 }
 
 func untagged(digits string) (Hash, error) {
-	if !isHex(digits) {
-		return "", fmt.Errorf("%q is not a hash in hexadecimal", display.Clip(digits, 140))
+	switch {
+	case isHex(digits):
+	case hexPairs.MatchString(digits): // as older certutil, and openssl dgst -c, print it
+		digits = strings.NewReplacer(" ", "", ":", "").Replace(digits)
+	case fromBase64(digits) != "":
+		return fromBase64(digits), nil
+	default:
+		return "", fmt.Errorf("%q is not a hash in hexadecimal or base64", display.Clip(digits, 140))
 	}
 	h := Hash(strings.ToLower(digits))
 	if h.Algorithm() == "" {
@@ -53,8 +97,32 @@ func untagged(digits string) (Hash, error) {
 	return h, nil
 }
 
+// fromBase64 returns "" for what is no hash in base64. That includes hexadecimal
+// with a slip of the pen, which has hardly any other letters.
+func fromBase64(text string) Hash {
+	others := 0
+	for i := range len(text) {
+		if !hexDigits[text[i]] {
+			others++
+		}
+	}
+	standard := strings.NewReplacer("-", "+", "_", "/").Replace(strings.TrimRight(text, "="))
+	digest, err := base64.RawStdEncoding.Strict().DecodeString(standard)
+	h := Hash(hex.EncodeToString(digest))
+	if err != nil || h.Algorithm() == "" || others < len(text)/8 || h.Weak() && !strings.HasSuffix(text, "=") {
+		return ""
+	}
+	return h
+}
+
+// otherDigest matches the names of digests that have the lengths of H2's.
+var otherDigest = regexp.MustCompile(`^(sha3-|sha-?512[/-]|sha2-512[/-]|shake|blake|sm3|ripemd|rmd)`)
+
 // tagged reads a hash whose algorithm is spelled as sha256, SHA-256 or SHA2-256.
 func tagged(tag, digits string) (Hash, error) {
+	if otherDigest.MatchString(strings.ToLower(tag)) {
+		return "", &FormError{fmt.Sprintf("a hash labelled %q", display.Clip(tag, 40)), "ask for SHA-256, SHA-384 or SHA-512"}
+	}
 	h, err := untagged(digits)
 	if err != nil {
 		return "", err

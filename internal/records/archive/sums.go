@@ -19,31 +19,72 @@ import (
 //	HASH  NAME             GNU; also with one space, a tab, or " *"
 //	SHA256 (NAME) = HASH   BSD; also OpenSSL's SHA2-256(NAME)= HASH
 //
-// A line that starts with a backslash has GNU's escapes in its name. Any other
-// line is an error, since to skip it would leave a file unchecked.
+// or starts one of the forms of sums_tools.go. A line that starts with a
+// backslash has GNU's escapes in its name. Any other line is an error, since to
+// skip it would leave a file unchecked.
 
 // A SumsEntry is one hash of a checksum file.
 type SumsEntry struct {
 	Hash Hash
 	Name string // as written; "" for a bare hash, and "-" for one taken of stdin
 	Line int
+
+	// MayHaveMode is set for "HASH Ur.json", where U is either the name's first
+	// letter or one of shasum's modes.
+	MayHaveMode bool
 }
 
 // Bare reports whether e names no file.
 func (e SumsEntry) Bare() bool { return e.Name == "" || e.Name == "-" }
 
-// ReadSums returns the entries of a checksum file, of which there is at least one.
-func ReadSums(in files.Input) (entries []SumsEntry, err error) {
-	lines := files.ScanLines(in)
-	number := 1
-	for ; lines.Scan() && lines.Err() == nil; number++ {
-		line := strings.TrimLeft(lines.Text(), " \t")
+// A sumsReader gives the lines of a checksum file, and can look at the next.
+type sumsReader struct {
+	lines   *bufio.Scanner
+	number  int    // of the line that was taken last
+	next    string // the line after it
+	more    bool   // whether there is one
+	inTable bool   // Get-FileHash's heading was seen
+	unnamed error  // why a hash that should have had a name has none
+}
+
+func (r *sumsReader) take() string {
+	line := r.next
+	r.number++
+	r.more = r.lines.Scan() && r.lines.Err() == nil
+	r.next = ""
+	if r.more {
+		r.next = r.lines.Text()
+	}
+	return line
+}
+
+// ReadSums returns the entries of a checksum file, of which there is at least
+// one. If the file is in a known form that cannot be read, the error is a *FormError.
+func ReadSums(in files.Input) ([]SumsEntry, error) {
+	r := &sumsReader{lines: files.ScanLines(in), number: -1}
+	r.take()
+	entries, err := r.readAll()
+	if err != nil {
+		if form := ForeignForm(in.Head(formHead)); form != nil {
+			return nil, form
+		}
+	}
+	return entries, err
+}
+
+func (r *sumsReader) readAll() (entries []SumsEntry, err error) {
+	for r.more {
+		line := strings.TrimLeft(r.take(), " \t")
 		if strings.TrimSpace(line) == "" || line[0] == '#' && !strings.ContainsAny(line, "\r\n") {
 			continue
 		}
-		entry, err := parseLine(line)
+		number := r.number
+		entry, err := r.readEntry(line)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		if entry.Hash == "" { // a heading
+			continue
 		}
 		entry.Line = number
 		if len(entries) == cap(entries) { // append alone would copy a long list five times over
@@ -51,13 +92,15 @@ func ReadSums(in files.Input) (entries []SumsEntry, err error) {
 		}
 		entries = append(entries, entry)
 	}
-	switch err := lines.Err(); {
+	switch err := r.lines.Err(); {
 	case err == bufio.ErrTooLong:
-		return nil, fmt.Errorf("line %d is too long to be a hash and a name", number)
+		return nil, fmt.Errorf("line %d is too long to be a hash and a name", r.number+1)
 	case err != nil:
-		return nil, fmt.Errorf("line %d: %w", number, err)
+		return nil, fmt.Errorf("line %d: %w", r.number+1, err)
 	case len(entries) == 0:
 		return nil, errors.New("it holds no hash")
+	case len(entries) > 1 && r.unnamed != nil:
+		return nil, r.unnamed
 	}
 	return entries, nil
 }
@@ -67,15 +110,23 @@ var (
 	gnuEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r")
 )
 
-func parseLine(line string) (SumsEntry, error) {
+// readEntry reads the entry that starts with line.
+func (r *sumsReader) readEntry(line string) (SumsEntry, error) {
 	if strings.IndexByte(line, '\r') >= 0 || strings.IndexByte(line, '\n') >= 0 || strings.IndexByte(line, 0) >= 0 {
 		return SumsEntry{}, errors.New("it holds a carriage return or a NUL; end every line in the same way, with LF or CRLF")
+	}
+	// SHA-512 in base64 is longer than the line at which base64 and OpenSSL wrap.
+	if end := strings.TrimSpace(r.next); strings.HasSuffix(end, "==") && len(line)+len(end) == 88 && fromBase64(line+end) != "" {
+		r.take()
+		return SumsEntry{Hash: fromBase64(line + end)}, nil
 	}
 	line, escaped := strings.CutPrefix(line, `\`)
 	entry, err := parseGNU(line)
 	if err != nil {
 		if m := bsdLine.FindStringSubmatch(line); m != nil {
 			entry, err = parseBSD(m[1], m[2], m[3])
+		} else if read := r.windowsForm(line); read != nil {
+			return read(strings.TrimSpace(line))
 		}
 	}
 	if escaped {
@@ -84,22 +135,37 @@ func parseLine(line string) (SumsEntry, error) {
 	return entry, err
 }
 
-func parseGNU(line string) (SumsEntry, error) {
+func parseGNU(line string) (e SumsEntry, err error) {
 	digits, _, _ := strings.Cut(line, " ")
 	digits, _, _ = strings.Cut(digits, "\t")
-	name := strings.TrimLeft(line[len(digits):], " \t")
-	if strings.TrimSpace(name) == "-" {
-		name = "-"
+	if len(digits) == 2 && hexPairs.MatchString(strings.TrimSpace(line)) {
+		digits = line
 	}
-	hash, err := ParseHash(digits)
-	return SumsEntry{Hash: hash, Name: strings.TrimPrefix(name, "*")}, err
-}
-
-func parseBSD(tag, name, digits string) (e SumsEntry, err error) {
-	e.Name = name
-	if name == "stdin" { // OpenSSL's word for it
+	e.Hash, err = ParseHash(digits)
+	rest := line[len(digits):]
+	switch trimmed := strings.TrimSpace(rest); {
+	case trimmed == "" || trimmed == "-":
+		e.Name = trimmed
+	case rest[1] == ' ' || rest[1] == '*':
+		e.Name = rest[2:]
+	default:
+		e.Name, e.MayHaveMode = rest[1:], len(trimmed) > 1 && strings.Contains("U?^", rest[1:2])
+	}
+	if e.Name == "stdin" && rest[1] == '*' { // as openssl dgst -r prints it
 		e.Name = "-"
 	}
+	return e, err
+}
+
+func parseBSD(tag, name, digits string) (SumsEntry, error) {
+	if name == "stdin" { // OpenSSL's word for it
+		name = "-"
+	}
+	return withHash(SumsEntry{Name: name}, tag, digits)
+}
+
+// withHash gives e a hash whose tag may be "".
+func withHash(e SumsEntry, tag, digits string) (_ SumsEntry, err error) {
 	if tag == "" {
 		e.Hash, err = untagged(digits)
 	} else {

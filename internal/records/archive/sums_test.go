@@ -41,7 +41,7 @@ func parse(text string) ([]SumsEntry, error) {
 
 func TestListsLongerThanTheBuffer(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
-		if got, err := parse(strings.Repeat(abc+"  a.json"+end, 5000)); err != nil || len(got) != 5000 || got[4999] != (SumsEntry{abc, "a.json", 5000}) {
+		if got, err := parse(strings.Repeat(abc+"  a.json"+end, 5000)); err != nil || len(got) != 5000 || got[4999] != (SumsEntry{Hash: abc, Name: "a.json", Line: 5000}) {
 			t.Errorf("with %q: %d entries, %v", end, len(got), err)
 		}
 	}
@@ -58,7 +58,7 @@ func TestLinesAsToolsWriteThemAndPeopleSaveThem(t *testing.T) {
 		wide, _ := utf16.String(crlf)
 		for _, text := range []string{clean, crlf, wide, "\ufeff" + clean, "\n\n\ufeff" + line, strings.ReplaceAll(clean, "\n", "\r")} {
 			got, err := parse(text)
-			if diff := cmp.Diff([]SumsEntry{{abc, name, 3}}, got); err != nil || diff != "" {
+			if diff := cmp.Diff([]SumsEntry{{Hash: abc, Name: name, Line: 3}}, got); err != nil || diff != "" {
 				t.Errorf("parse(%q): %v\n%s", text, err, diff)
 			}
 		}

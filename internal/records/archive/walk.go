@@ -1,16 +1,21 @@
 // Package archive finds the files of an archive, and opens them within limits.
 //
-// It chooses by name alone, so that a damaged record cannot drop out, and it
+// An archive is folders, zip and tar files, which an [FS] makes look alike.
+// [Walk] goes through it, and pairs each file with its sidecars, its signatures
+// and the lines of checksum files that name it. It judges none of them, but
 // accounts for every name that it meets or that a checksum file lists.
+//
+// A file with a record's name holds records whatever is in it, so a damaged
+// record cannot drop out. Only for other names does the content decide.
 package archive
 
 import (
+	"errors"
+	"io/fs"
 	"iter"
-	"os"
 	"path/filepath"
-	"sync"
-
-	"github.com/conform/conform/internal/files"
+	"slices"
+	"strings"
 )
 
 // A Role says what is to be done with a file.
@@ -18,21 +23,26 @@ type Role int
 
 const (
 	Records    Role = iota // it holds records
-	Attachment             // a signature, key or the like that has a hash of its own
+	Attachment             // it holds none, but has a hash or signature to check
+	Container              // a zip or tar file, whose members come next
+	Foreign                // it is in a form that conform does not read
 	Missing                // it is listed but gone, or is a sidecar whose file is
+	BadMember              // a link, a repeated name or an escaping path in a container
 	Unreadable
 	PassedOver
 	Ignored   // a sidecar, while sidecars are off
 	Outside   // it is listed and there, but not under the paths to check
-	NoRecords // one of the paths is a folder with no record
+	NoRecords // one of the paths is a folder or container with no record
 )
 
 // A File is one thing that a walk met.
 type File struct {
 	Path       string
 	Role       Role
-	Reason     string // why it is missing, unreadable or passed over
-	Stream     bool   // the user named it, so it may be a pipe
+	Reason     string // why it has that role, for some
+	Err        error  // why it is unreadable
+	Container  *File  // the one that it is a member of, if any
+	Members    int    // how many files a container holds
 	Listings   []Listing
 	Sidecars   []string
 	Signatures []string
@@ -40,33 +50,31 @@ type File struct {
 
 // Options direct a walk.
 type Options struct {
-	Opener     Opener
+	FS         *FS
 	Sums       *List
 	Sidecars   bool     // whether to look for them
 	Signatures bool     // whether they will be checked
-	FlagFiles  []string // the files of flags, which are not records for lying in a folder
+	Wrapped    bool     // whether records lie within other JSON
+	FlagFiles  []string // they are not records for lying in a folder
 }
-
-// An identity tells files apart however their folders are spelled.
-type identity struct{ dir, name string }
 
 type walker struct {
 	Options
-	yield   func(File) bool
-	stopped bool
-	found   int // records, or failures in their place
+	paths     []string
+	yield     func(File) bool
+	stopped   bool
+	found     int   // records, or failures in their place
+	container *File // the one being walked
+	unopened  bool  // a container could not be read, so what seems to be gone may be in it
 
-	// The sums file is indexed while the first folder is listed. Until that is
-	// done, reals and listed are not to be touched.
-	indexing sync.WaitGroup
-
-	reals      map[string]string
 	parents    map[string]*folder // of the files that were named
+	globbed    map[string]bool    // the folders that were named file by file
 	walked     map[string]bool
 	hasRecords map[string]bool
 	listed     index
 	named      map[identity]bool // true once it was visited
 	flagFiles  map[identity]bool
+	lists      map[identity]bool // the checksum files that were read as lists
 }
 
 // Walk yields the files under paths: paths in their order, a folder's names in
@@ -75,88 +83,102 @@ type walker struct {
 func Walk(paths []string, o Options) iter.Seq[File] {
 	return func(yield func(File) bool) {
 		w := &walker{
-			Options: o, yield: yield,
-			reals: map[string]string{}, parents: map[string]*folder{}, walked: map[string]bool{}, hasRecords: map[string]bool{},
-			listed: index{}, named: map[identity]bool{}, flagFiles: map[identity]bool{},
+			Options: o, paths: paths, yield: yield,
+			parents: map[string]*folder{}, walked: map[string]bool{}, hasRecords: map[string]bool{},
+			listed: index{}, named: map[identity]bool{}, flagFiles: map[identity]bool{}, lists: map[identity]bool{},
 		}
 		for _, path := range o.FlagFiles {
-			w.flagFiles[w.identify(path)] = true
+			w.flagFiles[w.FS.identify(path)] = true
 		}
 		for _, path := range paths {
-			w.named[w.identify(path)] = false
+			if path != "-" {
+				w.FS.reach(path) // an error is reported in its turn
+			}
+			w.named[w.FS.identify(strings.TrimRight(path, "/"))] = false
 		}
+		w.globbed = w.findGlobs()
 		if o.Sums != nil {
-			w.indexing.Go(func() {
-				w.expect(o.Sums)
-				w.listed.take(w.identify(o.Sums.Path)) // no file can hold its own hash
-			})
+			w.expect(o.Sums)
 		}
 		for _, path := range paths {
-			w.root(path)
+			if w.mayBeList(filepath.Base(path)) {
+				w.findList(w.parent(path), filepath.Base(path))
+			}
 		}
-		w.indexing.Wait()
-		w.visitUnmet(len(paths) == 0)
+		for _, path := range paths {
+			if !w.stopped {
+				w.root(path)
+			}
+		}
+		w.visitUnmet()
 	}
 }
 
 func (w *walker) send(f File) {
-	if f.Role == Records || f.Role == Missing || f.Role == Unreadable {
+	if slices.Contains([]Role{Records, Foreign, Missing, BadMember, Unreadable}, f.Role) {
 		w.found++
 	}
+	f.Container = w.container
 	w.stopped = w.stopped || !w.yield(f)
 }
 
-func (w *walker) real(dir string) string {
-	if _, ok := w.reals[dir]; !ok {
-		w.reals[dir] = realPath(dir)
-	}
-	return w.reals[dir]
-}
-
-func (w *walker) identify(path string) identity {
-	dir, name := split(path)
-	return identity{w.real(dir), name}
-}
-
-// parent returns the folder of a file that was named. Only the first call for
-// a folder can fail.
-func (w *walker) parent(path string) (f *folder, err error) {
+// parent returns the folder of a file that was named.
+func (w *walker) parent(path string) *folder {
 	dir, _ := split(path)
-	f = w.parents[dir]
+	f := w.parents[dir]
 	if f == nil {
-		f = &folder{path: dir, real: w.real(dir)}
+		f = w.FS.openFolder(dir)
 		w.parents[dir] = f
-		err = f.list()
 	}
-	return f, err
+	return f
+}
+
+// findGlobs returns the folders whose every entry is a path, as after a shell's
+// *. What the folder would pass over is then passed over too.
+func (w *walker) findGlobs() map[string]bool {
+	globbed, seen := map[string]bool{}, map[string]bool{}
+	for _, path := range w.paths {
+		dir := w.FS.identify(path).dir
+		if len(w.paths) == 1 || seen[dir] || !w.FS.IsFile(path) {
+			continue
+		}
+		f := w.parent(path)
+		seen[dir] = true
+		globbed[dir] = f.err == nil && !slices.ContainsFunc(f.entries, func(e entry) bool {
+			_, named := w.named[f.identify(e.name)]
+			return !named && !strings.HasPrefix(e.name, ".")
+		})
+	}
+	return globbed
 }
 
 // root walks one of the paths that the user gave.
 func (w *walker) root(path string) {
-	if path == "-" {
-		w.send(File{Path: path, Stream: true})
-		return
-	}
-	info, err := os.Stat(path)
-	if err == nil && info.IsDir() {
-		before := w.found
-		w.walk(path)
-		if w.found > before {
-			w.markHasRecords(w.real(path))
-		} else if !w.hasRecords[w.real(path)] { // an earlier path may have covered it
-			w.send(File{Path: path, Role: NoRecords})
-		}
-		return
-	}
-	w.indexing.Wait()
-	switch id := w.identify(path); {
-	case os.IsNotExist(err) && w.listed.has(id): // visitUnmet reports it
+	err := w.FS.Admit(path)
+	id := w.FS.identify(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && w.listed.has(id): // visitUnmet reports it
 	case err != nil:
-		w.send(File{Path: path, Role: Unreadable, Reason: files.Cause(err).Error()})
-	case !info.Mode().IsRegular():
-		w.send(File{Path: path, Stream: true, Listings: w.listed.take(id)})
+		w.send(File{Path: path, Role: Unreadable, Err: err, Listings: w.listed.take(id)})
+	case w.FS.IsPipe(path):
+		file := File{Path: path, Listings: w.listed.take(id)}
+		file.Role, file.Reason = w.classify(path, filepath.Base(path), standing{named: true})
+		w.dispatch(file, true)
+	case w.FS.IsFolder(path):
+		w.expectRecords(path, func() { w.walk(path) })
 	default:
-		w.file(path, id.name)
+		w.file(path)
+	}
+}
+
+// expectRecords reports a folder or container that the user named, if walk finds nothing there.
+func (w *walker) expectRecords(path string, walk func()) {
+	before, key := w.found, w.FS.folderID(path).key
+	walk()
+	if w.found > before {
+		w.markHasRecords(key)
+	} else if !w.hasRecords[key] && !w.globbed[filepath.Dir(key)] { // an earlier path may have covered it
+		w.send(File{Path: path, Role: NoRecords})
 	}
 }
 
@@ -169,64 +191,88 @@ func (w *walker) markHasRecords(dir string) {
 
 // file visits a file that the user named. A sidecar or a signature stands for
 // its record, so that a shell's * does what the folder would.
-func (w *walker) file(path, name string) {
-	f, err := w.parent(path)
-	if err != nil && (w.Sidecars || w.Signatures) {
-		w.send(File{Path: f.path, Role: Unreadable, Reason: "cannot look for sidecars and signatures: " + files.Cause(err).Error()})
+func (w *walker) file(path string) {
+	f := w.parent(path)
+	if f.err != nil && (w.Sidecars || w.Signatures) {
+		w.send(File{Path: f.path, Role: Unreadable, Reason: "cannot look for sidecars and signatures", Err: f.err})
+		f.err = nil // once is enough
 	}
-	if IsCompanion(name) && !w.flagFiles[identity{f.real, name}] && !w.walked[f.real] {
+	_, name := split(path)
+	if IsCompanion(name) && !w.flagFiles[f.identify(name)] && !w.walked[f.key] {
 		for _, owner := range f.owners(name) {
-			id := identity{f.real, owner}
-			if _, named := w.named[id]; !named {
-				w.named[id] = false
+			if _, named := w.named[f.identify(owner)]; !named {
+				w.named[f.identify(owner)] = false
 				w.visit(f, owner, false)
 			}
 		}
 	}
-	w.visit(f, name, !w.flagFiles[identity{f.real, name}] || isRecord(name))
+	w.visit(f, name, !w.flagFiles[f.identify(name)] || isRecord(name))
+}
+
+// dispatch sends a file and, if it is a container, its members.
+func (w *walker) dispatch(file File, named bool) {
+	switch {
+	case file.Role != Container:
+		w.send(file)
+	case named:
+		w.expectRecords(file.Path, func() { w.walkContainer(file) })
+	default:
+		w.walkContainer(file)
+	}
+}
+
+func (w *walker) walkContainer(file File) {
+	c, err := w.FS.enter(file.Path)
+	if err != nil {
+		file.Err = err
+		w.send(file) // its hash may show that the damage is no fault of the sender's
+		w.send(File{Path: file.Path, Role: Unreadable, Err: err})
+		w.unopened = true
+		return
+	}
+	file.Members = len(c.members)
+	w.send(file)
+	outer := w.container
+	file.Container, w.container = outer, &file
+	for _, fault := range c.faults {
+		w.send(File{Path: file.Path + string(filepath.Separator) + fault.name, Role: BadMember, Reason: fault.reason})
+	}
+	w.walk(file.Path)
+	w.container = outer
 }
 
 func (w *walker) walk(path string) {
-	f := &folder{path: path, real: realPath(path)}
-	if w.walked[f.real] {
+	key := w.FS.folderID(path).key
+	if w.walked[key] {
 		w.send(File{Path: path, Role: PassedOver, Reason: "leads to a folder that is already covered (a link, a loop or a repeat)"})
 		return
 	}
-	w.walked[f.real] = true
-	if err := f.list(); err != nil {
-		w.send(File{Path: path, Role: Unreadable, Reason: "cannot list the folder: " + files.Cause(err).Error()})
+	w.walked[key] = true
+	f := w.FS.openFolder(path)
+	if f.err != nil {
+		w.send(File{Path: path, Role: Unreadable, Reason: "cannot list the folder", Err: f.err})
 	}
-	w.indexing.Wait()
-	lists := w.findLists(f)
+	for _, e := range f.entries {
+		if w.mayBeList(e.name) {
+			w.findList(f, e.name)
+		}
+	}
 	for _, e := range f.entries {
 		if w.stopped {
 			return
 		}
 		mode, err := f.follow(e)
-		visited, named := w.named[identity{f.real, e.name}]
+		id := f.identify(e.name)
+		_, named := w.named[id]
 		switch {
-		case lists[e.name]:
-			w.named[identity{f.real, e.name}] = true
 		case err != nil && !isRecord(e.name): // it may have led to a folder of records
-			w.send(File{Path: join(path, e.name), Role: Unreadable, Reason: "cannot follow the link: " + files.Cause(err).Error()})
+			w.send(File{Path: join(path, e.name), Role: Unreadable, Reason: "cannot follow the link", Err: err})
 		case mode.IsDir() && e.name == ".git":
 			w.send(File{Path: join(path, e.name), Role: PassedOver, Reason: "another program's folder"})
 		case mode.IsDir():
 			w.walk(join(path, e.name))
-		case !visited:
-			w.visit(f, e.name, named && !w.flagFiles[identity{f.real, e.name}])
+		default:
+			w.visit(f, e.name, named && !w.flagFiles[id])
 		}
 	}
-}
-
-// findLists finds the sidecars of f that are really lists of other files.
-func (w *walker) findLists(f *folder) map[string]bool {
-	lists := map[string]bool{}
-	for _, e := range f.entries {
-		if w.Sidecars && isSidecar(e.name) && !isRecord(withoutExt(e.name)) && len(f.owners(e.name)) == 0 && w.readAsList(f, e.name) {
-			lists[e.name] = true
-			w.listed.take(identity{f.real, e.name})
-		}
-	}
-	return lists
 }

@@ -36,7 +36,7 @@ func TestWalkAccountsForEveryName(t *testing.T) {
 	enter(t, map[string]string{"a/r.json": "", "a/r.sha256": abc, "a/r.json.sig": "", "a/gone.json.sha256": abc, "a/notes.txt": "", "b/x": ""})
 	roles := map[Role]string{Records: "records", Missing: "missing", PassedOver: "passed over", NoRecords: "no records"}
 	var got []string
-	for f := range Walk([]string{"a", "b", "a/r.json"}, Options{Opener: Opener{MaxBytes: 1 << 20}, Sidecars: true}) {
+	for f := range Walk([]string{"a", "b", "a/r.json"}, Options{FS: &FS{MaxBytes: 1 << 20}, Sidecars: true}) {
 		got = append(got, fmt.Sprint(filepath.ToSlash(f.Path), " ", roles[f.Role], " ", len(f.Sidecars)+len(f.Signatures)))
 	}
 	want := []string{"a/gone.json.sha256 missing 0", "a/notes.txt passed over 0", "a/r.json records 2", "b/x passed over 0", "b no records 0"}
@@ -48,7 +48,7 @@ func TestWalkAccountsForEveryName(t *testing.T) {
 func TestTheLimitCountsWhatIsDecompressed(t *testing.T) {
 	enter(t, map[string]string{"r.json.gz": gzipped(string(make([]byte, 1000)))})
 	for limit, refused := range map[int64]bool{1000: false, 999: true} {
-		s, err := Opener{MaxBytes: limit}.Open("r.json.gz", false)
+		s, err := (&FS{MaxBytes: limit}).Open("r.json.gz")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,8 +12,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
@@ -22,17 +22,21 @@ import (
 
 // Options are the arguments and flags of `conform verify`.
 type Options struct {
-	Paths              []string
-	Lines              bool
-	Hash               archive.Hash
-	Sums               string
-	NoHash             bool
-	Signature          string
-	Keys               []string
-	Declared, Observed string
-	Jobs               int
-	MaxBytes           int64
-	Output             fs.FileInfo // the report's file, which must not be read as an input
+	Paths                 []string
+	Lines                 bool
+	Hash                  archive.Hash
+	Sums                  string
+	SumsPrefixes          []string
+	NoHash                bool
+	Signature             string
+	Keys                  []string
+	Declared, Observed    string
+	RecordAt, SignatureAt string // JSON pointers
+	HashAt                []string
+	FormOnly              bool // look at no hash or signature, as `conform show` does
+	Jobs                  int
+	MaxBytes              int64
+	Output                fs.FileInfo // the report's file, which must not be read as an input
 
 	// Inspect, if set, is given each record that was judged, on one of the jobs'
 	// goroutines. It must not keep the bytes.
@@ -45,32 +49,48 @@ func (o *Options) Files() []string {
 	return slices.DeleteFunc(files, func(path string) bool { return path == "" })
 }
 
-// An Audit is ready to run, once.
+// An Audit is ready to run, once. Close releases it.
 type Audit struct {
 	Options
 	Signers  []*Key
 	SumsHash archive.Hash // of the file of --sums, so that a report can say which it was
 	Listed   int          // how many hashes it has
 
-	opener    archive.Opener
+	fsys      *archive.FS
 	list      *archive.List
 	own       *hashList       // --hash, or the bare hashes of --sums
-	signature *archive.Stored // the file of --signature
+	signature *archive.Stored // the file of --signature, unless it is the list's
 	graphs    *graphs
+
+	// What became of the signature of the file of --sums.
+	sumsSigner    *Key
+	sumsFailure   Failure
+	sumsUnchecked int
 }
 
 // New reads the files that the options name.
 func New(o Options) (*Audit, error) {
-	a := &Audit{Options: o, opener: archive.Opener{MaxBytes: o.MaxBytes, Output: o.Output}}
+	o.NoHash = o.NoHash || o.FormOnly
+	a := &Audit{Options: o, fsys: &archive.FS{MaxBytes: o.MaxBytes}}
 	if o.Hash != "" {
-		a.own = newHashList(FromFlag, "", []archive.SumsEntry{{Hash: o.Hash}})
+		a.own = newHashList(FromFlag, "", []archive.SumsEntry{{Hash: o.Hash}}, nil)
 	}
-	for _, load := range []func() error{a.loadSums, a.loadKeys, a.loadGraphs, a.loadSignature} {
+	for _, load := range []func() error{a.loadKeys, a.loadSignature, a.loadSums, a.loadGraphs} {
 		if err := load(); err != nil {
+			a.Close()
 			return nil, err
 		}
 	}
+	a.fsys.Output = o.Output
 	return a, nil
+}
+
+// Close closes the files that the audit holds open.
+func (a *Audit) Close() {
+	if a.signature != nil {
+		a.signature.Close()
+	}
+	a.fsys.Close()
 }
 
 func (a *Audit) loadSums() error {
@@ -82,27 +102,31 @@ func (a *Audit) loadSums() error {
 		return err
 	}
 	defer s.Close()
-	a.list = &archive.List{Path: files.Name(a.Sums), Dir: "."}
-	if a.list.Entries, err = archive.ReadSums(s.Input); err != nil {
-		return fmt.Errorf("cannot use %s as a sums file: %w", a.list.Path, err)
+	entries, err := archive.ReadSums(s.Input)
+	if err != nil {
+		return fmt.Errorf("cannot use %s as a sums file: %w", files.Name(a.Sums), err)
 	}
-	if info, err := os.Stat(a.Sums); err == nil && info.Mode().IsRegular() { // a pipe has no folder
-		a.list.Dir, _ = filepath.Split(a.Sums)
+	if a.list, err = a.fsys.NewList(a.Sums, entries, a.Paths, a.SumsPrefixes); err != nil {
+		return err
 	}
-	if a.SumsHash, err = digest("sha256", s.Raw()); err != nil {
+	if a.SumsHash, err = archive.Digest("sha256", s.Raw()); err != nil {
 		return files.Named(a.Sums, err)
 	}
-	a.Listed = len(a.list.Entries)
-	a.own = newHashList(FromSums, a.list.Path, a.list.Entries)
+	a.Listed = len(entries)
+	a.checkSumsSignature(s)
+	a.own = newHashList(FromSums, a.list.Path, entries, a.sumsSigner)
 	if a.own != nil && len(a.Paths) == 0 {
 		return fmt.Errorf("%s has hashes that name no file: give the path of their records", a.list.Path)
 	}
 	return nil
 }
 
-// openNamed opens a flag's file, which may be a pipe that never ends.
+// openNamed opens a flag's file, which may be a pipe or lie in a container.
 func (a *Audit) openNamed(path string) (*archive.Stored, error) {
-	s, err := archive.Opener{MaxBytes: a.MaxBytes}.Open(path, true)
+	if err := a.fsys.Admit(path); err != nil {
+		return nil, files.Named(path, err)
+	}
+	s, err := a.fsys.Open(path)
 	return s, files.Named(path, err)
 }
 
@@ -118,7 +142,11 @@ func readKey(s *archive.Stored) (*verifier.PublicKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseRawOrText(data, verifier.ParsePublicKey)
+	key, err := parseRawOrText(data, verifier.ParsePublicKey)
+	if err != nil {
+		return nil, cmp.Or(archive.ForeignForm(data), err)
+	}
+	return key, nil
 }
 
 // parseRawOrText reads a key or a signature. Raw bytes come first, since they
@@ -156,7 +184,7 @@ func (a *Audit) loadSignature() (err error) {
 // Includes reports whether file is part of the archive: in a folder to be walked,
 // listed, or a sidecar or signature, whether or not this audit would read it.
 func (a *Audit) Includes(file fs.FileInfo) bool {
-	for f := range archive.Walk(a.Paths, archive.Options{Opener: a.opener, Sums: a.list, Sidecars: true}) {
+	for f := range archive.Walk(a.Paths, archive.Options{FS: a.fsys, Sums: a.list, Sidecars: true}) {
 		if slices.ContainsFunc(slices.Concat([]string{f.Path}, f.Sidecars, f.Signatures), func(path string) bool {
 			info, err := os.Stat(path)
 			return err == nil && os.SameFile(info, file)
@@ -172,13 +200,14 @@ func (a *Audit) Includes(file fs.FileInfo) bool {
 func (a *Audit) Run(ctx context.Context, report func(*Result) error) (*Summary, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	if a.signature != nil {
-		defer a.signature.Close()
-	}
-	s := &Summary{Types: map[Type]Tally{}, Codes: map[string]int{}, Signers: map[*Key]int{}, options: &a.Options}
+	s := &Summary{Types: map[Type]Tally{}, Codes: map[string]int{}, Signers: map[*Key]int{}, options: &a.Options, unchecked: a.sumsUnchecked}
 	r := &run{Audit: a, queue: newQueue(ctx, a.Jobs), stop: stop}
 	go r.produce(s)
 	for result := range r.queue.results {
+		if result.attachment != nil {
+			s.addAttachment(result.attachment)
+			continue
+		}
 		if err := report(result); err != nil {
 			return nil, cmp.Or(context.Cause(ctx), err)
 		}
@@ -195,24 +224,53 @@ type run struct {
 	*Audit
 	queue *queue
 	stop  context.CancelCauseFunc
+
+	containers  sync.Map // of each one's cover, by path
+	listSigners sync.Map // of func() *Key, by *archive.List
+
+	// These are the walking goroutine's.
+	vainTries int // of signatures, in searches that found nothing
+	lostAtEnd int // how many lines the last log lost that the auditor's hashes have yet to show
+}
+
+// aside returns a run for checking one file outside the queue of results.
+func (a *Audit) aside() *run {
+	return &run{Audit: a, queue: newQueue(context.Background(), 1), stop: func(error) {}}
 }
 
 // produce walks the paths, and queues the work.
 func (r *run) produce(s *Summary) {
 	defer r.queue.close()
+	if !r.sumsFailure.OK() {
+		r.queue.addResult(&Result{Path: r.Sums, Failure: r.sumsFailure})
+	}
+	allRead := true
 	for file := range archive.Walk(r.Paths, archive.Options{
-		Opener: r.opener, Sums: r.list, FlagFiles: r.Files(),
+		FS: r.fsys, Sums: r.list, FlagFiles: r.Files(), Wrapped: r.RecordAt != "",
 		Sidecars: r.Hash == "" && r.Sums == "", Signatures: len(r.Signers) > 0,
 	}) {
+		failure := func(f Failure) { r.queue.addResult(&Result{Path: file.Path, Failure: f, Source: firstSource(&file)}) }
 		switch file.Role {
 		case archive.Records:
 			r.addFile(&file)
 		case archive.Attachment:
 			r.addAttachment(&file)
+		case archive.Container:
+			r.addContainer(&file)
+		case archive.Foreign:
+			r.addForeign(&file)
+			allRead = false
 		case archive.Missing:
-			r.queue.addResult(&Result{Path: file.Path, Failure: Failure{Code: Missing, Message: file.Reason}, Source: firstSource(&file)})
+			failure(Failure{Code: Missing, Message: file.Reason})
+		case archive.BadMember:
+			failure(Failure{Code: BadMember, Message: file.Reason})
 		case archive.Unreadable:
-			r.queue.addResult(&Result{Path: file.Path, Failure: Failure{Code: Unreadable, Message: file.Reason}})
+			f := r.cannotRead(file.Path, "", file.Err)
+			if file.Reason != "" {
+				f.Message = file.Reason + ": " + f.Message
+			}
+			failure(f)
+			allRead = false
 		default:
 			s.setAside(file)
 		}
@@ -220,8 +278,15 @@ func (r *run) produce(s *Summary) {
 			return
 		}
 	}
-	for surplus := range r.own.surplus {
-		r.queue.addResult(surplus)
+	if r.own == nil || !allRead { // then no hash shows that its record is gone
+		return
+	}
+	for result := range lostEntries(r.own) {
+		if r.lostAtEnd > 0 {
+			r.lostAtEnd--
+		} else {
+			r.queue.addResult(result)
+		}
 	}
 }
 

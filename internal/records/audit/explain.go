@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/archive"
@@ -10,41 +11,30 @@ import (
 )
 
 func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
-	if line := c.list.lineOf(rec.data); line > 0 {
-		return hashFailure("it has the hash on line %d of %s, not the one on line %d: records were lost, added, repeated or reordered", line, c.File, c.Line)
+	if c.list != nil && len(c.list.entries) > 1 {
+		if i := c.list.indexOf(rec, 0); i >= 0 {
+			return hashFailure("it has the hash on line %d of %s, not the one on line %d: records were lost, added, repeated or reordered", c.list.entries[i].Line, c.File, c.Line)
+		}
 	}
 	actual := archive.HashOf(c.Algorithm(), rec.data)
-	if actual == "" {
-		return weakHash(c)
-	}
-	if rec.ofFile {
-		return hashFailure("the hash from %s is that of the whole file as stored, but a bare hash covers a record; "+
-			"to cover the file, give the line that sha256sum prints, with the file's name, in a sidecar or to --sums", c.Source)
-	}
 	if cause := nearMiss(rec.data, "hash", c.Matches); cause != "" {
 		return hashFailure("%s%s", cause, linesHint(rec))
 	}
-	if c.list != nil && info.Algorithm != "" && c.Algorithm() != info.Algorithm {
+	if c.bare && info.Algorithm != "" && c.Algorithm() != info.Algorithm {
 		return hashFailure("the hash from %s has the length of %s (%d digits), but this record is hashed with %s, which gives %s",
 			c.Source, c.Algorithm(), len(c.Hash), info.Algorithm, info.Hash)
 	}
 	return hashFailure("these are not the bytes that were hashed: their %s is %s, but %s has %s", c.Algorithm(), actual, c.Source, c.Hash)
 }
 
+// weakHash is the failure for an honest hash in an algorithm that proves nothing.
 func weakHash(c claim) Failure {
-	return hashFailure("the hash from %s has the length of %s (%d digits), but only sha256, sha384 and sha512 are checked", c.Source, c.Algorithm(), len(c.Hash))
+	return Failure{Code: Unreadable, Message: fmt.Sprintf(
+		"the hash from %s matches, but it is %s, which conform does not accept as proof: ask for SHA-256 (shasum -a 256, or certutil -hashfile FILE SHA256)", c.Source, c.Algorithm())}
 }
 
 func fileMismatch(s *archive.Stored, c claim, actual archive.Hash) Failure {
-	if actual == "" {
-		return weakHash(c)
-	}
-	if s.Gzip && !c.unzipped {
-		if unzipped, _ := digest(c.Algorithm(), s.Content()); unzipped == c.Hash {
-			return hashFailure("the hash from %s is that of the decompressed content, but a hash that names a file covers it as stored", c.Source)
-		}
-	}
-	if cause := fileNearMiss(s, c); cause != "" {
+	if cause := fileNearMiss(s, "hash", c.Matches); cause != "" {
 		return hashFailure("the file as a whole fails: %s", cause)
 	}
 	return hashFailure("the file as a whole is not the one that was hashed, so nothing in it is proven: its %s is %s, but %s has %s", c.Algorithm(), actual, c.Source, c.Hash)
@@ -61,6 +51,9 @@ func explainRefusal(rec *record, r *Result, broken *verifier.Error, integrity Fa
 	case broken.Offset > 0:
 		message += fmt.Sprintf(" (at byte %d)", broken.Offset)
 	}
+	if broken.Rule == "A5" && strings.Contains(broken.Message, "NFC") && looksLikeOTP(rec.data) {
+		message += "; " + otpFault
+	}
 	proof := "hashed"
 	switch {
 	case !integrity.OK():
@@ -72,7 +65,7 @@ func explainRefusal(rec *record, r *Result, broken *verifier.Error, integrity Fa
 	}
 	switch {
 	case broken.Rule != "A1" && broken.Rule != "A2":
-	case archive.LayoutOf(rec.file.Path) == archive.Unknown && !rec.file.Stream:
+	case archive.LayoutOf(rec.file.Path) == archive.Unknown && rec.file.Path != "-" && rec.wrapper == nil:
 		return fmt.Sprintf("%s; these are the bytes that were %s, so either their writer was wrong, or the file is no record and should not be listed as one", message, proof)
 	case broken.Rule == "A2":
 		return fmt.Sprintf("%s; these are the bytes that were %s, so either a newer conform is needed, or their writer was wrong", message, proof)
@@ -80,12 +73,38 @@ func explainRefusal(rec *record, r *Result, broken *verifier.Error, integrity Fa
 	return fmt.Sprintf("%s; these are the bytes that were %s, and their writer was wrong", message, proof)
 }
 
-func (a *Audit) explainNoHash() string {
-	const want = "the record is well formed, but nothing shows that it is unchanged: "
-	if a.Sums != "" {
-		return want + a.list.Path + " does not list it"
+const noHash = "the record is well formed, but nothing shows that it is unchanged: " +
+	"it has no sidecar; give --hash, --sums or --key, or --no-hash for the other checks alone"
+
+func (a *Audit) explainUnlisted(r *Result) string {
+	if r.Signer != nil || r.HashHeld {
+		return "the record is sound, but " + a.list.Path + " does not list it, so it may have been added since the list was made"
 	}
-	return want + "it has no sidecar; give --hash, --sums or --key, or --no-hash for the other checks alone"
+	return "the record is well formed, but nothing shows that it is unchanged: " + a.list.Path + " does not list it"
+}
+
+// adviseOnWrapper gives the pointers for a failure that is an answer of beam_mcp's.
+func (a *Audit) adviseOnWrapper(rec *record, r *Result) {
+	if rec.wrapper == nil && r.Rule == "A2" {
+		if flags := MCPFlags(rec.data); flags != "" {
+			r.Info, r.judged, r.hint = verifier.Info{}, false, "for beam_mcp's answers, add "+flags
+			r.Failure = Failure{Code: Unreadable, Message: "it is an MCP answer that holds a record, and not a record itself: add " + flags}
+		}
+	} else if rec.wrapper != nil {
+		if flags := MCPFlags(rec.wrapper); flags != "" && !strings.HasPrefix(flags+" ", "--record-at "+a.RecordAt+" ") || flags != "" && r.Code == NoHash && len(a.HashAt) > 0 {
+			r.hint = "for beam_mcp's answers, use " + flags
+		}
+	}
+}
+
+// nameForeignForm withdraws the refusal of what is honestly something else.
+func nameForeignForm(rec *record, r *Result, integrity Failure) {
+	if r.Rule != "A1" && r.Rule != "A2" || archive.StartsRecord(rec.data) || integrity.Code == wrongHash {
+		return
+	}
+	if form := archive.ForeignForm(rec.data); form != nil {
+		r.Info, r.judged, r.Failure = verifier.Info{}, false, Failure{Code: Unreadable, Message: form.Error()}
+	}
 }
 
 // manyLinesHint is for several lines that are not JSON together, nor plainly JSON Lines.

@@ -81,6 +81,7 @@ func verify(t *testing.T, o Options) (results []*Result, s *Summary, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
+	defer a.Close()
 	s, err = a.Run(t.Context(), func(r *Result) error {
 		results = append(results, r)
 		return nil

@@ -1,117 +1,117 @@
 package audit
 
 import (
-	"encoding/hex"
+	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
-	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/archive"
-	"github.com/conform/conform/internal/versions"
 )
 
 // A claim is a hash that somebody gave.
 type claim struct {
 	archive.Hash
 	Source
-	list     *hashList // of a bare hash, which covers a record; nil if it names a file
+	bare     bool      // it names no file, and so stands for the record's own hash
+	list     *hashList // that it was taken from, if it is bare
 	unzipped bool      // it names the file as it was before compression
+	signer   *Key      // of the checksum file that it stands in
 }
 
-// A hashList hands bare hashes to records in order. A nil one is empty.
+// A hashList is the orderedList of a file's bare hashes.
 type hashList struct {
+	cursor
 	source  Source
+	signer  *Key
 	entries []archive.SumsEntry
-	next    int
-	lines   func() map[archive.Hash]int
+	byHash  func() []int // the entries' indexes, sorted only once something is amiss
 }
 
-func newHashList(kind, file string, entries []archive.SumsEntry) *hashList {
+// newHashList returns nil if none of the entries is bare.
+func newHashList(kind, file string, entries []archive.SumsEntry, signer *Key) *hashList {
 	named := func(e archive.SumsEntry) bool { return !e.Bare() }
 	if !slices.ContainsFunc(entries, archive.SumsEntry.Bare) {
 		return nil
 	} else if slices.ContainsFunc(entries, named) {
 		entries = slices.DeleteFunc(slices.Clone(entries), named)
 	}
-	return &hashList{source: Source{Kind: kind, File: file}, entries: entries, lines: sync.OnceValue(func() map[archive.Hash]int {
-		lines := make(map[archive.Hash]int, len(entries))
-		for _, e := range slices.Backward(entries) {
-			lines[e.Hash] = e.Line
+	return &hashList{source: Source{Kind: kind, File: file}, signer: signer, entries: entries, byHash: sync.OnceValue(func() []int {
+		indexes := make([]int, len(entries))
+		for i := range indexes {
+			indexes[i] = i
 		}
-		return lines
+		slices.SortFunc(indexes, func(i, j int) int { return cmp.Or(cmp.Compare(entries[i].Hash, entries[j].Hash), i-j) })
+		return indexes
 	})}
 }
 
+// left returns how many hashes are still to be taken. A nil list has none.
 func (l *hashList) left() int {
 	if l == nil {
 		return 0
 	}
-	return len(l.entries) - l.next
+	return max(len(l.entries)-l.expected(), 0)
 }
 
-// peek returns the next hash, of which there must be one.
-func (l *hashList) peek() claim {
-	c := claim{Hash: l.entries[l.next].Hash, Source: l.source, list: l}
-	c.Line = l.entries[l.next].Line
+func (l *hashList) claim(i int) claim {
+	c := claim{Hash: l.entries[i].Hash, Source: l.source, bare: true, list: l, signer: l.signer}
+	c.Line = l.entries[i].Line
 	return c
 }
 
-// lineOf returns a line that has the hash of data in any algorithm, or 0.
-func (l *hashList) lineOf(data []byte) int {
-	if l == nil || len(l.entries) < 2 {
-		return 0
-	}
+// take returns the next hash, of which there must be one.
+func (l *hashList) take() claim {
+	l.next++
+	return l.claim(l.next - 1)
+}
+
+func (l *hashList) has(i int) bool { return i < len(l.entries) }
+
+func (l *hashList) fits(i int, rec *record) bool {
+	return l.has(i) && rec.scopeOf(l.entries[i].Hash.Matches) != ""
+}
+
+func (l *hashList) search(rec *record) int { return l.indexOf(rec, l.next) }
+
+// indexOf returns the first entry at or after from that is rec's. Failing that,
+// it returns an earlier one, or -1.
+func (l *hashList) indexOf(rec *record, from int) int {
+	found, sorted := -1, l.byHash()
 	for _, algorithm := range []string{"sha256", "sha384", "sha512"} {
-		if line, listed := l.lines()[archive.HashOf(algorithm, data)]; listed {
-			return line
+		if rec.scopeOf(func(data []byte) bool {
+			hash := archive.HashOf(algorithm, data)
+			at, _ := slices.BinarySearchFunc(sorted, from, func(i, from int) int { return cmp.Or(cmp.Compare(l.entries[i].Hash, hash), i-from) })
+			if at < len(sorted) && l.entries[sorted[at]].Hash == hash {
+				found = sorted[at]
+				return true
+			}
+			if at > 0 && l.entries[sorted[at-1]].Hash == hash {
+				found = sorted[at-1]
+			}
+			return false
+		}) != "" {
+			break
 		}
 	}
-	return 0
+	return found
 }
 
-func (l *hashList) skip(n int) { l.next += min(n, l.left()) }
-
-// assign gives rec the next hash.
-func (l *hashList) assign(rec *record) {
-	if l.left() > 0 {
-		rec.claims = append(rec.claims, l.peek())
-		l.skip(1)
-	} else if rec.fault.OK() {
-		rec.fault = Failure{Code: NoHash, Message: fmt.Sprintf(
-			"a surplus record: it comes after the last hash of %s, so it or one before it was added, or a hash was lost", l.owner())}
+func (l *hashList) give(i int, rec *record) {
+	if l.has(i) {
+		rec.claims = append(rec.claims, l.claim(i))
+	} else {
+		rec.fail(Failure{Code: NoHash, Message: fmt.Sprintf(
+			"a surplus record: it comes after the last hash of %s, so it or one before it was added or moved, or a hash was lost", l.name())})
 	}
 }
 
-func (l *hashList) owner() string {
-	if l.source.File == "" {
-		return l.source.Kind
-	}
-	return l.source.File
-}
+func (l *hashList) name() string { return cmp.Or(l.source.File, l.source.Kind) }
 
-// surplus yields a failure for each hash that no record took.
-func (l *hashList) surplus(yield func(*Result) bool) {
-	if l.left() == 0 {
-		return
-	}
-	message := fmt.Sprintf("a surplus hash: the list has %d, for only %s, so a record was lost", len(l.entries), display.Count(l.next, "record"))
-	for l.left() > 0 {
-		c := l.peek()
-		l.skip(1)
-		if !yield(&Result{Path: l.owner(), Line: c.Line, Source: c.Source, Failure: Failure{Code: Missing, Message: message}}) {
-			return
-		}
-	}
-}
-
-// hashes are all that a file has, apart from the auditor's bare ones.
-type hashes struct {
-	named []claim
-	bare  []*hashList
-	fault Failure   // of a sidecar that cannot be used
-	gone  []*Result // for the other files that its sidecars list
+func (l *hashList) lost(i int) *Result {
+	c := l.claim(i)
+	return &Result{Path: l.name(), Line: c.Line, Source: c.Source, Failure: Failure{
+		Code: Missing, Message: fmt.Sprintf("a surplus hash: no record stands in the place of hash %d of %d, so a record was lost", i+1, len(l.entries))}}
 }
 
 func listingSource(l archive.Listing) Source {
@@ -132,76 +132,6 @@ func firstSource(f *archive.File) Source {
 	return Source{}
 }
 
-func (r *run) hashesOf(f *archive.File) (h hashes) {
-	for _, l := range f.Listings {
-		h.named = append(h.named, claim{Hash: l.Hash, Source: listingSource(l)})
-	}
-	for _, sidecar := range f.Sidecars {
-		if fault := r.readSidecar(&h, f.Path, sidecar); h.fault.OK() {
-			h.fault = fault
-		}
-	}
-	return h
-}
-
 func hashFailure(format string, args ...any) Failure {
 	return Failure{Code: wrongHash, Rule: "A4", Message: fmt.Sprintf(format, args...)}
-}
-
-// A cover is the verdict on the hashes of a whole file, which its records share.
-type cover struct {
-	Source
-	Failure
-}
-
-// coverOf checks the hashes that name a file which is not just one record.
-func (r *run) coverOf(path string, s *archive.Stored, h *hashes) (c cover) {
-	// A lone hash that was taken of stdin may be of either a record or a file.
-	h.bare = slices.DeleteFunc(h.bare, func(l *hashList) bool { return l.takeAsFileHash(s, h) })
-	for _, named := range h.named {
-		content := s.Raw
-		if named.unzipped {
-			content = s.Content
-		}
-		named.WholeFile = true
-		actual, err := digest(named.Algorithm(), content())
-		switch {
-		case err != nil:
-			return cover{named.Source, r.cannotRead(path, "", err)}
-		case actual != named.Hash:
-			return cover{named.Source, fileMismatch(s, named, actual)}
-		case c.Kind == "":
-			c.Source = named.Source
-		}
-	}
-	return c
-}
-
-func (l *hashList) takeAsFileHash(s *archive.Stored, h *hashes) bool {
-	if len(l.entries) != 1 || l.entries[0].Name != "-" || !l.coversFile(s) {
-		return false
-	}
-	h.named = append(h.named, claim{Hash: l.peek().Hash, Source: l.peek().Source})
-	return true
-}
-
-// coversFile reports whether l is one hash, of the file as stored.
-func (l *hashList) coversFile(s *archive.Stored) bool {
-	if len(l.entries) != 1 {
-		return false
-	}
-	actual, _ := digest(l.entries[0].Hash.Algorithm(), s.Raw())
-	return actual == l.entries[0].Hash
-}
-
-// digest is archive.HashOf for a stream.
-func digest(algorithm string, r io.Reader) (archive.Hash, error) {
-	h := versions.NewHash(algorithm)
-	if h == nil {
-		return "", nil
-	}
-	if _, err := io.Copy(h, r); err != nil {
-		return "", err
-	}
-	return archive.Hash(hex.EncodeToString(h.Sum(nil))), nil
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,11 +16,30 @@ type record struct {
 	line int
 	data []byte
 
-	cover      cover
+	blanksBefore int // how many blank lines
+
+	cover      *cover
 	claims     []claim
 	signatures []signature
 	fault      Failure // of evidence that is damaged, or ran out
-	ofFile     bool    // a bare claim is in fact the hash of the stored file
+
+	wrapper   []byte  // the JSON that data was taken from, if any
+	embedded  []claim // the hashes in it
+	unwrapped Failure // why data could not be taken from it
+}
+
+// fail notes a fault of the evidence, unless there is one already.
+func (rec *record) fail(f Failure) { rec.fault = rec.fault.or(f) }
+
+// scopeOf returns which of rec's bytes a hash or signature holds for, or "".
+func (rec *record) scopeOf(holds func([]byte) bool) Scope {
+	switch {
+	case holds(rec.data):
+		return OfRecord
+	case rec.wrapper != nil && holds(rec.wrapper):
+		return OfWrapper
+	}
+	return ""
 }
 
 // beforeHash are the rules that come before A4.
@@ -28,6 +48,7 @@ var beforeHash = []string{"A1", "A2", "A3"}
 // judge makes every check. The first of these to fail gives the code: A1 to A3,
 // hashes, signatures, A5 to A10, the want of a hash, re-derivation.
 func (a *Audit) judge(rec *record) *Result {
+	a.unwrap(rec)
 	info, err := verifier.Check(rec.data)
 	r := &Result{Path: rec.file.Path, Line: rec.line, Info: info, judged: true}
 	if len(a.Signers) == 0 {
@@ -37,14 +58,22 @@ func (a *Audit) judge(rec *record) *Result {
 	broken, refused := errors.AsType[*verifier.Error](err)
 
 	switch {
+	case !rec.unwrapped.OK():
+		r.Info, r.Failure = verifier.Info{}, rec.unwrapped
+		a.adviseOnWrapper(rec, r)
 	case err != nil && !refused:
 		r.Failure = Failure{Code: Limit, Message: err.Error()}
 	case refused && (integrity.OK() || !integrity.Undecided() && slices.Contains(beforeHash, broken.Rule)):
 		r.Failure = Failure{Code: broken.Code, Rule: broken.Rule, Message: explainRefusal(rec, r, broken, integrity) + manyLinesHint(rec, broken)}
+		a.adviseOnWrapper(rec, r)
+		nameForeignForm(rec, r, integrity)
 	case !integrity.OK():
 		r.Failure = integrity
+		a.adviseOnWrapper(rec, r)
+	case a.Sums != "" && !rec.cover.own && !slices.ContainsFunc(rec.claims, claim.isOwn):
+		r.Failure = Failure{Code: NoHash, Message: a.explainUnlisted(r)}
 	case !r.HashHeld && r.Signer == nil && !a.NoHash:
-		r.Failure = Failure{Code: NoHash, Message: a.explainNoHash()}
+		r.Failure = Failure{Code: NoHash, Message: noHash}
 	case a.graphs != nil && !a.graphs.include(rec.file.Path):
 		r.Failure = a.graphs.rederive(rec.data, info)
 		r.Rederived = r.OK()
@@ -61,44 +90,55 @@ func (a *Audit) judge(rec *record) *Result {
 // checkIntegrity notes in r which hashes and signatures held.
 func (a *Audit) checkIntegrity(rec *record, r *Result) (f Failure) {
 	r.Source, f = checkHashes(rec, r.Info)
-	r.HashHeld = f.OK() && r.Source.Kind != ""
 	if !rec.fault.OK() && (f.OK() || rec.fault.Undecided()) {
-		r.HashHeld = false
-		if r.Source.Kind == "" {
-			r.Source = firstSource(rec.file)
-		}
+		r.Source.Covers = ""
+		r.Source = cmp.Or(r.Source, firstSource(rec.file))
 		return rec.fault
 	}
-	if f.OK() {
-		r.Signer, f = a.checkSignatures(rec)
+	r.HashHeld = r.Source.Covers != ""
+	if f.OK() && len(a.Signers) > 0 {
+		r.Signer, r.Signed, f = a.checkSignatures(rec)
 	}
 	return f
 }
 
-// checkHashes requires every hash to hold. A hash that names a file may use any
-// algorithm. A bare one stands for the record's own hash (H3), so it counts in
-// another algorithm only beside one that does not need that allowance.
+// checkHashes requires every hash to hold, and returns the one that proves most.
 func checkHashes(rec *record, info verifier.Info) (Source, Failure) {
-	holds := func(c claim) bool { return string(c.Hash) == info.Hash || c.Matches(rec.data) }
-	if i := slices.IndexFunc(rec.claims, func(c claim) bool { return !holds(c) }); i >= 0 {
-		f := recordMismatch(rec, info, rec.claims[i])
-		if j := slices.IndexFunc(rec.claims, holds); j >= 0 {
-			f.Message += fmt.Sprintf("; the hashes conflict, for the one from %s holds", rec.claims[j].Source)
+	claims := slices.Concat(rec.claims, rec.embedded)
+	for i, c := range claims {
+		claims[i].Covers = OfRecord
+		if string(c.Hash) != info.Hash {
+			claims[i].Covers = rec.scopeOf(c.Matches)
 		}
-		return rec.claims[i].Source, f
 	}
-	if !rec.cover.OK() || len(rec.claims) == 0 {
+	if i := slices.IndexFunc(claims, func(c claim) bool { return c.Covers == "" }); i >= 0 {
+		f := recordMismatch(rec, info, claims[i])
+		if j := slices.IndexFunc(claims, func(c claim) bool { return c.Covers != "" }); j >= 0 {
+			f.Message += fmt.Sprintf("; the hashes conflict, for the one from %s holds", claims[j].Source)
+		}
+		return claims[i].Source, f
+	}
+	if !rec.cover.OK() {
 		return rec.cover.Source, rec.cover.Failure
 	}
-	for _, c := range rec.claims {
-		if c.list == nil || info.Algorithm == "" || c.Algorithm() == info.Algorithm {
+	// A bare hash of a record stands for the record's own hash (H3), and so must be
+	// in its algorithm. Any other hash may be in any of H2's.
+	for _, c := range claims {
+		if !c.Weak() && (!c.bare || c.Covers != OfRecord || info.Algorithm == "" || c.Algorithm() == info.Algorithm) {
 			return c.Source, Failure{}
 		}
 	}
-	if rec.cover.Kind != "" {
+	if rec.cover.Kind != "" || len(claims) == 0 && rec.cover.weak.OK() {
 		return rec.cover.Source, Failure{}
 	}
-	c := rec.claims[0]
+	if len(claims) == 0 {
+		return firstSource(rec.file), rec.cover.weak
+	}
+	c := claims[0]
+	c.Covers = ""
+	if c.Weak() {
+		return c.Source, weakHash(c)
+	}
 	return c.Source, hashFailure("the hash from %s is the %s of these bytes, but this record is hashed with %s, which gives %s",
 		c.Source, c.Algorithm(), info.Algorithm, info.Hash)
 }

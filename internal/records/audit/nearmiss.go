@@ -140,7 +140,7 @@ func withoutWhitespace(text []byte) (compact []byte) {
 // wholeFile keeps --jobs from multiplying fileNearMiss's copy.
 var wholeFile sync.Mutex
 
-func fileNearMiss(s *archive.Stored, c claim) string {
+func fileNearMiss(s *archive.Stored, what string, holds func([]byte) bool) string {
 	if s.Gzip || s.Size() > maxCopied {
 		return ""
 	}
@@ -150,5 +150,5 @@ func fileNearMiss(s *archive.Stored, c claim) string {
 	if err != nil {
 		return ""
 	}
-	return nearMiss(data, "hash", c.Matches)
+	return nearMiss(data, what, holds)
 }

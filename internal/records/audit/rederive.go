@@ -5,9 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/records"
 	"github.com/conform/conform/reference/connectome"
@@ -21,6 +24,7 @@ const maxDifferences = 1000
 // once: a record's own window and algorithm change nothing else in it (D8).
 type graphs struct {
 	files     []os.FileInfo
+	paths     []string // for those in a container
 	record    *connectome.Record
 	derived   []byte
 	comparing sync.Mutex // a comparison decodes the record, so one runs at a time
@@ -33,13 +37,14 @@ func (a *Audit) loadGraphs() (err error) {
 	g := new(graphs)
 	var sides []*jsontree.File
 	for _, path := range []string{a.Declared, a.Observed} {
-		side, err := jsontree.Open(path, a.MaxBytes)
+		side, err := a.readGraph(path)
 		if err != nil {
 			return err
 		}
 		if info, err := os.Stat(path); err == nil {
 			g.files = append(g.files, info)
 		}
+		g.paths = append(g.paths, filepath.Clean(path))
 		sides = append(sides, side)
 	}
 	if g.record, err = records.Diff(sides[0], sides[1], &jsontree.File{Text: []byte("{}")}, connectome.SHA256); err != nil {
@@ -48,6 +53,19 @@ func (a *Audit) loadGraphs() (err error) {
 	g.derived, _ = cutWindow(g.record.Bytes)
 	a.graphs = g
 	return nil
+}
+
+func (a *Audit) readGraph(path string) (*jsontree.File, error) {
+	s, err := a.openNamed(path)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	text, err := s.Bytes()
+	if err == nil {
+		text, _, err = files.Text(text)
+	}
+	return &jsontree.File{Name: files.Name(path), Text: text}, files.Named(path, err)
 }
 
 // include reports whether path is one of the two graphs, which an archive may
@@ -59,7 +77,7 @@ func (g *graphs) include(path string) bool {
 			return true
 		}
 	}
-	return false
+	return slices.Contains(g.paths, filepath.Clean(path))
 }
 
 // rederive compares an accepted record with the one that the graphs give.

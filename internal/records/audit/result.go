@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/verifier"
 )
 
@@ -12,6 +13,8 @@ const (
 	NoHash     = "no_hash"
 	Signature  = "signature"
 	Rederive   = "rederive"
+	Wrapper    = "wrapper"
+	BadMember  = "container"
 	Missing    = "missing"
 	Unreadable = "unreadable"
 	Limit      = "limit"
@@ -56,7 +59,9 @@ type Result struct {
 	Findings  *Findings // of a diff record that passed
 	Inspected any       // what Options.Inspect returned
 
-	judged bool // it is about a record's bytes
+	judged     bool          // it is about a record's bytes
+	hint       string        // what to do, if it is the same for many results
+	attachment *archive.File // if set, this is no result, and only says that the file was checked
 }
 
 // A Failure says why a record did not pass. The zero Failure is none.
@@ -70,17 +75,27 @@ type Failure struct {
 // OK reports whether everything that was asked for held.
 func (f Failure) OK() bool { return f.Code == "" }
 
+// or returns f, or other if f is no failure.
+func (f Failure) or(other Failure) Failure {
+	if f.OK() {
+		return other
+	}
+	return f
+}
+
 // Undecided reports whether the check could not be made.
 func (f Failure) Undecided() bool { return f.Code == Unreadable || f.Code == Limit }
 
 // A Source is where a hash came from. The zero Source is nowhere.
 type Source struct {
-	Kind      string // FromFlag, FromSums or FromSidecar
-	File      string
-	Line      int
-	Covers    Scope // set if the hash held
-	WholeFile bool  // the hash covers a compressed file, or all the lines of one
+	Kind   string // FromFlag, FromSums, FromSidecar or FromWrapper
+	File   string
+	Line   int
+	Covers Scope // set if the hash held
 }
+
+// isOwn reports whether the hash came from the auditor, and not with the archive.
+func (s Source) isOwn() bool { return s.Kind == FromFlag || s.Kind == FromSums }
 
 func (s Source) String() string {
 	switch {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,46 +15,61 @@ import (
 	"github.com/conform/conform/internal/records/archive"
 )
 
-func (r *run) readSidecar(h *hashes, file, sidecar string) Failure {
-	s, err := r.opener.Open(sidecar, false)
+func (e *evidence) readSidecar(sidecar string) Failure {
+	s, err := e.fsys.Open(sidecar)
 	if err != nil {
-		return r.cannotRead(sidecar, "sidecar", err)
+		return e.cannotRead(sidecar, "sidecar", err)
 	}
 	defer s.Close()
-	defer r.queue.reserve(s.Size())()
+	var signer *Key
+	if len(e.Signers) > 0 && len(e.file.Signatures) == 0 {
+		signer = e.signerOfSidecar(sidecar, s)
+	}
+	defer e.queue.reserve(s.Size())()
 	entries, err := archive.ReadSums(s.Input)
 	if _, unread := errors.AsType[*fs.PathError](err); unread {
-		return r.cannotRead(sidecar, "sidecar", err)
+		return e.cannotRead(sidecar, "sidecar", err)
 	} else if err != nil {
-		return hashFailure("its sidecar %s cannot be used: %v", sidecar, err)
+		return unusableHash("its sidecar "+sidecar, err)
 	}
-	if list := newHashList(FromSidecar, sidecar, entries); list != nil {
-		h.bare = append(h.bare, list)
+	if list := newHashList(FromSidecar, sidecar, entries, signer); list != nil {
+		e.bare = append(e.bare, list)
 	}
-	return h.addNamed(file, sidecar, entries)
+	return e.addNamed(sidecar, entries, signer)
 }
 
-// addNamed takes the lines of a sidecar that name file.
-func (h *hashes) addNamed(file, sidecar string, entries []archive.SumsEntry) Failure {
-	dir, own := filepath.Split(file)
-	gone := goneFrom(dir, own, entries)
-	for _, e := range entries {
+// unusableHash is the failure for what should have been a hash, and is damaged or in a foreign form.
+func unusableHash(what string, err error) Failure {
+	if _, foreign := errors.AsType[*archive.FormError](err); foreign {
+		return Failure{Code: Unreadable, Message: fmt.Sprintf("%s: %v", what, err)}
+	}
+	return hashFailure("%s cannot be used: %v", what, err)
+}
+
+// addNamed takes the lines of a sidecar that name the file.
+func (e *evidence) addNamed(sidecar string, entries []archive.SumsEntry, signer *Key) Failure {
+	dir, own := filepath.Split(e.file.Path)
+	gone := goneFrom(e.fsys, dir, own, entries)
+	for _, entry := range entries {
 		// The folders are wherever sha256sum happened to be run from.
-		name := strings.TrimSpace(e.Name[strings.LastIndexAny(e.Name, `/\`)+1:])
-		c := claim{Hash: e.Hash, Source: Source{Kind: FromSidecar, File: sidecar, Line: e.Line}}
+		name := strings.TrimSpace(entry.Name[strings.LastIndexAny(entry.Name, `/\`)+1:])
+		is := func(file string) bool {
+			return sameName(name, strings.TrimSpace(file)) || entry.MayHaveMode && name != "" && sameName(name[1:], file)
+		}
+		c := claim{Hash: entry.Hash, Source: Source{Kind: FromSidecar, File: sidecar, Line: entry.Line}, signer: signer}
 		switch {
-		case e.Bare():
-		case gone[listedPath(e)]:
-			h.gone = append(h.gone, &Result{Path: resolve(dir, listedPath(e)), Source: c.Source, Failure: Failure{
-				Code: Missing, Message: fmt.Sprintf("line %d of %s lists this file, but it is gone", e.Line, sidecar)}})
-		case sameName(name, own) || e.Name == own || strings.HasSuffix(e.Name, "/"+own):
-			h.named = append(h.named, c)
-		case sameName(name, archive.WithoutGzip(own)):
-			c.unzipped = true
-			h.named = append(h.named, c)
-		case !archive.Owns(name, filepath.Base(sidecar)) || !exists(dir+name):
+		case entry.Bare():
+		case gone[listedPath(entry)]:
+			e.gone = append(e.gone, &Result{Path: archive.Resolve(dir, listedPath(entry)), Source: c.Source, Failure: Failure{
+				Code: Missing, Message: fmt.Sprintf("line %d of %s lists this file, but it is gone", entry.Line, sidecar)}})
+		case is(own) || entry.Name == own || strings.HasSuffix(entry.Name, "/"+own):
+			e.named = append(e.named, c)
+		case is(archive.WithoutGzip(own)) || is(archive.BeforeRotation(own)): // it was hashed before that was done to it
+			c.unzipped = e.stored.Gzip
+			e.named = append(e.named, c)
+		case !archive.Owns(name, filepath.Base(sidecar)) || !e.fsys.IsFile(dir+name):
 			return hashFailure("line %d of its sidecar %s is for another file, %s: something was renamed, or this is a list to give to --sums",
-				e.Line, sidecar, display.Clip(e.Name, 200))
+				entry.Line, sidecar, display.Clip(entry.Name, 200))
 		}
 	}
 	return Failure{}
@@ -67,7 +81,7 @@ func listedPath(e archive.SumsEntry) string {
 
 // goneFrom returns the paths that lead to no file, of those that the sidecar of
 // dir's file own lists. A lone path is own's, from wherever that was hashed.
-func goneFrom(dir, own string, entries []archive.SumsEntry) map[string]bool {
+func goneFrom(fsys *archive.FS, dir, own string, entries []archive.SumsEntry) map[string]bool {
 	var paths []string
 	for _, e := range entries {
 		if !e.Bare() {
@@ -86,7 +100,7 @@ func goneFrom(dir, own string, entries []archive.SumsEntry) map[string]bool {
 			p = path.Base(p)
 		}
 		gone[listed] = !sameName(p, own) && !slices.ContainsFunc(origins, func(origin string) bool {
-			return exists(resolve(origin, p)) || exists(resolve(origin, p)+".gz")
+			return fsys.IsFile(archive.Resolve(origin, p)) || fsys.IsFile(archive.Resolve(origin, p)+".gz")
 		})
 	}
 	return gone
@@ -98,25 +112,13 @@ func originsOf(dir string, paths []string) []string {
 	origins := []string{dir}
 	absolute, _ := filepath.Abs(dir)
 	for _, p := range paths {
-		if above, ok := strings.CutSuffix(filepath.ToSlash(absolute), "/"+path.Dir(p)); ok && !slices.Contains(origins, above+"/") {
-			origins = append(origins, above+"/")
+		above := filepath.Join(dir, strings.Repeat("../", strings.Count(p, "/")))
+		if strings.HasSuffix(filepath.ToSlash(absolute), "/"+path.Dir(p)) && !slices.Contains(origins, above) {
+			origins = append(origins, above)
 		}
 	}
 	return origins
 }
 
-func resolve(dir, listed string) string {
-	listed = filepath.FromSlash(listed)
-	if filepath.IsAbs(listed) {
-		return listed
-	}
-	return dir + listed
-}
-
 // sameName compares as the file systems of Windows and macOS do.
 func sameName(a, b string) bool { return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b)) }
-
-func exists(file string) bool {
-	info, err := os.Stat(file)
-	return err == nil && !info.IsDir()
-}

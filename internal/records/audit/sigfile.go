@@ -3,7 +3,6 @@ package audit
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"crypto/ed25519"
 	"fmt"
 	"io"
@@ -22,56 +21,75 @@ const (
 	minWrap, maxWrap = 60, 80
 )
 
-// A signature is still as its file spells it.
-type signature struct {
-	text []byte
-	file string
-	line int
-}
-
 func wellFormed(text []byte) bool {
 	_, err := parseRawOrText(text, verifier.ParseSignature)
 	return err == nil
 }
 
-// A signatureList hands the signatures of a file to records in order.
-// ML-DSA-87's are larger than most records, so they are read as they are needed.
+// A signatureList is the orderedList of a signature file. ML-DSA-87's signatures
+// are larger than most records, so they are read as they are needed.
 type signatureList struct {
 	io.Closer
-	file  string
-	keyed bool       // without a key, signatures are only counted
-	ahead *signature // the next one, if it was read already
+	cursor
+	run    *run
+	file   string
+	keyed  bool // without a key, signatures are only counted
+	blamed bool // a record has failed for the file's being broken
+
+	window []signature // those that were read, and may still be given
+	first  int         // the index of window[0]
+	passed []indexed   // the last few that no record took
 
 	lines *bufio.Scanner // nil if the file is one signature
 	line  int
 	text  []byte // that line, until it is taken
 }
 
-// signaturesOf opens the signature files of f. The caller closes them.
-func (r *run) signaturesOf(f *archive.File) (lists []*signatureList, fault Failure) {
-	if r.Signature != "" {
-		return append(lists, r.newSignatureList(files.Name(r.Signature), r.signature, io.NopCloser(nil))), fault
-	}
-	for _, path := range f.Signatures {
-		if s, err := r.opener.Open(path, false); err != nil {
-			fault = r.cannotRead(path, "signature", err)
-		} else {
-			lists = append(lists, r.newSignatureList(path, s, s))
-		}
-	}
-	return lists, fault
+type indexed struct {
+	index int
+	signature
 }
 
-func (a *Audit) newSignatureList(file string, s *archive.Stored, closer io.Closer) *signatureList {
-	l := &signatureList{Closer: closer, file: file, keyed: len(a.Signers) > 0}
-	if s.Size() <= maxSignature {
-		if whole, err := s.Bytes(); err == nil && isOneSignature(whole) {
-			l.ahead = &signature{whole, file, 0}
-			return l
+// openSignatures opens the file's signature files.
+func (e *evidence) openSignatures() {
+	if e.signature != nil && e.file.Container == nil {
+		e.addSignatureFlag()
+	} else {
+		e.addSignatureFiles()
+	}
+}
+
+func (e *evidence) addSignatureFlag() {
+	e.addSignatures(files.Name(e.Signature), files.Input{SectionReader: e.signature.SectionReader, Closer: io.NopCloser(nil)})
+}
+
+func (e *evidence) addSignatureFiles() {
+	for _, path := range e.file.Signatures {
+		if s, err := e.fsys.Open(path); err != nil {
+			e.fault = e.fault.or(e.cannotRead(path, "signature", err))
+		} else {
+			e.addSignatures(path, s.Input)
 		}
 	}
-	l.lines = files.ScanLines(s.Input)
-	return l
+}
+
+func (e *evidence) addSignatures(file string, in files.Input) {
+	l := &signatureList{Closer: in, run: e.run, file: file, keyed: len(e.Signers) > 0}
+	head := in.Head(int(min(in.Size(), maxSignature)))
+	whole := in.Size() == int64(len(head))
+	if l.keyed && !(whole && wellFormed(head)) {
+		if form := archive.ForeignForm(head); form != nil {
+			e.fault = e.fault.or(e.cannotRead(file, "signature", form))
+			in.Close()
+			return
+		}
+	}
+	if whole && isOneSignature(head) {
+		l.window = []signature{{head, file, 0}}
+	} else {
+		l.lines = files.ScanLines(in)
+	}
+	e.signatures = append(e.signatures, l)
 }
 
 // isOneSignature tells a raw or wrapped signature, sound or not, from a list.
@@ -82,8 +100,7 @@ func isOneSignature(file []byte) bool {
 	if text, _, err := files.Text(file); err != nil || bytes.ContainsFunc(text, func(c rune) bool { return c > '~' }) {
 		return true
 	}
-	_, isList := (&signatureList{lines: files.ScanLines(files.InputOf(file))}).next()
-	return !isList
+	return !(&signatureList{lines: files.ScanLines(files.InputOf(file))}).has(0)
 }
 
 // peekLine returns the next line that is not blank, or nothing at the end.
@@ -96,8 +113,8 @@ func (l *signatureList) peekLine() []byte {
 }
 
 // read takes a line or, of a wrapped signature, all the lines up to the short or padded one.
-func (l *signatureList) read() *signature {
-	s := &signature{slices.Clone(l.peekLine()), l.file, l.line}
+func (l *signatureList) read() signature {
+	s := signature{slices.Clone(l.peekLine()), l.file, l.line}
 	l.text = nil
 	width := len(s.text)
 	for full := minWrap <= width && width <= maxWrap; full && !endsHere(s.text); {
@@ -115,59 +132,90 @@ func endsHere(text []byte) bool {
 	return bytes.HasSuffix(text, []byte("=")) || len(text) > maxSignature || len(text) == 2*ed25519.SignatureSize && wellFormed(text)
 }
 
-// peek returns the next signature. Without a key, a line that is none does not
+// has reads as far as signature i. Without a key, a line that is none does not
 // count, since the file may be some other tool's.
-func (l *signatureList) peek() (signature, bool) {
-	for l.ahead == nil && len(l.peekLine()) > 0 {
+func (l *signatureList) has(i int) bool {
+	done := min(l.next-l.first, len(l.window))
+	clear(l.window[:done])
+	l.window, l.first = l.window[done:], l.first+done
+	for i >= l.first+len(l.window) && len(l.peekLine()) > 0 {
 		if s := l.read(); l.keyed || wellFormed(s.text) {
-			l.ahead = s
+			l.window = append(l.window, s)
 		}
 	}
-	if l.ahead == nil {
-		return signature{}, false
+	return l.first <= i && i < l.first+len(l.window)
+}
+
+// at returns signature i, which has must have found.
+func (l *signatureList) at(i int) signature { return l.window[i-l.first] }
+
+func (l *signatureList) isSingle() bool { return l.has(0) && !l.has(1) }
+
+func (l *signatureList) fits(i int, rec *record) bool {
+	return l.has(i) && l.signs(l.at(i), rec)
+}
+
+func (l *signatureList) signs(s signature, rec *record) bool {
+	return rec.scopeOf(func(data []byte) bool { return l.run.signerOf(s, data) != nil }) != ""
+}
+
+// A signature cannot be looked up, only tried. So that a wrong key does not cost
+// a try for each pair of lines, a search has bounds, and a run has a budget for
+// those that find nothing.
+const (
+	searchAhead  = 2000
+	searchBehind = 64
+	searchFree   = 3 // the nearest are tried whatever the budget says
+	searchBudget = 20_000
+)
+
+func (l *signatureList) search(rec *record) int {
+	spent := 0
+	mayTry := func() bool {
+		spent++
+		return spent <= searchFree+searchBudget-l.run.vainTries
 	}
-	return *l.ahead, true
+	for i := max(l.next, l.expected()-searchBehind); i <= l.expected()+searchAhead && l.has(i) && mayTry(); i++ {
+		if i != l.expected() && l.fits(i, rec) {
+			return i
+		}
+	}
+	for _, passed := range l.passed {
+		if mayTry() && l.signs(passed.signature, rec) {
+			return passed.index
+		}
+	}
+	l.run.vainTries = min(l.run.vainTries+spent, searchBudget)
+	return -1
 }
 
-func (l *signatureList) next() (signature, bool) {
-	s, ok := l.peek()
-	l.ahead = nil
-	return s, ok
-}
-
-// assign gives rec the next signature.
-func (l *signatureList) assign(rec *record) {
-	if s, ok := l.next(); ok {
-		rec.signatures = append(rec.signatures, s)
-	} else if l.keyed && rec.fault.OK() {
-		rec.fault = *cmp.Or(l.broken(), &Failure{Code: Signature, Message: "it has no signature: it comes after the last one in " + l.file})
+func (l *signatureList) give(i int, rec *record) {
+	if l.has(i) {
+		rec.signatures = append(rec.signatures, l.at(i))
+	} else if l.keyed {
+		l.blamed = true
+		rec.fail(l.broken().or(Failure{Code: Signature, Message: "it has no signature: it comes after the last one in " + l.file}))
 	}
 }
 
-func (l *signatureList) broken() *Failure {
+func (l *signatureList) lost(i int) *Result {
+	s := l.at(i)
+	l.passed = append(l.passed[max(len(l.passed)-searchBehind, 0):], indexed{i, s})
+	r := &Result{Path: s.file, Line: s.line, Failure: Failure{Code: Missing, Message: "a surplus signature: there is no record for it, so a record was lost"}}
+	if !l.keyed {
+		r.Unchecked = 1
+	}
+	return r
+}
+
+// broken says why the rest of the file cannot be read, if that is so.
+func (l *signatureList) broken() Failure {
 	switch {
 	case l.lines == nil || l.lines.Err() == nil:
-		return nil
 	case l.lines.Err() != bufio.ErrTooLong:
-		return &Failure{Code: Unreadable, Message: fmt.Sprintf("its signature %s: %s", l.file, files.Cause(l.lines.Err()))}
+		return Failure{Code: Unreadable, Message: fmt.Sprintf("its signature %s: %s", l.file, files.Cause(l.lines.Err()))}
 	case l.keyed:
-		return &Failure{Code: Signature, Message: fmt.Sprintf("line %d of %s is too long to be a signature", l.line+1, l.file)}
+		return Failure{Code: Signature, Message: fmt.Sprintf("line %d of %s is too long to be a signature", l.line+1, l.file)}
 	}
-	return nil
-}
-
-// surplus yields a failure for each signature that no record took.
-func (l *signatureList) surplus(yield func(*Result) bool) {
-	for s, ok := l.next(); ok; s, ok = l.next() {
-		r := &Result{Path: s.file, Line: s.line, Failure: Failure{Code: Missing, Message: "a surplus signature: there is no record for it, so a record was lost"}}
-		if !l.keyed {
-			r.Unchecked = 1
-		}
-		if !yield(r) {
-			return
-		}
-	}
-	if f := l.broken(); f != nil {
-		yield(&Result{Path: l.file, Failure: *f})
-	}
+	return Failure{}
 }

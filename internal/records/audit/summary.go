@@ -2,6 +2,9 @@ package audit
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/archive"
@@ -26,8 +29,11 @@ type Summary struct {
 	PassedOver   []PassedOver
 	EmptyFolders []string // folders that were named, and hold no record
 
-	listed, unchecked, ignored, outside int
-	options                             *Options
+	unchecked, ignored, outside int
+	attachments                 int
+	attachmentNames             []string // of the first few
+	hints                       []string
+	options                     *Options
 }
 
 // A Type is a kind, a version and a digest, each zero if unknown.
@@ -44,6 +50,9 @@ type Tally struct{ Passed, Failed int }
 type PassedOver struct{ Path, Reason string }
 
 func (s *Summary) add(r *Result) {
+	if r.hint != "" && !slices.Contains(s.hints, r.hint) {
+		s.hints = append(s.hints, r.hint)
+	}
 	switch {
 	case r.OK():
 		s.addPass(r)
@@ -74,9 +83,6 @@ func (s *Summary) add(r *Result) {
 
 func (s *Summary) addPass(r *Result) {
 	s.Passed++
-	if r.Source.Kind == FromSums {
-		s.listed++
-	}
 	if r.Unproven() {
 		s.Unproven++
 	}
@@ -85,6 +91,21 @@ func (s *Summary) addPass(r *Result) {
 	}
 	if r.Findings != nil && r.Findings.Drift() > 0 {
 		s.Drifted++
+	}
+}
+
+// addAttachment counts a file that holds no record, and whose hash or signature held.
+func (s *Summary) addAttachment(f *archive.File) {
+	const named = 5
+	s.attachments++
+	switch {
+	case s.attachments == named+1:
+		s.attachmentNames = append(s.attachmentNames, "…")
+	case s.attachments > named:
+	case f.Reason != "":
+		s.attachmentNames = append(s.attachmentNames, f.Path+" ("+f.Reason+")")
+	default:
+		s.attachmentNames = append(s.attachmentNames, f.Path)
 	}
 }
 
@@ -111,8 +132,6 @@ func (s *Summary) Shortfall() string {
 		return "no record found in " + s.EmptyFolders[0]
 	case s.Records == 0 && s.Undecided == 0:
 		return "no record found"
-	case s.options.Sums != "" && s.listed+s.Failed+s.Undecided == 0:
-		return "--sums has the hash of none of these records (its paths are relative to its own folder)"
 	case s.options.Declared != "" && s.Rederived+s.Failed+s.Undecided == 0:
 		return "no diff record found to re-derive"
 	}
@@ -133,8 +152,30 @@ func (s *Summary) Caveats() (caveats []string) {
 	if s.options.NoHash && s.Unproven == 0 && s.Passed > 0 {
 		caveats = append(caveats, "--no-hash was not needed: a hash or signature shows the integrity of every record that passed.")
 	}
+	if s.attachments > 0 {
+		caveats = append(caveats, fmt.Sprintf("Only the hash or signature was checked of %s with no record: %s.",
+			display.Count(s.attachments, "file"), strings.Join(s.attachmentNames, ", ")))
+	}
 	add(s.unchecked, "signature", "%s left unchecked: give the public key with --key.")
 	add(s.ignored, "sidecar", "%s not read: your own hashes take their place.")
 	add(s.outside, "file", "%s not checked: listed by --sums, but outside the paths that you gave.")
 	return caveats
+}
+
+// Hints says what to try next, where the failures suggest something.
+func (s *Summary) Hints() []string {
+	hints := slices.Clip(s.hints)
+	if s.options.Sums != "" || s.Codes[NoHash]+s.Codes[Signature] == 0 {
+		return hints
+	}
+	names := slices.Clone(s.attachmentNames)
+	for _, file := range s.PassedOver {
+		names = append(names, file.Path)
+	}
+	for _, path := range names {
+		if strings.Contains(strings.ToLower(filepath.Base(path)), "sums") && !archive.IsCompanion(path) {
+			return append(hints, "if "+path+" is a list of the records' hashes, add --sums "+display.ShellWord(path))
+		}
+	}
+	return hints
 }

@@ -1,0 +1,206 @@
+package archive
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/files"
+)
+
+// This file decides what a file is, where its name does not. Doubt goes one way:
+// what may be a record is checked as one, so that damage cannot hide it.
+
+// A standing is how a file came to be looked at.
+type standing struct {
+	named    bool // the user gave its path
+	globbed  bool // together with the rest of its folder, as a shell's * does
+	vouched  bool // it has a hash or a signature to check
+	enclosed bool // it is in a container that has one
+}
+
+// classify returns the role of a file that is no sidecar or signature.
+func (w *walker) classify(path, name string, st standing) (role Role, reason string) {
+	// notRecords is the outcome for what is plainly something else.
+	notRecords := func(reason string) (Role, string) {
+		if st.vouched {
+			return Attachment, ""
+		}
+		return PassedOver, reason
+	}
+	weights := strings.HasSuffix(strings.ToLower(WithoutGzip(name)), ".sidecar.json")
+	if isRecord(name) && !weights && !(st.vouched && isDocumentName(name)) {
+		return Records, ""
+	}
+	if hasExt(name, otherCompressors...) && isRecord(withoutExt(name)) {
+		return Foreign, foreignName(name).Error()
+	}
+	wanted := st.named || st.vouched || st.enclosed
+	s, err := w.FS.Open(path)
+	switch {
+	case err == nil:
+		defer s.Close()
+	case wanted || isRecord(name) || err != ErrOutput && logExt.MatchString(name):
+		return Records, "" // whoever opens it next reports the error
+	default:
+		return PassedOver, "not a record by its name"
+	}
+
+	head := s.contentHead(sniffed)
+	text := sniffedText(head)
+	switch {
+	case weights && isWeightSidecar(s):
+		if st.vouched {
+			return Attachment, weightSidecar
+		}
+		return PassedOver, weightSidecar
+	case isRecord(name) && (weights || mentionsRecord(s) || objectMembers(s) == nil):
+		return Records, ""
+	case isDocumentName(name) && !StartsRecord(text):
+		return notRecords("not a record by its name")
+	case HasContainerName(name) || isZip(s.Head(4)) || isTar(head):
+		if wanted {
+			return Container, ""
+		}
+		return PassedOver, "a zip or tar file: name it as a path to check what it holds"
+	}
+
+	foreign := foreignName(name)
+	if foreign == nil && !StartsRecord(text) {
+		foreign = ForeignForm(head)
+	}
+	if foreign == nil && s.Gzip && (IsGzip(head) || isZip(head)) {
+		foreign = &FormError{"compressed twice", unpackIt}
+	}
+	holdsRecords := slices.ContainsFunc(bytes.Split(text, []byte("\n")), StartsRecord) || w.Wrapped && hasMemberName(text)
+	switch {
+	case foreign != nil && (st.vouched || st.named && !st.globbed):
+		return Foreign, foreign.Error()
+	case foreign != nil:
+		return PassedOver, "not a record by its name"
+	case holdsRecords && (wanted || isLogName(name)):
+		return Records, ""
+	case holdsRecords:
+		return PassedOver, "not a record by its name, although it starts as one: name it as a path to check it"
+	case st.named && !st.globbed && !(st.vouched && len(w.paths) > 1):
+		return Records, ""
+	case (st.named || st.vouched) && mayBeRecord(s, name, text):
+		return Records, ""
+	}
+	return notRecords("not a record by its name")
+}
+
+const weightSidecar = "beam_mcp's weight sidecar, which is no record"
+
+// sniffed is how much of a file decides what it is.
+const sniffed = 64 << 10
+
+// sniffedText decodes the start of a file, or returns it as it is.
+func sniffedText(head []byte) []byte {
+	text, _, err := files.Text(head)
+	if err != nil {
+		return head
+	}
+	return text
+}
+
+// The first member of each kind and version of record.
+var recordStarts = []string{`{"algorithm":`, `{"classes":`, `{"schema_version":`}
+
+// StartsRecord reports whether text starts as only a record does.
+func StartsRecord(text []byte) bool {
+	return slices.ContainsFunc(recordStarts, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) })
+}
+
+var objectStart = regexp.MustCompile(`^\s*\{\s*(?:["}]|$)`)
+
+// mayBeRecord reports whether a file could be what is left of a record.
+func mayBeRecord(s *Stored, name string, text []byte) bool {
+	if _, err := s.Measure(); err != nil {
+		return true
+	}
+	blank := len(bytes.Trim(text, "\x00 \t\r\n")) == 0
+	return blank && withoutExt(name) != name && !hasExt(name, ".txt") || objectStart.Match(text) || hasMemberName(text) || mentionsRecord(s)
+}
+
+// mentionsRecord reports whether one of a record's member names is anywhere in
+// the content, as JSON or quoted inside JSON.
+func mentionsRecord(s *Stored) bool {
+	content := bufio.NewReaderSize(io.LimitReader(s.Content(), s.limit), sniffed)
+	for {
+		const overlap = 64 // more than any name, so that none is cut in two
+		window, err := content.Peek(sniffed)
+		if hasMemberName(window) {
+			return true
+		}
+		if err != nil {
+			return err != io.EOF
+		}
+		content.Discard(sniffed - overlap)
+	}
+}
+
+func hasMemberName(text []byte) bool {
+	return slices.ContainsFunc(memberNames, func(name string) bool {
+		return bytes.Contains(text, []byte(name+`"`)) || bytes.Contains(text, []byte(name+`\`))
+	})
+}
+
+var memberNames = []string{"schema_version", "declared_and_observed", "changed_sign", "observed_but_undeclared"}
+
+// isWeightSidecar reports whether the content has exactly the members of
+// beam_mcp's NAME.sidecar.json.
+func isWeightSidecar(s *Stored) bool {
+	names := objectMembers(s)
+	slices.Sort(names)
+	return slices.Equal(names, []string{"schema_version", "weights"})
+}
+
+// objectMembers returns the first few names of the JSON object that is all of
+// the content, or nothing if it is no such thing.
+func objectMembers(s *Stored) (names []string) {
+	data, err := files.ReadAll(s.Content(), s.limit)
+	d := jsontext.NewDecoder(bytes.NewBuffer(sniffedText(data)))
+	if open, errOpen := d.ReadToken(); cmp.Or(err, errOpen) != nil || open.Kind() != '{' {
+		return nil
+	}
+	for d.PeekKind() == '"' {
+		name, err := d.ReadToken()
+		if err != nil {
+			return nil
+		}
+		if len(names) < 3 {
+			names = append(names, name.String())
+		}
+		if d.SkipValue() != nil {
+			return nil
+		}
+	}
+	if _, err := d.ReadToken(); err != nil {
+		return nil
+	}
+	if _, err := d.ReadToken(); err != io.EOF {
+		return nil
+	}
+	return names
+}
+
+// isContainer reports whether path is a zip or tar file.
+func (fsys *FS) isContainer(path string) bool {
+	if isRecord(path) || IsCompanion(path) || isDocumentName(filepath.Base(path)) {
+		return false
+	}
+	s, err := fsys.Open(path)
+	if err != nil {
+		return HasContainerName(path) && fsys.IsFile(path)
+	}
+	defer s.Close()
+	return HasContainerName(path) || isZip(s.Head(4)) || isTar(s.contentHead(tarBlock))
+}

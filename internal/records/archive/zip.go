@@ -1,0 +1,84 @@
+package archive
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/conform/conform/internal/files"
+)
+
+// isZip knows a zip file's first member, and an empty zip file.
+func isZip(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+}
+
+// readZip reads the table of contents. The sizes there can be trusted, since
+// package zip fails a member that is longer than it says.
+func (c *container) readZip(s *Stored) error {
+	r, err := zip.NewReader(s, s.Size())
+	if err != nil && err != zip.ErrInsecurePath {
+		return fmt.Errorf("the zip file is damaged or cut short (%v); ask for it again", err)
+	}
+	for _, f := range r.File {
+		name, mode := f.Name, f.Mode().Type()
+		if !utf8.ValidString(name) { // APPNOTE.TXT, appendix D
+			name, _ = charmap.CodePage437.NewDecoder().String(name)
+		}
+		if strings.HasSuffix(name, `\`) {
+			mode = fs.ModeDir
+		}
+		if mode.IsDir() && f.UncompressedSize64 > 0 { // or its content would drop out
+			mode = fs.ModeIrregular
+		}
+		if f.UncompressedSize64 <= uint64(s.limit) { // a larger one is refused by itself, unread
+			if err := c.spend(int64(f.UncompressedSize64), s.limit); err != nil {
+				return err
+			}
+		}
+		if err := c.add(name, mode, member{zipped: f}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unzip(f *zip.File, limit int64) (files.Input, error) {
+	const encrypted = 1 // APPNOTE.TXT 4.4.4
+	switch {
+	case f.UncompressedSize64 > uint64(limit):
+		return files.Input{}, &files.LimitError{Max: limit}
+	case f.Flags&encrypted != 0:
+		return files.Input{}, errors.New("it is encrypted, which conform does not read: unpack the zip file, and verify the folder")
+	}
+	r, err := f.Open()
+	if err == zip.ErrAlgorithm {
+		return files.Input{}, fmt.Errorf("it is compressed by zip method %d, which conform does not read: unpack the zip file, and verify the folder", f.Method)
+	}
+	var in files.Input
+	if err == nil {
+		defer r.Close()
+		in, err = hold(r, int64(f.UncompressedSize64))
+	}
+	if err != nil {
+		return in, fmt.Errorf("it cannot be taken from the zip file: %w", err)
+	}
+	return in, nil
+}
+
+// hold is files.Hold, without the cost of its buffers for a small member.
+func hold(r io.Reader, size int64) (files.Input, error) {
+	const small = 64 << 10
+	if size > small {
+		return files.Hold(r, size)
+	}
+	data, err := files.ReadAll(r, size)
+	return files.InputOf(data), err
+}

@@ -1,0 +1,144 @@
+package audit
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/records/archive"
+)
+
+// This file takes a record, its hash and its signature out of other JSON.
+
+// unwrap replaces rec's bytes by the record that they hold at --record-at.
+func (a *Audit) unwrap(rec *record) {
+	if a.RecordAt == "" || rec.wrapper != nil {
+		return
+	}
+	rec.wrapper = rec.data
+	text, _, err := files.Text(rec.wrapper)
+	if err != nil || !jsontext.Value(text).IsValid() {
+		// A repeated name counts too, since readers differ on which value they take.
+		if err == nil {
+			_, err = jsontree.Parse(text)
+		}
+		rec.unwrapped = Failure{Code: notJSON, Rule: "A1", Message: fmt.Sprintf("the wrapper is not JSON: %v", err)}
+		return
+	}
+	switch value := valueAt(text, a.RecordAt); value.Kind() {
+	case '"':
+		rec.data = []byte(jsontree.Unquote(value))
+	case '{':
+		rec.data = value
+	default:
+		rec.unwrapped = wrongType(value, "--record-at", a.RecordAt, "a string or an object")
+		return
+	}
+	for _, pointer := range a.HashAt {
+		if value := valueAt(text, pointer); isPresent(value) {
+			rec.embedHash(value, pointer)
+		}
+	}
+	if a.SignatureAt != "" {
+		value := valueAt(text, a.SignatureAt)
+		if value.Kind() == '"' {
+			rec.signatures = append(rec.signatures, signature{text: []byte(jsontree.Unquote(value)), file: "the signature at " + a.SignatureAt})
+		} else {
+			rec.fail(Failure{Code: Signature, Message: wrongType(value, "--signature-at", a.SignatureAt, "a string").Message})
+		}
+	}
+	if len(a.HashAt) > 0 && len(rec.embedded) == 0 && !a.NoHash {
+		rec.fail(Failure{Code: NoHash, Message: "the wrapper has no hash at --hash-at " + strings.Join(a.HashAt, " or ")})
+	}
+}
+
+func (rec *record) embedHash(value jsontext.Value, pointer string) {
+	if value.Kind() != '"' {
+		rec.fail(hashFailure("%s", wrongType(value, "--hash-at", pointer, "a string").Message))
+		return
+	}
+	hash, err := archive.ParseHash(jsontree.Unquote(value))
+	if err != nil {
+		rec.fail(unusableHash("the hash at "+pointer, err))
+		return
+	}
+	rec.embedded = append(rec.embedded, claim{Hash: hash, Source: Source{Kind: FromWrapper}, bare: true})
+}
+
+func isPresent(value jsontext.Value) bool { return value != nil && value.Kind() != 'n' }
+
+func wrongType(value jsontext.Value, flag, pointer, want string) Failure {
+	if value == nil {
+		return Failure{Code: Wrapper, Message: fmt.Sprintf("there is nothing at %s %s", flag, pointer)}
+	}
+	return Failure{Code: Wrapper, Message: fmt.Sprintf("what is at %s %s is not %s", flag, pointer, want)}
+}
+
+// valueAt returns the bytes, as held, of the value that a JSON pointer names in
+// valid JSON text. It returns nil if there is none.
+func valueAt(text []byte, pointer string) jsontext.Value {
+	d := jsontext.NewDecoder(bytes.NewBuffer(text))
+	for step := range jsontext.Pointer(pointer).Tokens() {
+		if !descend(d, step) {
+			return nil
+		}
+	}
+	value, err := d.ReadValue()
+	if err != nil {
+		return nil
+	}
+	end := int(d.InputOffset())
+	return text[end-len(value) : end : end]
+}
+
+// descend moves d to the member or element called step of its next value.
+func descend(d *jsontext.Decoder, step string) bool {
+	open, err := d.ReadToken()
+	inObject := err == nil && open.Kind() == '{'
+	if err != nil || !inObject && open.Kind() != '[' {
+		return false
+	}
+	for i := 0; d.PeekKind() != '}' && d.PeekKind() != ']'; i++ {
+		key := strconv.Itoa(i)
+		if inObject {
+			name, err := d.ReadToken()
+			if err != nil {
+				return false
+			}
+			key = name.String()
+		}
+		if key == step {
+			return true
+		}
+		if d.SkipValue() != nil {
+			return false
+		}
+	}
+	return false
+}
+
+// MCPFlags returns the flags that read data as one of beam_mcp's answers over
+// MCP, or "" if it is none.
+func MCPFlags(data []byte) string {
+	text, _, _ := files.Text(data)
+	isText := func(pointer string) bool { return valueAt(text, pointer).Kind() == '"' }
+	for _, result := range []string{"/result", ""} { // a client may have kept the result alone
+		if tool := result + "/structuredContent/"; isText(tool + "bytes") {
+			digests := []string{"sha256", "sha384", "sha512"}
+			if i := slices.IndexFunc(digests, func(digest string) bool { return isText(tool + digest) }); i >= 0 {
+				return "--record-at " + tool + "bytes --hash-at " + tool + digests[i]
+			}
+			return "--record-at " + tool + "bytes"
+		}
+		if resource := result + "/contents/0/text"; isText(resource) {
+			return "--record-at " + resource
+		}
+	}
+	return ""
+}
