@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -12,51 +12,75 @@ import (
 )
 
 func newShow() *cobra.Command {
-	var (
-		format, out string
-		maxBytes    int64
-	)
+	var v verifyFlags
 	cmd := &cobra.Command{
 		Use:   "show RECORD",
 		Short: "Say what a diff record means",
 		Long: `Show lists a diff record's findings (drift, changed signs, dead authority), then
 its coverage and its window. With --format html it also draws the edges.
 
+RECORD is any path that verify reads, or a name that it prints, such as log.jsonl:7
+or q3.zip/r.json. If that holds several records, they are shown one after another.
+
 It checks the record's form and counts first, and refuses a bad one with status 1.
 It does not check the hash: 'conform verify' does. Drift does not change the status.`,
 		Example: `  conform show record.json
+  conform show 2026.zip/10.jsonl.gz:7
+  conform show answer.json --record-at /result/structuredContent/bytes
   conform show record.json --format html --output record.html`,
 		Args: exactArgs("RECORD"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := files.CheckOutput(out, args...); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			path, line := show.SplitLine(args[0])
+			v.Paths = []string{path}
+			if err := v.check(cmd); err != nil {
 				return err
 			}
-			s, err := openRecord(args[0], maxBytes)
+			r, err := show.NewReader(v.Options, line)
 			if err != nil {
 				return err
 			}
-			writers := map[string]func(io.Writer) error{"text": s.WriteText, "json": s.WriteJSON, "html": s.WriteHTML}
-			return files.Write(out, writers[format])
+			defer r.Close()
+			if v.replacesFile() && r.Includes(v.Output) {
+				return v.refuseOutput("it is one of the inputs or lies among them")
+			}
+			return showEach(cmd, r, v.format, v.output)
 		},
 	}
-	choiceFlag(cmd, &format, "format", "what to write", "text", "json", "html")
-	outputFlag(cmd, &out)
-	maxBytesFlag(cmd, &maxBytes)
+	v.addReadingFlags(cmd)
+	choiceFlag(cmd, &v.format, "format", "what to write", "text", "json", "html")
 	return cmd
 }
 
-func openRecord(path string, maxBytes int64) (*show.Summary, error) {
-	data, err := files.ReadFile(path, maxBytes)
-	if err != nil {
-		return nil, err
+// showEach writes the records that can be shown, and names the others on stderr.
+func showEach(cmd *cobra.Command, r *show.Reader, format, output string) error {
+	var refused, unread int
+	status := func() error {
+		switch {
+		case unread > 0:
+			return errors.New("") // status 2, with nothing more to say
+		case refused > 0:
+			return errReported
+		}
+		return nil
 	}
-	s, err := show.Open(files.Name(path), data)
-	if err == nil {
-		return s, nil
-	}
-	err = fmt.Errorf("%s: %w", files.Name(path), err)
-	if _, ok := errors.AsType[*show.Error](err); ok {
-		return nil, finding{err}
-	}
-	return nil, err
+	err := files.Write(output, func(w io.Writer) error {
+		out := show.NewWriter(w, format)
+		err := r.Each(cmd.Context(), func(s *show.Summary, err error) error {
+			switch refusal, ok := errors.AsType[*show.Error](err); {
+			case err == nil:
+				return out.Add(s)
+			case !ok:
+				unread++
+			case !refusal.Envelope: // which is no fault if there are records too
+				refused++
+			}
+			exitStatus(err) // prints it
+			return nil
+		})
+		if err == nil && out.Count == 0 {
+			return cmp.Or(status(), error(errReported)) // so that no file is left
+		}
+		return cmp.Or(err, out.Close())
+	})
+	return cmp.Or(err, status())
 }

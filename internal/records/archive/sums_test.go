@@ -90,8 +90,8 @@ func TestMatches(t *testing.T) {
 	if !Hash(abc).Matches([]byte("abc")) || Hash(abc).Matches([]byte("abc\n")) {
 		t.Error("a hash must cover exactly its bytes")
 	}
-	if Hash("").Matches(nil) || Hash("900150983cd24fb0d6963f7d28e17f72").Matches([]byte("abc")) {
-		t.Error("no hash, or an MD5, must cover nothing")
+	if Hash("").Matches(nil) || Hash(abc).Weak() || !Hash("900150983cd24fb0d6963f7d28e17f72").Weak() {
+		t.Error("no hash must match nothing, and MD5 must be weak")
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -184,11 +185,20 @@ func (a *Audit) loadSignature() (err error) {
 // Includes reports whether file is part of the archive: in a folder to be walked,
 // listed, or a sidecar or signature, whether or not this audit would read it.
 func (a *Audit) Includes(file fs.FileInfo) bool {
+	isFile := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && os.SameFile(info, file)
+	}
+	// A path or a flag's file may lie in a container, which is then an input too.
+	for _, path := range append(a.Files(), a.Paths...) {
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			if isFile(path) {
+				return true
+			}
+		}
+	}
 	for f := range archive.Walk(a.Paths, archive.Options{FS: a.fsys, Sums: a.list, Sidecars: true}) {
-		if slices.ContainsFunc(slices.Concat([]string{f.Path}, f.Sidecars, f.Signatures), func(path string) bool {
-			info, err := os.Stat(path)
-			return err == nil && os.SameFile(info, file)
-		}) {
+		if slices.ContainsFunc(slices.Concat([]string{f.Path}, f.Sidecars, f.Signatures), isFile) {
 			return true
 		}
 	}

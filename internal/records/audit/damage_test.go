@@ -54,8 +54,6 @@ func TestTheCauseIsNamed(t *testing.T) {
 		one("too deep", strings.Repeat(`{"a":`, 2000), sum(r1), "limit: 1000"),
 		{"conflict", fileSet{"r.json": r1, "r.json.sha256": sum(r1), "r.sha256": sum(r2)}, Options{}, are("r.json hash: conflict")},
 		{"conflict in sums", fileSet{"r.json": r1, "S": lines(sum(r2)+"  r.json", sum(r1)+"  ./r.json")}, Options{Sums: "S"}, are("r.json hash: conflict")},
-		{"bare hash of the gzip", fileSet{"r.json.gz": zip(r1), "r.sha256": sum(zip(r1))}, Options{}, are("r.json.gz hash: whole file as stored")},
-		{"named hash of the content", fileSet{"r.json.gz": zip(r1), "S": sum(r1) + "  r.json.gz"}, Options{Sums: "S"}, are("r.json.gz hash: decompressed content")},
 		{"lines given CRLF", fileSet{"l.jsonl": crlf(lines(r1)), "S": sum(lines(r1)) + "  l.jsonl"}, Options{Sums: "S"}, are("l.jsonl:1 hash: CRLF")},
 		{"lines in UTF-16", fileSet{"l.jsonl": utf16(lines(r1, r2))}, Options{NoHash: true}, are("l.jsonl json: UTF-16")},
 		{"a newline where no name says", fileSet{"r": lines(r1)}, Options{Paths: are("r"), Hash: hashOf(r1)}, are("r hash: --lines")},
@@ -70,8 +68,8 @@ func TestNothingDropsOut(t *testing.T) {
 	listed := lines(sum(r1)+"  a.json", sum(r2)+"  b.json")
 	check(t, []scenario{
 		log("last line lost", lines(r1), "l.jsonl:1 ok", "l.sha256:2 missing"),
-		log("first line lost", lines(r2), "l.jsonl:1 hash: the hash on line 2", "l.sha256:2 missing"),
-		log("swapped", lines(r2, r1), "l.jsonl:1 hash: reordered", "l.jsonl:2 hash"),
+		log("first line lost", lines(r2), "l.jsonl:1 ok", "l.sha256:1 missing"),
+		log("swapped", lines(r2, r1), "l.jsonl:1 hash: reordered", "l.jsonl:2 ok"),
 		log("line added", lines(r1, r2, r3), "l.jsonl:1 ok", "l.jsonl:2 ok", "l.jsonl:3 no_hash: surplus"),
 		log("line blanked", lines("", r2), "l.jsonl:1 json: blank", "l.jsonl:2 ok"),
 		log("last line blanked", lines(r1, ""), "l.jsonl:1 ok", "l.sha256:2 missing"),

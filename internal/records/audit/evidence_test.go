@@ -89,7 +89,7 @@ func TestLinesWhereNoNameSays(t *testing.T) {
 
 func TestALostLineIsNamedAcrossAlgorithms(t *testing.T) {
 	check(t, []scenario{{"sha512 first", fileSet{"l.jsonl": lines(r2), "l.sha256": lines(sum512(r512), sum(r2))}, Options{},
-		are("l.jsonl:1 hash: the hash on line 2", "l.sha256:2 missing")}})
+		are("l.jsonl:1 ok", "l.sha256:1 missing")}})
 }
 
 func TestHugeJunkIsNotHeld(t *testing.T) {

@@ -87,12 +87,12 @@ func (a *Audit) explainUnlisted(r *Result) string {
 func (a *Audit) adviseOnWrapper(rec *record, r *Result) {
 	if rec.wrapper == nil && r.Rule == "A2" {
 		if flags := MCPFlags(rec.data); flags != "" {
-			r.Info, r.judged, r.hint = verifier.Info{}, false, "for beam_mcp's answers, add "+flags
+			r.Info, r.judged, r.Hint = verifier.Info{}, false, "for beam_mcp's answers, add "+flags
 			r.Failure = Failure{Code: Unreadable, Message: "it is an MCP answer that holds a record, and not a record itself: add " + flags}
 		}
 	} else if rec.wrapper != nil {
 		if flags := MCPFlags(rec.wrapper); flags != "" && !strings.HasPrefix(flags+" ", "--record-at "+a.RecordAt+" ") || flags != "" && r.Code == NoHash && len(a.HashAt) > 0 {
-			r.hint = "for beam_mcp's answers, use " + flags
+			r.Hint = "for beam_mcp's answers, use " + flags
 		}
 	}
 }

@@ -64,7 +64,7 @@ func TestHonestArchivesPass(t *testing.T) {
 			"b.json.gz": zip(r2), "b.json.sig": utf16(fmt.Sprintf("%X\r\n", rawSig(r2))),
 			"c.json": r3, "c.sig": lines(sig(r3)[:76], sig(r3)[76:]),
 			"l.jsonl": log, "l.jsonl.sig": utf16(crlf(lines(sig(r1), "", sig(r2)))),
-			"notes": "", "notes.sig": "of some other kind",
+			"notes": "", "notes.sig": sig(""),
 		}, keyed, append(are("a.json ok", "b.json.gz ok", "c.json ok"), both...)},
 		{"a line longer than any buffer", fileSet{"l.jsonl": lines(r1, padded(9<<20), r2), "S": lines(sum(r1), sum(padded(9<<20)), sum(r2))},
 			Options{Sums: "S"}, append(both, "l.jsonl:3 ok")},

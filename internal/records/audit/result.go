@@ -49,6 +49,7 @@ type Result struct {
 	Line int // in a file of JSON Lines; otherwise 0
 	verifier.Info
 	Failure
+	Hint string // what to do, if that is the same for many results
 
 	Source    Source // of the hash that failed, or else of the first
 	HashHeld  bool   // there was a hash, and every one held
@@ -60,7 +61,6 @@ type Result struct {
 	Inspected any       // what Options.Inspect returned
 
 	judged     bool          // it is about a record's bytes
-	hint       string        // what to do, if it is the same for many results
 	attachment *archive.File // if set, this is no result, and only says that the file was checked
 }
 

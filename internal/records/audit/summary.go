@@ -50,8 +50,8 @@ type Tally struct{ Passed, Failed int }
 type PassedOver struct{ Path, Reason string }
 
 func (s *Summary) add(r *Result) {
-	if r.hint != "" && !slices.Contains(s.hints, r.hint) {
-		s.hints = append(s.hints, r.hint)
+	if r.Hint != "" && !slices.Contains(s.hints, r.Hint) {
+		s.hints = append(s.hints, r.Hint)
 	}
 	switch {
 	case r.OK():

@@ -64,6 +64,14 @@ func inputs(a *audit.Audit) (facts []fact) {
 	if a.Sums != "" {
 		add("sums", fmt.Sprintf("%s (sha256 %s)", files.Name(a.Sums), a.SumsHash))
 	}
+	for _, prefix := range a.SumsPrefixes {
+		add("sums prefix", prefix)
+	}
+	add("record at", a.RecordAt)
+	for _, pointer := range a.HashAt {
+		add("hash at", pointer)
+	}
+	add("signature at", a.SignatureAt)
 	add("signature", a.Signature)
 	for _, key := range a.Signers {
 		add("key", fmt.Sprintf("%s (%s, fingerprint %s)", key.File, key.Algorithm, key.Fingerprint))

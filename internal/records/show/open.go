@@ -11,7 +11,10 @@ import (
 )
 
 // An Error says why bytes cannot be shown. It is the bytes that are at fault.
-type Error struct{ Message, Advice string }
+type Error struct {
+	Message, Advice string
+	Envelope        bool // it is a sound graph envelope
+}
 
 func (e *Error) Error() string { return e.Message }
 
@@ -33,8 +36,9 @@ func Open(name string, data []byte) (*Summary, error) {
 	}
 	if info.Kind == verifier.Graph {
 		return nil, &Error{
-			fmt.Sprintf("this is a valid graph envelope (version %d), not a diff record: it holds one graph, so it has no findings to show", info.Version),
-			makeRecord + "; 'conform verify' checks an envelope's hash",
+			Envelope: true,
+			Message:  fmt.Sprintf("this is a valid graph envelope (version %d), not a diff record: it holds one graph, so it has no findings to show", info.Version),
+			Advice:   makeRecord + "; 'conform verify' checks an envelope's hash",
 		}
 	}
 	r, err := records.Read(data)
@@ -49,7 +53,7 @@ const makeRecord = "'conform diff DECLARED OBSERVED --window FILE' makes a recor
 // explain tells a record in the wrong wrapping from one that is wrong itself.
 func explain(data []byte, refusal *verifier.Error) *Error {
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		return &Error{"this is a gzip file, not a record", "try 'gzip -dc FILE | conform show -'"}
+		return &Error{Message: "this is gzip data under the name of a plain file", Advice: "add .gz to its name, or try 'conform show - < FILE'"}
 	}
 	e := &Error{Message: "refused: " + refusal.Error()}
 	text, undone, err := files.Text(data)
@@ -65,7 +69,10 @@ func explain(data []byte, refusal *verifier.Error) *Error {
 	}
 	switch {
 	case len(bytes.TrimSpace(rest)) > 0:
-		return &Error{"refused: the first line is a record, but more follows it, as in JSON Lines", "show takes one record; for line 1, try 'sed -n 1p FILE | conform encode - | conform show -'"}
+		return &Error{
+			Message: "refused: the first line is a record, but more follows it, as in JSON Lines",
+			Advice:  "a .json file is one record; name it .jsonl, or try 'conform show --lines - < FILE'",
+		}
 	case undone != "" && hasLineEnd:
 		e.Message += "; it also has a final newline"
 	}

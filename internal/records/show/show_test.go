@@ -25,7 +25,7 @@ func TestOpenNamesTheCause(t *testing.T) {
 		{good + "\n" + good + "\n", "JSON Lines", "one record"},
 		{strings.ReplaceAll(good, ",", ", "), "A5", "reformatted"},
 		{strings.ReplaceAll(good, ",", ",\n"), "A5", "reformatted"},
-		{"\x1f\x8b\x08", "gzip", "gzip -dc"},
+		{"\x1f\x8b\x08", "gzip", "add .gz"},
 		{strings.Replace(good, `"declared_edges":4`, `"declared_edges":5`, 1), "declared_edges", ""},
 		{"", "A1", ""},
 		{`{"schema_version":2,"nodes":[],"edges":[]}`, "valid graph envelope (version 2)", "conform diff"},

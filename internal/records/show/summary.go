@@ -129,5 +129,5 @@ func nodeName(id string) string {
 	if id == "" || strings.ContainsAny(id, ` "`) {
 		id = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(id) + `"`
 	}
-	return display.Text(id)
+	return display.Exact(id)
 }

@@ -13,7 +13,7 @@ import (
 // WriteText lists every finding, and counts the edges that are none.
 func (s *Summary) WriteText(w io.Writer) error {
 	var b bytes.Buffer
-	fmt.Fprintf(&b, "%s\n%s\n", display.Text(s.Name), s.headline())
+	fmt.Fprintf(&b, "%s\n%s\n", display.Exact(s.Name), s.headline())
 	for _, c := range s.classes() {
 		writeClass(&b, c)
 	}
