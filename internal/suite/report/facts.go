@@ -65,7 +65,7 @@ func programText(t result.Target) string {
 		text += "; one final line end is forgiven (--trim-newline)"
 	}
 	if len(t.NotJudged) > 0 {
-		text += "; not judged: " + strings.Join(t.NotJudged, "; ")
+		text += "; not judged: " + strings.Join(t.NotJudged, ", ")
 	}
 	return text
 }

@@ -105,7 +105,7 @@ func profileRun(name string, profiles ...string) *result.Report {
 func TestEarnedProfilesAreNamedWithTheVerdict(t *testing.T) {
 	r := profileRun("x", "writer-v3")
 	for _, format := range []string{"text", "junit", "markdown", "html", "svg"} {
-		text := strings.ReplaceAll(rendered(t, format, r), "`", "")
+		text := rendered(t, format, r)
 		if !strings.Contains(text, "conformant: writer-v3, suite 1.7") || format != "svg" && !strings.Contains(text, "not claimed: opaque") {
 			t.Errorf("%s does not name the profile and its extensions:\n%.2000s", format, text)
 		}

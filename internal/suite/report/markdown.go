@@ -24,7 +24,11 @@ func marked(l look) string { return toneMarks[l.Tone] + " " + l.Word }
 func Markdown(w io.Writer, r *result.Report) error {
 	var m markdown
 	m.block("## %s: %s", marked(verdictLook(r)), codeSpan(titleOf(r)))
-	m.block("**%s**: %s.", r.Summary, prose(sentenceOf(r)))
+	if earnedAsRequested(r) {
+		m.block("**%s**: %s", r.Summary, codeSpan(headline(r)))
+	} else {
+		m.block("**%s**: %s.", r.Summary, prose(r.Conclusion))
+	}
 	m.list(len(r.Problems), maxSummaryItems, func(i int) string { return "❌ " + prose(r.Problems[i]) })
 	m.header("The run", "")
 	for _, f := range factsOf(r) {
@@ -78,9 +82,9 @@ func (m *markdown) profiles(r *result.Report) {
 		return
 	}
 	m.block("### Profiles")
-	m.header("Profile", "Status", "")
+	m.header("Profile", "Status", "Details")
 	for _, s := range shown {
-		m.row(codeSpan(s.Name), marked(profileLook(s.Status)), prose(strings.Join(detailsOf(s), "; ")))
+		m.row(codeSpan(s.Name), marked(profileLook(s.Status)), codeSpan(strings.Join(detailsOf(s), "; ")))
 	}
 }
 

@@ -42,17 +42,21 @@ func shownStandings(r *result.Report) []result.Standing {
 
 // detailsOf lists what stands beside a profile's status.
 func detailsOf(s result.Standing) (details []string) {
-	add := func(label string, names []string, separator string) {
-		if len(names) > 0 && s.Status != result.ProfileUnclaimed {
-			details = append(details, label+strings.Join(names, separator))
-		}
-	}
 	if s.Reason != "" {
 		details = append(details, s.Reason)
 	}
-	add("extensions: ", s.Extensions, ", ")
-	add("not claimed: ", s.Unclaimed, ", ")
-	add("not judged: ", s.NotJudged, "; ")
+	if s.Status == result.ProfileUnclaimed {
+		return details
+	}
+	if len(s.Extensions) > 0 {
+		details = append(details, "extensions: "+strings.Join(s.Extensions, ", "))
+	}
+	if len(s.Unclaimed) > 0 {
+		details = append(details, "not claimed: "+strings.Join(s.Unclaimed, ", "))
+	}
+	for _, what := range s.NotJudged {
+		details = append(details, "not judged: "+what)
+	}
 	return details
 }
 

@@ -45,9 +45,10 @@ func (r *Report) offered() ([]suite.Case, error) {
 // checkSuite sets the report against the suite whose digest it gives.
 func (r *Report) checkSuite() error {
 	if !r.Checkable() {
+		// Only a later suite can earn anything under a digest that is not known here.
 		number, _ := strconv.Atoi(r.Suite.Version)
-		if 1 <= number && number <= corpus.Newest && (r.Verdict == Conformant || len(r.Profiles) > 0) {
-			return fmt.Errorf("suite %d has another digest", number)
+		if number <= corpus.Newest && (r.Verdict == Conformant || len(r.Profiles) > 0) {
+			return fmt.Errorf("suite %.60q has another digest, or does not exist", r.Suite.Version)
 		}
 		return nil
 	}

@@ -95,6 +95,16 @@ func TestTheLimitOnRequestsMayOnlyRise(t *testing.T) {
 	}
 }
 
+func TestAFilteredUpdateKeepsAServicesLimit(t *testing.T) {
+	for filter, want := range map[string]int{"": 0, "--rule": 500} {
+		k := known(t, "# conform max_request_bytes: 500")
+		k.update(&result.Report{Target: result.Target{Transport: "http"}, Filters: strings.Fields(filter)}, nil)
+		if k.maxRequest != want {
+			t.Errorf("with the filter %q, the limit is %d", filter, k.maxRequest)
+		}
+	}
+}
+
 func TestUpdate(t *testing.T) {
 	const settings = header + "# conform claims: encode_value sha256 sha384 sha512\n"
 	const a, b = "a/bad  wrong bytes [00122615]", "b/bad  wrong bytes [1f8826ac]"

@@ -12,7 +12,12 @@ import (
 
 // update makes the file fit a run, and keeps every comment.
 func (k *Known) update(r *result.Report, outcomes map[string]outcome) {
-	k.claims, k.maxRequest = r.Target.Claims().Names(), r.Target.RequestLimit()
+	k.claims = r.Target.Claims().Names()
+	// A filter may have left out the requests that show where a service starts to answer 413.
+	mayHideLimit := r.Target.Transport == "http" && len(r.Filters) > 0 && k.maxRequest > 0
+	if limit := r.Target.RequestLimit(); !mayHideLimit || 0 < limit && limit < k.maxRequest {
+		k.maxRequest = limit
+	}
 	if r.Suite.Embedded {
 		k.suite, _ = strconv.Atoi(r.Suite.Version)
 	}

@@ -88,7 +88,7 @@ func (s *Session) describeSuite() result.Suite {
 
 // Describe returns what a report says of a target.
 func Describe(t *target.Target, claims protocol.Claims) result.Target {
-	show := func(s string) string { return display.Text(display.Clip(t.Redact(s), 200)) }
+	show := func(s string) string { return display.Exact(display.Clip(t.Redact(s), 200)) }
 	return result.Target{
 		Transport: t.Transport, Address: display.Text(t.Address), Name: show(claims.Name), Version: show(claims.Version),
 		Ops: claims.Ops, SchemaVersions: claims.Versions, Features: claims.Features, Algorithms: claims.Digests(),
