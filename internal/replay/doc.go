@@ -14,5 +14,6 @@
 // One pair is reported in full (one.go). Many are compared in parallel (many.go),
 // and each leaves only a small outcome, so memory does not grow with their
 // number. A [Summary] groups their differences by path and suggests masks
-// (summary.go). text.go, json.go and junit.go write the reports.
+// (summary.go). memory.go shares out the memory, and text.go, json.go and
+// junit.go write the reports.
 package replay

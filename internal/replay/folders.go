@@ -2,13 +2,14 @@ package replay
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"iter"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/files"
 )
@@ -57,19 +58,25 @@ func (w folderWalk) path(side int, name string) string {
 // folder yields the pairs under a name that is a folder on at least one side.
 // Above has the folders that lead to it.
 func (w folderWalk) folder(name string, is [2]entry, above [2][]fs.FileInfo) bool {
-	entries := map[string][2]entry{}
+	var items []item
 	for side := range sides {
 		if is[side] != isFolder {
 			continue
 		}
-		info, err := w.list(side, name, above[side], entries)
+		found, info, err := w.list(side, name, above[side])
 		if err != nil {
 			return w.yield(unreadable(name, files.Named(w.path(side, name), err)))
 		}
-		above[side] = append(above[side], info)
+		items, above[side] = append(items, found...), append(above[side], info)
 	}
-	for _, base := range slices.Sorted(maps.Keys(entries)) {
-		name, is := path.Join(name, base), entries[base]
+	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.name, b.name) })
+	for len(items) > 0 {
+		var is [2]entry
+		base := items[0].name
+		for ; len(items) > 0 && items[0].name == base; items = items[1:] {
+			is[items[0].side] = items[0].is
+		}
+		name := path.Join(name, base)
 		if p, ok := w.pair(name, is); ok && !w.yield(p) {
 			return false
 		}
@@ -80,27 +87,44 @@ func (w folderWalk) folder(name string, is [2]entry, above [2][]fs.FileInfo) boo
 	return true
 }
 
-// list adds what one side has in a folder to entries.
-func (w folderWalk) list(side int, name string, above []fs.FileInfo, entries map[string][2]entry) (fs.FileInfo, error) {
-	info, err := os.Stat(w.path(side, name))
-	if err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(above, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
-		return nil, errors.New("it is a link to a folder that holds it")
-	}
-	found, err := os.ReadDir(w.path(side, name))
-	for _, f := range found {
-		is := entries[f.Name()]
-		is[side] = entryOf(f.Type(), w.path(side, path.Join(name, f.Name())))
-		entries[f.Name()] = is
-	}
-	return info, err
+// An item is a name in one side's folder. It is small, as a folder can have millions.
+type item struct {
+	name string
+	side byte
+	is   entry
 }
 
-func entryOf(mode fs.FileMode, path string) entry {
+// list returns what one side has in a folder, and the folder itself.
+func (w folderWalk) list(side int, name string, above []fs.FileInfo) (items []item, self fs.FileInfo, err error) {
+	folder, err := os.Open(w.path(side, name))
+	if err != nil {
+		return nil, nil, err
+	}
+	defer folder.Close()
+	if self, err = folder.Stat(); err != nil {
+		return nil, nil, err
+	}
+	if slices.ContainsFunc(above, func(outer fs.FileInfo) bool { return os.SameFile(outer, self) }) {
+		return nil, nil, errors.New("it is a link to a folder that holds it")
+	}
+	for {
+		some, err := folder.ReadDir(1000)
+		if err == io.EOF {
+			return items, self, nil
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, f := range some {
+			items = append(items, item{f.Name(), byte(side), w.entry(side, name, f)})
+		}
+	}
+}
+
+func (w folderWalk) entry(side int, folder string, f fs.DirEntry) entry {
+	mode := f.Type()
 	if mode&fs.ModeSymlink != 0 {
-		target, err := os.Stat(path)
+		target, err := os.Stat(w.path(side, path.Join(folder, f.Name())))
 		if err != nil {
 			return isFile // reading it will say what is wrong
 		}

@@ -51,18 +51,22 @@ type sharedMemory struct {
 var errShare = errors.New("the pair needs more than its share of memory")
 
 func (m *sharedMemory) compare(c Comparison, p Pair) *outcome {
-	m.alone.RLock()
-	o := c.outcome(p, func(bytes int64) error {
-		if bytes >= small && files.Afford(p.name, bytes*int64(m.workers)) != nil {
-			return errShare
+	if !p.once {
+		m.alone.RLock()
+		o := c.outcome(p, m.share)
+		m.alone.RUnlock()
+		if !errors.Is(o.err, errShare) {
+			return o
 		}
-		return nil
-	})
-	m.alone.RUnlock()
-	if !errors.Is(o.err, errShare) {
-		return o
 	}
 	m.alone.Lock()
 	defer m.alone.Unlock()
 	return c.outcome(p, func(bytes int64) error { return files.Afford("the pair", bytes) })
+}
+
+func (m *sharedMemory) share(bytes int64) error {
+	if files.Afford("", bytes*int64(m.workers)) != nil {
+		return errShare
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ type Pair struct {
 	name    string
 	read    func(afford [2]afford) ([2]body, error)
 	held    int    // bytes that are in memory already
+	once    bool   // it may come from pipes, which cannot be read again
 	missing string // the side that has no body, if there is one
 }
 
@@ -20,7 +21,9 @@ func unreadable(name string, err error) Pair {
 
 // Files returns the pair of bodies that two files hold.
 func (in Input) Files(baseline, candidate string) Pair {
-	return in.files(files.Name(baseline)+" and "+files.Name(candidate), [2]string{baseline, candidate})
+	p := in.files(files.Name(baseline)+" and "+files.Name(candidate), [2]string{baseline, candidate})
+	p.once = true
+	return p
 }
 
 func (in Input) files(name string, paths [2]string) Pair {

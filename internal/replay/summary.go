@@ -140,8 +140,10 @@ func (s *Summary) Differs() bool { return s.differ > 0 }
 // Err says why the verdict is not whole, or is nil.
 func (s *Summary) Err() error {
 	switch {
-	case s.errors > 0:
-		return fmt.Errorf("%s could not be compared; the first is %w", display.Count(s.errors, "pair"), s.firstError)
+	case s.errors == 1:
+		return s.firstError
+	case s.errors > 1:
+		return fmt.Errorf("%d pairs could not be compared; the first is %w", s.errors, s.firstError)
 	case s.compared() > 0:
 		return nil
 	case s.unpartnered > 0:

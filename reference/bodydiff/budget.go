@@ -4,7 +4,7 @@ package bodydiff
 type budget struct {
 	ask     func(bytes int64) error
 	texts   int64 // the body's, and the documents and forms decoded from it
-	scratch int64 // the most that one token takes while it is worked on
+	scratch int64 // the most that one token or object takes while it is worked on
 	granted int64
 }
 
@@ -13,6 +13,8 @@ const (
 	bytesPerNode = 49
 	// bytesPerEntry is what an entry of Body.decoded takes beside its text.
 	bytesPerEntry = 64
+	// bytesPerName is what a name takes in the decoder's map while that grows.
+	bytesPerName = 160
 	// askStep is how far the estimate moves before Afford is asked again.
 	askStep = 1 << 20
 )

@@ -5,13 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// isJSON reports whether text is JSON under B1 and B13, however deep it nests.
-func isJSON(text []byte) bool {
-	return jsontext.Value(text).IsValid() || len(text) > band && opensContainer(text) && isDeepJSON(text)
+// faultIn returns why text is not JSON, however deep it nests, or nil.
+func faultIn(text []byte, options jsontext.Options) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text), options)
+	_, err := dec.ReadValue()
+	if err == nil {
+		return atEnd(dec, text)
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); !ok || strings.Count(string(syntax.JSONPointer), "/") < band {
+		return err
+	}
+	if isDeepJSON(text) {
+		return nil
+	}
+	return errors.New("the fault lies too deep to name")
 }
 
 func opensContainer(text []byte) bool {
@@ -78,7 +90,7 @@ func quotedSize(s []byte) int {
 // band is a nesting that jsontext is sure to read. It gives up at 10,000.
 const band = 5000
 
-// isDeepJSON is isJSON at any depth, which tells JSON that is past a limit from
+// isDeepJSON applies B1 and B13 at any depth, which tells JSON that is past a limit from
 // text that merely has many brackets. A container that starts a new band is
 // checked by itself, and stands as [] in the text around it.
 func isDeepJSON(text []byte) bool {

@@ -7,12 +7,14 @@ import (
 	"strings"
 )
 
+func isInteger(written []byte) bool { return !bytes.ContainsAny(written, ".eE") }
+
 // exact returns a spelling of a JSON number that it shares with exactly the
 // numbers that equal it (B9, B12): an integer as it is, and any other with an
 // exponent. It works on the digits, since math/big takes more than linear time
 // to read them.
 func exact(written []byte) []byte {
-	if !bytes.ContainsAny(written, ".eE") {
+	if isInteger(written) {
 		if string(written) == "-0" {
 			return written[1:]
 		}

@@ -2,7 +2,6 @@ package bodydiff
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -120,16 +119,15 @@ func (r *reading) json(text []byte, d depth) (fault, err error) {
 	} else if err = r.value(dec, text, d); err == nil {
 		err = atEnd(dec, text)
 	}
-	// Reading may have stopped short of a fault, and limits bind only JSON.
-	switch _, limit := errors.AsType[*LimitError](err); {
-	case err == nil:
-		return nil, nil
-	case err == io.EOF || isSyntax(err):
-		fault = err
-	case limit && isJSON(text), !limit && jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
+	fault = err
+	if err != nil && err != io.EOF && !isSyntax(err) {
+		// Reading stopped short, but only JSON can be too deep or have too many
+		// values. Where memory is short, there is none to look for repeated names.
+		_, limit := errors.AsType[*LimitError](err)
+		fault = faultIn(text, jsontext.AllowDuplicateNames(!limit))
+	}
+	if fault == nil {
 		return nil, err
-	default:
-		fault = errors.New("the fault lies too deep to name")
 	}
 	r.forget(count)
 	r.texts = texts
@@ -162,7 +160,10 @@ func (r *reading) value(dec *jsontext.Decoder, text []byte, d depth) error {
 		return r.string(n, text[n.start:n.end], d)
 	case '0':
 		n, err := r.scalar(number, dec)
-		return cmp.Or(err, r.affordCopies(3, text[n.start:n.end])) // for exact
+		if written := text[n.start:n.end]; err == nil && !isInteger(written) {
+			return r.affordCopies(3, written) // for exact
+		}
+		return err
 	}
 	_, err := r.scalar(literal, dec)
 	return err
@@ -184,13 +185,15 @@ func (r *reading) container(k kind, closer jsontext.Kind, dec *jsontext.Decoder,
 		return err
 	}
 	n := r.add(k, int(dec.InputOffset())-1, 0)
+	var names int64 // the bytes that the decoder holds to notice a repeated name
 	for dec.PeekKind() != closer {
 		if k == object {
-			// The decoder keeps a copy of the name, and a path takes another.
 			name, err := dec.ReadValue()
-			if err = cmp.Or(err, r.affordCopies(2, name)); err != nil {
+			if err != nil {
 				return err
 			}
+			names += 2*int64(len(name)) + bytesPerName
+			r.scratch = max(r.scratch, names)
 		}
 		if err := r.value(dec, text, d); err != nil {
 			return err
