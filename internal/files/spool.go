@@ -45,7 +45,9 @@ func (b *Spool) spill() {
 		return
 	}
 	// Where an open file can lose its name, not even a kill leaves it behind.
-	os.Remove(b.file.Name())
+	if os.Remove(b.file.Name()) != nil {
+		unfinished.Store(b.file, nil)
+	}
 	b.writer = bufio.NewWriterSize(b.file, 256<<10)
 	_, b.err = b.writer.Write(b.memory)
 	b.memory = nil
@@ -80,9 +82,8 @@ func (b *Spool) failure() error {
 
 // Close removes the temporary file, if there is one.
 func (b *Spool) Close() error {
-	if b.file == nil {
-		return nil
+	if b.file != nil {
+		discard(b.file)
 	}
-	defer os.Remove(b.file.Name())
-	return b.file.Close()
+	return nil
 }

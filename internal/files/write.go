@@ -6,31 +6,37 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 )
 
-// unfinished holds the temporary files that Abandon must remove.
+// unfinished holds, as keys, the open temporary files that Abandon must remove.
 var unfinished sync.Map
 
 // Write gives write a buffered writer to path, or to stdout if path is "" or
 // "-". A regular file appears only once write has succeeded; until then any
-// earlier file stays as it was. A failed write is reported even if write
-// ignores it.
+// earlier file stays as it was. A symbolic link stays, and the file that it names
+// is written. A failed write is reported even if write ignores it.
 func Write(path string, write func(io.Writer) error) error {
 	if IsStdout(path) {
 		return buffered(os.Stdout, "stdout", write)
 	}
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
+	old, _ := os.Stat(path)
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		// Replacing the file behind /dev/stdout would lose what else was written there.
+		if info, err := stream.Stat(); err == nil && old != nil && os.SameFile(info, old) {
+			return buffered(stream, path, write)
+		}
 	}
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		// A device or a pipe cannot be replaced, only written to.
-		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	target, isDescriptor, err := followLinks(path)
+	if err != nil {
+		return failure(path, err)
+	}
+	if isDescriptor || old != nil && !old.Mode().IsRegular() {
+		// A device, a pipe or another open file cannot be replaced, only written to.
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return failure(path, err)
 		}
@@ -39,14 +45,12 @@ func Write(path string, write func(io.Writer) error) error {
 	}
 
 	temp := filepath.Join(filepath.Dir(target), ".conform-"+rand.Text()+".tmp")
-	unfinished.Store(temp, nil)
-	defer unfinished.Delete(temp)
 	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return failure(path, err)
 	}
-	defer os.Remove(temp)
-	defer f.Close()
+	unfinished.Store(f, nil)
+	defer discard(f)
 	if old != nil {
 		f.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
@@ -57,6 +61,38 @@ func Write(path string, write func(io.Writer) error) error {
 		return failure(path, err)
 	}
 	return failure(path, os.Rename(temp, target))
+}
+
+// descriptorFolder matches the folders whose entries are a process's open files.
+var descriptorFolder = regexp.MustCompile(`^/(dev|proc/[0-9]+(/task/[0-9]+)?)/fd$`)
+
+// followLinks returns the file that path leads to, which need not exist yet.
+func followLinks(path string) (target string, isDescriptor bool, err error) {
+	const mostLinks = 40 // as in Linux
+	for range mostLinks {
+		dir, name := filepath.Split(path)
+		if resolved, err := filepath.EvalSymlinks(dir + "."); err == nil {
+			dir = resolved
+		} else if _, err := os.Stat(dir + "."); err != nil {
+			return "", false, err
+		}
+		path = filepath.Join(dir, name)
+		next, err := os.Readlink(path)
+		if isDescriptor := descriptorFolder.MatchString(dir); isDescriptor || err != nil {
+			return path, isDescriptor, nil
+		}
+		if path = next; !filepath.IsAbs(next) {
+			path = dir + string(filepath.Separator) + next // not joined: ".." may follow another link
+		}
+	}
+	return "", false, errors.New("too many levels of symbolic links")
+}
+
+// discard closes a temporary file first, since Windows removes no file that is open.
+func discard(f *os.File) {
+	f.Close()
+	os.Remove(f.Name())
+	unfinished.Delete(f)
 }
 
 // WriteBytes is Write for data that is already in memory.
@@ -84,17 +120,14 @@ func failure(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, Cause(err))
 }
 
 // Abandon removes the temporary files of unfinished writes. It is for a
 // process that is about to exit without waiting for them.
 func Abandon() {
-	for temp := range unfinished.Range {
-		os.Remove(temp.(string))
+	for f := range unfinished.Range {
+		discard(f.(*os.File))
 	}
 }
 
@@ -106,7 +139,7 @@ func CheckOutput(path string, inputs ...string) error {
 	}
 	out, err := os.Stat(path)
 	if err != nil {
-		_, err = os.Stat(filepath.Dir(path))
+		_, _, err = followLinks(path)
 		return failure(path, err)
 	}
 	if out.IsDir() {

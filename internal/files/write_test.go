@@ -2,6 +2,7 @@ package files
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -39,4 +40,54 @@ func TestAbandon(t *testing.T) {
 		}
 		return nil
 	})
+}
+
+func TestAbandonClosesBeforeItRemoves(t *testing.T) {
+	Write(filepath.Join(t.TempDir(), "out"), func(io.Writer) error {
+		for f := range unfinished.Range {
+			Abandon()
+			if _, err := f.(*os.File).Stat(); !errors.Is(err, os.ErrClosed) {
+				t.Errorf("the file is still open, so Windows would have kept it: %v", err)
+			}
+			return nil
+		}
+		t.Error("no file is unfinished")
+		return nil
+	})
+}
+
+func TestLinksAreWrittenThrough(t *testing.T) {
+	t.Chdir(t.TempDir())
+	os.MkdirAll("real/deep", 0o777)
+	for link, target := range map[string]string{"dangling": "new", "chain": "dangling", "loop": "loop", "deep": "real/deep", "real/deep/up": "../beside", "lost": "gone/file"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Skip(err)
+		}
+	}
+	for path, file := range map[string]string{"dangling": "new", "chain": "new", "deep/up": "real/beside"} {
+		err := WriteBytes(path, []byte(path))
+		got, _ := os.ReadFile(file)
+		if _, linkErr := os.Readlink(path); err != nil || linkErr != nil || string(got) != path {
+			t.Errorf("%s: wrote %q: %v, %v", path, got, err, linkErr)
+		}
+	}
+	for _, path := range []string{"loop", "lost"} {
+		if CheckOutput(path) == nil || WriteBytes(path, nil) == nil {
+			t.Errorf("%s leads nowhere, but was taken", path)
+		}
+	}
+}
+
+func TestAnOpenFileIsAddedTo(t *testing.T) {
+	log, _ := os.Create(filepath.Join(t.TempDir(), "log"))
+	defer log.Close()
+	log.WriteString("earlier\n")
+	path := fmt.Sprint("/dev/fd/", log.Fd())
+	if _, err := os.Stat(path); err != nil {
+		t.Skip(err)
+	}
+	err := WriteBytes(path, []byte("report\n"))
+	if got, _ := os.ReadFile(log.Name()); err != nil || string(got) != "earlier\nreport\n" {
+		t.Errorf("the log holds %q: %v", got, err)
+	}
 }
