@@ -1,5 +1,5 @@
 name: conform
-description: Test an implementation against the conformance suite. Needs Go on PATH. See docs/ci.md.
+description: Test an implementation against the conformance suite. Needs Go 1.26 or later on PATH. See docs/ci.md.
 
 inputs:
   command:
@@ -10,6 +10,12 @@ inputs:
     default: ""
   require:
     description: What must be claimed and judged, such as "diff,v3,bytes", or "all".
+    default: ""
+  profile:
+    description: The profiles to run and earn, such as "writer-v3,verifier".
+    default: ""
+  suite:
+    description: The version of the suite, such as "1". Without it, the one that the known failures pin, or else the newest.
     default: ""
   known-failures:
     description: A file of the names or globs of cases that are known to fail.
@@ -34,12 +40,16 @@ runs:
       shell: bash
       run: |
         if ! command -v go >/dev/null; then
-          echo "::error::conform is built with Go, which is not on PATH; add actions/setup-go before this step"
+          echo "::error::conform is built with Go 1.26 or later, and no Go is on PATH; add actions/setup-go before this step"
           exit 2
         fi
         cd "$GITHUB_ACTION_PATH" || exit 2
-        # The job's Go settings are meant for its own code.
-        GOOS='' GOARCH='' GOWORK=off GOFLAGS=-mod=readonly go build -buildvcs=false -o "$RUNNER_TEMP/conform-bin/" ./cmd/conform
+        # The job's Go and C settings are meant for its own code.
+        unset GOOS GOARCH GOAMD64 GOARM GOARM64 GOEXPERIMENT CC
+        CGO_ENABLED=0 GOWORK=off GOFLAGS=-mod=readonly go build -buildvcs=false -o "$RUNNER_TEMP/conform-bin/" ./cmd/conform || {
+          echo "::error::conform could not be built; it needs Go 1.26 or later, and this job has $(GOTOOLCHAIN=local go env GOVERSION)"
+          exit 2
+        }
 
     - name: Run conform
       shell: bash
@@ -48,6 +58,8 @@ runs:
         CONFORM_COMMAND: ${{ inputs.command }}
         CONFORM_URL: ${{ inputs.url }}
         CONFORM_REQUIRE: ${{ inputs.require }}
+        CONFORM_PROFILE: ${{ inputs.profile }}
+        CONFORM_SUITE: ${{ inputs.suite }}
         CONFORM_KNOWN_FAILURES: ${{ inputs.known-failures }}
         CONFORM_ONESHOT: ${{ inputs.oneshot }}
         CONFORM_ARGS: ${{ inputs.args }}
@@ -58,11 +70,26 @@ runs:
           printf '\n**conform:** %s\n' "$1" >>"$GITHUB_STEP_SUMMARY"
           exit 2
         }
-        # add_words INPUT TEXT splits with xargs, which honours quotes and expands nothing.
+        # add_words INPUT TEXT splits at white space, honours quotes and expands nothing. A backslash
+        # escapes only a space, a quote or a backslash, and only outside quotes, so Windows paths stay whole.
         add_words() {
-          [[ $2 == *[![:space:]]* ]] || return 0
-          printf '%s\n' "$2" | xargs printf '%s\0' >"$RUNNER_TEMP/conform-words" || refuse "the input $1 has an unmatched quote"
-          while IFS= read -r -d '' word; do words+=("$word"); done <"$RUNNER_TEMP/conform-words"
+          local i c word='' quote='' started=''
+          for ((i = 0; i < ${#2}; i++)); do
+            c=${2:i:1}
+            if [[ $quote ]]; then
+              if [[ $c == "$quote" ]]; then quote=''; else word+=$c; fi
+            elif [[ $c == [\"\'] ]]; then
+              quote=$c started=1
+            elif [[ $c == [[:space:]] ]]; then
+              [[ -z $started ]] || words+=("$word")
+              word='' started=''
+            else
+              [[ ${2:i:2} != \\[[:space:]\"\'\\] ]] || c=${2:++i:1}
+              word+=$c started=1
+            fi
+          done
+          [[ -z $quote ]] || refuse "the input $1 has an unmatched quote"
+          [[ -z $started ]] || words+=("$word")
         }
 
         [[ $CONFORM_REPORTS ]] || refuse "the input reports is empty"
@@ -75,6 +102,8 @@ runs:
         words=(run "--report=junit=$junit" "--report=json=$json" "--report=markdown=$markdown")
         [[ -z $CONFORM_URL ]] || words+=("--url=$CONFORM_URL")
         [[ -z $CONFORM_REQUIRE ]] || words+=("--require=$CONFORM_REQUIRE")
+        [[ -z $CONFORM_PROFILE ]] || words+=("--profile=$CONFORM_PROFILE")
+        [[ -z $CONFORM_SUITE ]] || words+=("--suite=$CONFORM_SUITE")
         [[ -z $CONFORM_KNOWN_FAILURES ]] || words+=("--known-failures=$CONFORM_KNOWN_FAILURES")
         case $CONFORM_ONESHOT in
           true) words+=(--oneshot) ;;

@@ -98,7 +98,7 @@ func TestAction(t *testing.T) {
 		verdict        result.Verdict
 		log            string
 	}{
-		"passing":       {with: values{"command": "./adapter", "require": "all"}, verdict: result.Conformant},
+		"passing":       {with: values{"command": "./adapter", "require": "all", "suite": "1"}, verdict: result.Conformant},
 		"failing":       {adapter: wrong, with: values{"command": "./adapter", "args": one}, status: 1, verdict: result.Failing, log: "FAIL diff/worked-example"},
 		"known failure": {adapter: wrong, known: "diff/*", with: values{"command": "./adapter", "args": one, "known-failures": "known-failures.txt"}, verdict: result.Partial},
 		"unmet require": {with: values{"command": "./adapter", "args": one, "require": "verify"}, status: 1, verdict: result.Failing, log: "judged by no case"},
@@ -108,6 +108,11 @@ func TestAction(t *testing.T) {
 		"other folders": {with: values{"command": "../adapter", "args": one, "working-directory": "sub", "reports": "-my reports"}, verdict: result.Partial},
 		"words are not expanded": {adapter: `[ "$#|$1|$2|$3|$4" = '4|a b|$HOME|*|$(true);' ] && ` + right,
 			with: values{"command": `./adapter "a b" $HOME * $(true);`, "args": one}, verdict: result.Partial},
+		"backslashes stay": {adapter: `[ "$#|$1|$2|$3" = '3|.\build\adapter.exe|a b|\\host\dir\' ] && ` + right,
+			with: values{"command": `./adapter .\build\adapter.exe a\ b "\\host\dir\"`, "args": one}, verdict: result.Partial},
+		"a word of several lines": {adapter: "[ \"$#|$1\" = '1|a\n b' ] && " + right,
+			with: values{"command": "./adapter 'a\n b'\r\n", "args": one}, verdict: result.Partial},
+		"profile and suite": {with: values{"command": "./adapter", "profile": "encoder", "suite": "1"}, verdict: result.Conformant, log: "conformant: encoder, suite 1"},
 
 		"no target":                 {status: 2, log: "no target"},
 		"blank target":              {with: values{"command": " \n"}, status: 2, log: "no target"},
