@@ -66,6 +66,9 @@ func serveVerdicts(dir string) error {
 	debug.SetMaxStack(maxStack)
 	go watchHeap()
 	cases, err := corpus.Embedded()
+	if err == nil {
+		cases = cases.Stored() // the generated cases are too large to put to thousands of mutants
+	}
 	if dir != "" {
 		cases, err = corpus.Open(dir, files.DefaultMaxBytes)
 	}

@@ -2,11 +2,14 @@ package main
 
 import (
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// reasons are why a mutant may survive; survivors.txt explains each.
+// reasons are why a mutant may survive; docs/mutation.md explains each.
 var reasons = []string{"equivalent", "cost", "message", "api", "limit", "signatures", missed, chance}
 
 // These two count against the suite, since the protocol can show them.
@@ -21,17 +24,37 @@ const whole = "*"
 // An entry excuses the survivors that its key matches.
 type entry struct {
 	reason string
-	line   int
+	place  string // its file and line
 	used   bool
 }
 
-// A list is the content of survivors.txt.
+// A list holds the entries of the files in listFolder.
 type list map[key]*entry
 
+func readLists(dir string) (list, error) {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.txt"))
+	if paths == nil {
+		return nil, fmt.Errorf("%s has no lists; run this from the repository's root", dir)
+	}
+	all := list{}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		l, err := parseList(path, string(text))
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(all, l)
+	}
+	return all, nil
+}
+
 // parseList reads three levels of indentation: "FILE FUNCTION", "REASON: why", and mutations.
-func parseList(text string) (list, error) {
+func parseList(listPath, text string) (list, error) {
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	if lines[0] != "# format 1" {
+	if format, _, _ := strings.Cut(lines[0], ";"); format != "# format 1" {
 		return nil, fmt.Errorf("%s does not start with %q", listPath, "# format 1")
 	}
 	l := list{}
@@ -44,7 +67,7 @@ func parseList(text string) (list, error) {
 		case strings.HasPrefix(line, "\t\t"):
 			at.change = line[2:]
 			ok = reason != "" && l[at] == nil
-			l[at] = &entry{reason: reason, line: i + 1}
+			l[at] = &entry{reason: reason, place: fmt.Sprintf("%s:%d", listPath, i+1)}
 		case line[0] == '\t':
 			var why string
 			reason, why, _ = strings.Cut(line[1:], ": ")

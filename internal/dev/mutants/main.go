@@ -4,7 +4,7 @@
 //	go run ./internal/dev/mutants [-v] [-fuzz N] [GLOB]
 //
 // GLOB chooses source files, such as 'verifier/*'. It fails on a survivor that
-// survivors.txt does not list, on an entry there that matches no survivor, and
+// the folder survivors does not list, on an entry there that matches no survivor, and
 // unless 95% of the mutants that can change an answer are killed.
 // docs/mutation.md describes the method.
 package main
@@ -26,7 +26,7 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-const listPath = "internal/dev/mutants/survivors.txt"
+const listFolder = "internal/dev/mutants/survivors"
 
 var (
 	verbose   = flag.Bool("v", false, "print each mutant's fate")
@@ -48,11 +48,7 @@ func main() {
 }
 
 func measure() error {
-	text, err := os.ReadFile(listPath)
-	if err != nil {
-		return fmt.Errorf("%w; run this from the repository's root", err)
-	}
-	listed, listErr := parseList(string(text))
+	listed, listErr := readLists(listFolder)
 	sources, err := readSources("reference", "verifier")
 	if err := errors.Join(listErr, err); err != nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"go/parser"
 	"go/token"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -97,7 +96,7 @@ func TestTally(t *testing.T) {
 		{"so does one killed by chance", listedAs(chance), crashed, all - 1, all, "fewer than 95%"},
 		{"a killed one must leave the list", listedAs("cost"), wrongAnswer, all, all, "stale entry"},
 	} {
-		l, err := parseList("# format 1\n" + test.list)
+		l, err := parseList("list", "# format 1\n"+test.list)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -121,12 +120,11 @@ func TestBadLists(t *testing.T) {
 		"no function":       "p.go\n",
 		"a repeat":          "p.go f\n\tcost: why\n\t\t*\n\tapi: why\n\t\t*\n",
 	} {
-		if _, err := parseList("# format 1\n" + text); err == nil {
+		if _, err := parseList("list", "# format 1\n"+text); err == nil {
 			t.Errorf("a list with %s was read", why)
 		}
 	}
-	text, _ := os.ReadFile("survivors.txt")
-	if _, err := parseList(string(text)); err != nil {
+	if _, err := readLists("survivors"); err != nil {
 		t.Error(err)
 	}
 }

@@ -35,7 +35,7 @@ func count(mutations []*mutation, verdicts []verdict, l list) *tally {
 	var stale []string
 	for k, e := range l {
 		if !e.used {
-			stale = append(stale, fmt.Sprintf("stale entry: %s %s: %s (line %d)", k.path, k.function, k.change, e.line))
+			stale = append(stale, fmt.Sprintf("stale entry: %s %s: %s (%s)", k.path, k.function, k.change, e.place))
 		}
 	}
 	slices.Sort(stale)
