@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,6 +26,10 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
   conform serve --http :8080`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			// Garbage would otherwise double what a dense request needs. The floor keeps
+			// small requests from paying for that with a collection every few of them.
+			debug.SetGCPercent(30)
+			defer runtime.KeepAlive(make([]byte, 32<<20))
 			if address == "" {
 				return adapter.ServeLines(os.Stdin, os.Stdout)
 			}
@@ -32,7 +38,7 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
 				return err
 			}
 			defer listener.Close()
-			if err := files.WriteBytes("-", fmt.Appendf(nil, "http://%s/\n", listener.Addr())); err != nil {
+			if err := files.WriteBytes("-", fmt.Appendf(nil, "http://%s/\n", reachable(listener.Addr().(*net.TCPAddr)))); err != nil {
 				return err
 			}
 			windDown.Add(int64(adapter.ShutdownGrace))
@@ -41,6 +47,15 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
 	}
 	textFlag(cmd, &address, "http", "listen on `ADDR`, such as :8080 or 0.0.0.0:8080")
 	return cmd
+}
+
+// reachable turns the address "every interface" into loopback. Clients would send
+// a request for 0.0.0.0 or [::] to their proxy, and Windows cannot connect to it.
+func reachable(address *net.TCPAddr) net.Addr {
+	if address.IP.IsUnspecified() {
+		return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: address.Port}
+	}
+	return address
 }
 
 func onLoopback(address string) string {

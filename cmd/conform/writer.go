@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -32,20 +31,30 @@ func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*jsontree.File, er
 	if err := cmp.Or(oneStdin(cmd, paths...), files.CheckOutput(w.output, paths...)); err != nil {
 		return nil, err
 	}
-	inputs, errs := make([]*jsontree.File, len(paths)), make([]error, len(paths))
-	var reads sync.WaitGroup
-	for i, path := range paths {
-		reads.Go(func() { inputs[i], errs[i] = jsontree.Open(path, w.maxBytes) })
+	var inputs []*jsontree.File
+	var size int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Size() <= w.maxBytes {
+			if err := files.Afford(path, size+info.Size()); err != nil {
+				return nil, err
+			}
+		}
+		f, err := jsontree.Open(path, w.maxBytes)
+		if err != nil {
+			return nil, err
+		}
+		inputs, size = append(inputs, f), size+int64(len(f.Text))
 	}
-	reads.Wait()
-	return inputs, cmp.Or(errs...)
+	// Dense input keeps up to 20 bytes alive for each of its own, which garbage would double.
+	collectBelow(32<<20 + 24*size)
+	return inputs, nil
 }
 
 // write changes the bytes only for a terminal, where nothing hashes them: it
 // spells out what could steer one, and ends the line.
 func (w *writer) write(b []byte) error {
 	if files.IsStdout(w.output) && term.IsTerminal(int(os.Stdout.Fd())) {
-		b = []byte(display.Text(string(b)) + "\n")
+		b = []byte(display.Exact(string(b)) + "\n")
 	}
 	return files.WriteBytes(w.output, b)
 }

@@ -11,6 +11,7 @@ package nfc
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,13 +34,30 @@ func String(s string) string {
 	if norm.NFC.QuickSpanString(s) == len(s) {
 		return s
 	}
-	chars := decompose(s)
-	reorder(chars)
-	out := make([]byte, 0, len(s))
-	for _, c := range compose(chars) {
-		out = utf8.AppendRune(out, c.r)
+	// Nothing moves or composes across a starter. So whenever the text so far ends
+	// in one, all before it is final, and need not be held.
+	var out strings.Builder
+	out.Grow(len(s))
+	var held []char
+	for i, r := range s {
+		held = appendDecomposed(held, r, s[i:])
+		if held[len(held)-1].class == 0 {
+			reorder(held)
+			held = compose(held)
+			last := len(held) - 1
+			write(&out, held[:last])
+			held = append(held[:0], held[last])
+		}
 	}
-	return string(out)
+	reorder(held)
+	write(&out, compose(held))
+	return out.String()
+}
+
+func write(out *strings.Builder, chars []char) {
+	for _, c := range chars {
+		out.WriteRune(c.r)
+	}
 }
 
 // A char is a code point with what composition needs to know of it.
@@ -49,22 +67,18 @@ type char struct {
 	second bool  // it may be the second of a pair that composes
 }
 
-// decompose returns the full canonical decomposition of s, except that Hangul
-// syllables stay whole: they would only be put together again.
-func decompose(s string) []char {
-	chars := make([]char, 0, utf8.RuneCountInString(s))
-	for i, r := range s {
-		if r < utf8.RuneSelf || !isAssigned(r) {
-			chars = append(chars, char{r: r})
-			continue
-		}
-		parts := norm.NFD.PropertiesString(s[i:]).Decomposition()
-		if parts == nil {
-			chars = append(chars, charOf(r))
-		}
-		for _, part := range string(parts) {
-			chars = append(chars, charOf(part))
-		}
+// appendDecomposed appends the full canonical decomposition of r, which s starts
+// with, except that Hangul syllables stay whole: they would only be put together again.
+func appendDecomposed(chars []char, r rune, s string) []char {
+	if r < utf8.RuneSelf || !isAssigned(r) {
+		return append(chars, char{r: r})
+	}
+	parts := norm.NFD.PropertiesString(s).Decomposition()
+	if parts == nil {
+		return append(chars, charOf(r))
+	}
+	for _, part := range string(parts) {
+		chars = append(chars, charOf(part))
 	}
 	return chars
 }

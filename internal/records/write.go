@@ -12,8 +12,18 @@ import (
 	"github.com/conform/conform/reference/connectome"
 )
 
+// The levels at which the reference holds a file's objects as Go maps, for estimates of memory.
+const (
+	noMaps      = 0
+	windowLevel = 1
+	labelsLevel = 4 // graph, nodes, node, labels
+)
+
 // Encode returns the canonical bytes of the object in f.
 func Encode(f *jsontree.File) ([]byte, error) {
+	if err := jsontree.Afford(f.Name, len(f.Text), func() int64 { return jsontree.TakeCensus(f.Text, noMaps).ToEncode() }); err != nil {
+		return nil, err
+	}
 	b, err := canonical.Encode(json.RawMessage(f.Text))
 	return b, locate(f, err, "")
 }
@@ -21,6 +31,10 @@ func Encode(f *jsontree.File) ([]byte, error) {
 // EncodeGraph returns the envelope of the graph in f. Without an algorithm it
 // keeps the one that f names, so that an envelope encodes to itself.
 func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.Envelope, error) {
+	// Unlike a record, an envelope holds all of the graph, which is also copied to be sorted.
+	if err := jsontree.Afford(f.Name, len(f.Text), func() int64 { return jsontree.TakeCensus(f.Text, labelsLevel).ToEncode() * 3 / 2 }); err != nil {
+		return nil, err
+	}
 	g, err := connectome.ReadGraph(f.Text, "")
 	if err != nil {
 		return nil, locate(f, err, "")
@@ -38,6 +52,13 @@ func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.
 
 // Diff returns the record of two graph files, at the declared one's version.
 func Diff(declared, observed, window *jsontree.File, algorithm connectome.Algorithm) (*connectome.Record, error) {
+	err := jsontree.Afford(declared.Name+" with "+observed.Name, len(declared.Text)+len(observed.Text)+len(window.Text), func() int64 {
+		return jsontree.TakeCensus(declared.Text, labelsLevel).ToEncode() + jsontree.TakeCensus(observed.Text, labelsLevel).ToEncode() +
+			jsontree.TakeCensus(window.Text, windowLevel).ToEncode()*3/2 // it is written alone, and again in the record
+	})
+	if err != nil {
+		return nil, err
+	}
 	top, err := window.ParseTop(1)
 	if err != nil {
 		return nil, err

@@ -23,12 +23,14 @@ func appendObject(dst []byte, object reflect.Value, depth int) ([]byte, *fault) 
 		return nil, &fault{tooDeep: true}
 	}
 	members := make([]member[any], 0, object.Len())
-	for key, value := range object.Seq2() {
+	key := reflect.New(object.Type().Key()).Elem()
+	for entry := object.MapRange(); entry.Next(); {
+		key.SetIterKey(entry)
 		name, ok := keyName(key)
 		if !ok || !utf8.ValidString(name) { // V1, V3
 			return nil, refuse("a key is no well-formed string or symbol")
 		}
-		members = append(members, member[any]{nfc.String(name), name, value.Interface()})
+		members = append(members, member[any]{nfc.String(name), name, entry.Value().Interface()})
 	}
 	f := sortMembers(members)
 	if f != nil {

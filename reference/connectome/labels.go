@@ -28,6 +28,10 @@ type nodeLabel struct {
 }
 
 func checkLabels(n Node) error {
+	if encodeLabels(n.Labels) == nil {
+		return nil
+	}
+	// The labels have no bytes. What follows finds the first fault, in G2's order.
 	labels := make([]nodeLabel, 0, len(n.Labels))
 	for key, value := range n.Labels {
 		_, isSymbol := key.(canonical.Symbol)
@@ -49,10 +53,8 @@ func checkLabels(n Node) error {
 			return err
 		}
 	}
-	key, i := leastRepeated(labels, func(l nodeLabel) string { return nfc.String(l.key) }, canonical.Compare)
-	if i < 0 {
-		return nil
-	}
+	// Each label has bytes by itself, so two keys must be equal.
+	key, _ := leastRepeated(labels, func(l nodeLabel) string { return nfc.String(l.key) }, canonical.Compare)
 	return &Refusal{Code: CodeDuplicateLabelKey, Subject: []string{nfc.String(n.ID), key}, Reason: fmt.Sprintf("two labels have the key %+.200q in NFC", key)}
 }
 
@@ -61,10 +63,19 @@ func (l nodeLabel) check(id string) error {
 	if !utf8.ValidString(l.key) || !utf8.ValidString(text) {
 		return &Refusal{Code: CodeInvalidUTF8, Reason: fmt.Sprintf("the label %+.200q is not well-formed UTF-8", l.key)}
 	}
-	// The label is written where it will stand, since nesting is counted from the envelope's root.
-	_, err := canonical.Append(nil, []any{[]any{[]any{map[string]any{l.key: l.value}}}})
+	err := encodeLabels(canonical.Object{l.key: l.value})
 	if r, ok := errors.AsType[*Refusal](err); ok {
-		r.Subject, r.Pointer = []string{nfc.String(id), l.key}, r.Pointer[len("/0/0/0"):]
+		r.Subject = []string{nfc.String(id), l.key}
+	}
+	return err
+}
+
+// encodeLabels tries labels as deep as they will stand (envelope, nodes, node),
+// since the limit on nesting holds for the finished envelope.
+func encodeLabels(labels canonical.Object) error {
+	_, err := canonical.Append(nil, []any{[]any{[]any{labels}}})
+	if r, ok := errors.AsType[*Refusal](err); ok {
+		r.Pointer = r.Pointer[len("/0/0/0"):]
 	}
 	return err
 }

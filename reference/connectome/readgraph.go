@@ -80,6 +80,9 @@ func (r *graphReader) read(text []byte) error {
 		case "nodes":
 			r.list(name, nodeMembers, r.node)
 		case "edges":
+			// Growing a long list would take several times its size, so room is made for all that can follow.
+			rest := r.decoder.UnreadBuffer()
+			r.Edges = make([]Edge, 0, min(bytes.Count(rest, []byte("{")), len(rest)/len(`{"from":"","to":"","kind":"read"}`)))
 			r.list(name, edgeMembers, r.edge)
 		case "schema_version":
 			r.Version = versionOf(r.value())
@@ -190,9 +193,13 @@ func (r *graphReader) token() jsontext.Token {
 
 // readObject decodes one level of the text of an object.
 func readObject(text []byte) (canonical.Object, bool) {
-	r := graphReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
-	object := canonical.Object{}
-	isObject := r.object(nil, func(name string) { object[name] = r.value() })
+	// The map shows a repeated name, so the decoder need not keep a second one.
+	r := graphReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))}
+	object, members := canonical.Object{}, 0
+	isObject := r.object(nil, func(name string) {
+		object[name] = r.value()
+		members++
+	})
 	_, end := r.decoder.ReadToken()
-	return object, isObject && r.err == nil && end == io.EOF
+	return object, isObject && len(object) == members && r.err == nil && end == io.EOF
 }

@@ -14,8 +14,8 @@ type Edge [2]string
 
 // A Record describes a record. Every edge is of the kind invoke.
 type Record struct {
-	Version                               int // of the graphs; 3 if zero
-	Window                                canonical.Object
+	Version                             int // of the graphs; 3 if zero
+	Window                              canonical.Object
 	Agreed, Undeclared, Changed, Unused []Edge // the last are declared, and not observed
 }
 

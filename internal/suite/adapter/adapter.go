@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/release"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -30,9 +31,13 @@ func (reference) Ask(_ context.Context, r protocol.Request) (protocol.Answer, er
 
 // Answer returns the answer to the text of one request. Whatever goes wrong is
 // an "error" answer, a limit included: only the format refuses.
-func Answer(text []byte) []byte {
+func Answer(text []byte) []byte { return answerWithin(text, affordAlone) }
+
+func answerWithin(text []byte, afford affordFunc) []byte {
 	request, err := readRequest(bytes.TrimPrefix(text, []byte("\ufeff")))
-	if err != nil {
+	if errors.As(err, new(*files.MemoryError)) {
+		return failure(leadingID(text), err)
+	} else if err != nil {
 		return failure(leadingID(text), fmt.Errorf("unreadable request: %w", err))
 	}
 	id, isNumber := request.Get("id").(json.Number)
@@ -46,7 +51,7 @@ func Answer(text []byte) []byte {
 		}
 		return protocol.Message(id, Reference.Claims().Tree())
 	}
-	answer, err := Solve(request)
+	answer, err := solve(request, afford)
 	if err != nil {
 		return failure(id, err)
 	}
@@ -56,6 +61,9 @@ func Answer(text []byte) []byte {
 // readRequest decodes no more than the ops need. An object without tags stays as
 // its text, which the reference reads in a fraction of the memory that a tree takes.
 func readRequest(text []byte) (protocol.Request, error) {
+	if err := jsontree.Afford("the request", len(text), func() int64 { return memoryFor(text) }); err != nil {
+		return nil, err
+	}
 	v, err := jsontree.ParseTop(text, 1)
 	request, _ := v.(jsontree.Object)
 	for i, m := range request {
@@ -64,6 +72,18 @@ func readRequest(text []byte) (protocol.Request, error) {
 		}
 	}
 	return request, err
+}
+
+// memoryFor estimates the memory that a request takes, apart from a comparison.
+func memoryFor(text []byte) int64 {
+	const labelsLevel = 5 // request, graph, nodes, node, labels
+	census := jsontree.TakeCensus(text, labelsLevel)
+	need := max(census.ToEncode(), jsontree.TakeCensus(text, 0).ToEncode())
+	need += 2 * int64(len(text)) // the answer holds the bytes again, escaped
+	if mayHoldTags(text) {
+		need += census.ToDecode()
+	}
+	return need
 }
 
 // mayHoldTags looks for a name that starts with $, plain or escaped.

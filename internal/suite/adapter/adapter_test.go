@@ -88,6 +88,7 @@ func TestHTTPHoldsFiftyClients(t *testing.T) {
 		t.Fatal(err)
 	}
 	endpoint, _ := target.HTTP(listen(t), nil)
+	all = all.Stored()
 	const clients = 50
 	// round has the clients share the whole suite, and returns the memory then in use.
 	round := func() uint64 {

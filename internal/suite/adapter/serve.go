@@ -12,7 +12,10 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -58,13 +61,18 @@ func peekStart(lines *bufio.Reader) ([]byte, error) {
 // ShutdownGrace is how long ServeHTTP lets requests in flight finish.
 const ShutdownGrace = 5 * time.Second
 
+const (
+	bodyTimeout   = time.Minute
+	answerTimeout = 2 * time.Minute
+)
+
 // ServeHTTP answers POST requests on any path until ctx ends.
 func ServeHTTP(ctx context.Context, l net.Listener) error {
 	server := &http.Server{
-		Handler:           http.HandlerFunc(handle),
+		Handler:           newHandler(),
 		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		WriteTimeout:      2 * time.Minute,
+		ReadTimeout:       bodyTimeout,
+		WriteTimeout:      answerTimeout,
 		IdleTimeout:       time.Minute,
 	}
 	failed := make(chan error, 1)
@@ -82,7 +90,37 @@ func ServeHTTP(ctx context.Context, l net.Listener) error {
 	return nil
 }
 
-func handle(w http.ResponseWriter, r *http.Request) {
+// A handler bounds the requests in flight by their size, and makes the rest wait.
+type handler struct {
+	room      int64               // in bytes of requests; one that is larger is served alone
+	inFlight  *semaphore.Weighted // of room
+	oversized *semaphore.Weighted // one request at a time may need more than its size suggests
+}
+
+const (
+	// mostInFlight is the room if memory is plenty. More would keep no further core busy.
+	mostInFlight = 16 << 20
+	// A request up to smallRequest bytes takes about as much memory as its connection.
+	// It does not wait, so a client that stalls in a large one holds up only large ones.
+	smallRequest = 4 << 10
+)
+
+func newHandler() *handler {
+	room := max(1, min(mostInFlight, files.Memory.Usable()/2/jsontree.WorstCost))
+	return &handler{room, semaphore.NewWeighted(room), semaphore.NewWeighted(1)}
+}
+
+// wait blocks until a request of that size, which is -1 if unknown, may be read and answered.
+func (h *handler) wait(ctx context.Context, size int64) (done func(), err error) {
+	if size < 0 || size > h.room {
+		size = h.room
+	} else if size <= smallRequest {
+		return func() {}, nil
+	}
+	return func() { h.inFlight.Release(size) }, h.inFlight.Acquire(ctx, size)
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := func(status int, answer []byte) {
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -99,12 +137,41 @@ func handle(w http.ResponseWriter, r *http.Request) {
 		reply(http.StatusRequestEntityTooLarge, failure(nil, errRequestTooLarge))
 		return
 	}
-	switch request, err := files.ReadAll(r.Body, protocol.MaxMessage); {
+	size, body := r.ContentLength, bufio.NewReaderSize(r.Body, smallRequest)
+	if size < 0 {
+		if head, err := body.Peek(smallRequest); err == io.EOF {
+			size = int64(len(head))
+		}
+	}
+	// Waiting for a turn counts against neither of the connection's deadlines.
+	deadlines := http.NewResponseController(w)
+	deadlines.SetReadDeadline(time.Time{})
+	deadlines.SetWriteDeadline(time.Time{})
+	done, err := h.wait(r.Context(), size)
+	if err != nil {
+		return // the client has gone
+	}
+	defer done()
+	deadlines.SetReadDeadline(time.Now().Add(bodyTimeout))
+	deadlines.SetWriteDeadline(time.Now().Add(answerTimeout))
+	switch request, err := files.ReadAll(body, protocol.MaxMessage); {
 	case errors.As(err, new(*files.LimitError)):
 		reply(http.StatusRequestEntityTooLarge, failure(nil, errRequestTooLarge))
 	case err != nil:
 		reply(http.StatusBadRequest, failure(nil, fmt.Errorf("reading the request: %w", err)))
 	default:
-		reply(http.StatusOK, Answer(request))
+		oversized := false
+		reply(http.StatusOK, answerWithin(request, func(need int64) error {
+			if !oversized && need > int64(len(request))*jsontree.WorstCost {
+				if err := h.oversized.Acquire(r.Context(), 1); err != nil {
+					return err
+				}
+				oversized = true
+			}
+			return affordAlone(need)
+		}))
+		if oversized {
+			h.oversized.Release(1)
+		}
 	}
 }

@@ -1,11 +1,13 @@
 package adapter
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/bodydiff"
 	"github.com/conform/conform/reference/canonical"
@@ -15,7 +17,16 @@ import (
 
 // Solve returns the right answer to a request for any operation but describe.
 func Solve(r protocol.Request) (protocol.Answer, error) {
-	answer, err := Work(r)
+	return solve(r, affordAlone)
+}
+
+// An affordFunc is asked before a request takes need bytes of memory, and may refuse.
+type affordFunc func(need int64) error
+
+func affordAlone(need int64) error { return files.Afford("the request", need) }
+
+func solve(r protocol.Request, afford affordFunc) (protocol.Answer, error) {
+	answer, err := work(r, afford)
 	if refusal, ok := errors.AsType[*canonical.Refusal](err); ok {
 		subject := refusal.Subject
 		if slices.ContainsFunc(subject, func(s string) bool { return !utf8.ValidString(s) }) {
@@ -31,7 +42,9 @@ func Solve(r protocol.Request) (protocol.Answer, error) {
 
 // Work is Solve, except that a refusal stays the error that the reference or
 // the verifier gave, with its place and its reason.
-func Work(r protocol.Request) (protocol.Answer, error) {
+func Work(r protocol.Request) (protocol.Answer, error) { return work(r, affordAlone) }
+
+func work(r protocol.Request, afford affordFunc) (protocol.Answer, error) {
 	switch op := r.Text("op"); op {
 	case protocol.EncodeValue:
 		return encodeValue(r)
@@ -42,7 +55,7 @@ func Work(r protocol.Request) (protocol.Answer, error) {
 	case protocol.Verify:
 		return verify(r)
 	case protocol.Compare:
-		return compare(r)
+		return compare(r, afford)
 	default:
 		return protocol.Answer{}, fmt.Errorf("unknown op %.60q", op)
 	}
@@ -114,14 +127,41 @@ func verify(r protocol.Request) (protocol.Answer, error) {
 	return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, err
 }
 
-func compare(r protocol.Request) (protocol.Answer, error) {
+func compare(r protocol.Request, afford affordFunc) (answer protocol.Answer, err error) {
 	baseline, candidate, options, err := CompareArguments(r)
 	if err != nil {
-		return protocol.Answer{}, err
+		return answer, err
 	}
-	result, err := bodydiff.Compare(baseline, candidate, options)
-	return protocol.Answer{Differences: result.Paths(), Absorbed: result.Absorbed}, err
+	held := 2 * int64(len(baseline)+len(candidate)) // the request, as text and decoded
+	var bodies []*bodydiff.Body
+	for _, text := range [][]byte{baseline, candidate} {
+		before := held
+		body, err := bodydiff.Reader{Afford: func(need int64) error {
+			held = before + need
+			return afford(held)
+		}}.Read(text)
+		if err != nil {
+			return answer, err
+		}
+		bodies = append(bodies, body)
+	}
+	// Every path repeats the way to it, so the answer can be far larger than the request.
+	var tooLarge error
+	err = bodydiff.Walk(bodies[0], bodies[1], options, func(f bodydiff.Finding) {
+		held += costOfPath + costOfPathByte*int64(len(f.Path))
+		switch tooLarge = afford(held); {
+		case tooLarge != nil || f.Repeated:
+		case f.Absorbed:
+			answer.Absorbed = append(answer.Absorbed, f.Path)
+		default:
+			answer.Differences = append(answer.Differences, f.Path)
+		}
+	})
+	return answer, cmp.Or(tooLarge, err)
 }
+
+// The memory that a path takes: in the list, and in the answer's text as that grows.
+const costOfPath, costOfPathByte = 80, 4
 
 var engines = map[string]bodydiff.Engine{protocol.Ordered: bodydiff.Ordered, protocol.Unordered: bodydiff.Unordered}
 
