@@ -27,6 +27,7 @@ type body struct {
 	text []byte
 	// What it was saved with besides.
 	encoding, lineEnds []string
+	inLine             bool // it is a line of a file, or a part of one
 	// isValue says that the text was found as a JSON value, and must be one.
 	isValue bool
 }

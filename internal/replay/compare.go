@@ -83,7 +83,7 @@ func (c Comparison) read(bodies [2]body, memory *room, isText func([]byte, bool)
 			limit.Body = sides[side]
 			errs[side] = cannotCompare(bodies, limit)
 		} else if errs[side] == nil && b.isValue && read[side].Fault() != nil {
-			errs[side] = fmt.Errorf("%s is not JSON: in it, %s", b.name, fault(b.text, read[side].Fault()))
+			errs[side] = fmt.Errorf("%s is not JSON: in it, %s", b.name, b.fault(read[side].Fault()))
 		}
 	}
 	var other sync.WaitGroup

@@ -46,7 +46,10 @@ func (in Input) Lines(baselinePath, candidatePath string) (iter.Seq[Pair], error
 			case !c.present:
 				p.missing = "candidate"
 			default:
-				bodies := [2]body{{name: baseline.name + " " + p.name, text: b.text}, {name: candidate.name + " " + p.name, text: c.text}}
+				bodies := [2]body{
+					{name: baseline.name + " " + p.name, text: b.text, inLine: true},
+					{name: candidate.name + " " + p.name, text: c.text, inLine: true},
+				}
 				p.read = func([2]afford) ([2]body, error) { return bodies, nil }
 			}
 			// What follows a break in a file is unknown, not missing.
@@ -104,13 +107,16 @@ func members(text []byte, line string, names [2]string) (bodies [2]body, err err
 				return bodies, fmt.Errorf("it has the member %q twice", name)
 			}
 			end := int(dec.InputOffset())
-			bodies[side] = body{name: fmt.Sprintf("%s of %s", name, line), text: text[end-len(value) : end], isValue: true}
+			bodies[side] = body{name: fmt.Sprintf("%s of %s", name, line), text: text[end-len(value) : end], inLine: true, isValue: true}
 		}
 	}
 	if _, err := dec.ReadToken(); err != nil {
 		return bodies, notJSON(text, err)
 	}
-	if len(bytes.Trim(dec.UnreadBuffer(), " \t\r")) > 0 {
+	switch rest := bytes.TrimRight(dec.UnreadBuffer(), " \t\r"); {
+	case bytes.HasPrefix(rest, []byte("\r")):
+		return bodies, errors.New("it ends with a lone CR; save the file with LF or CRLF line ends")
+	case len(rest) > 0:
 		return bodies, errors.New("more text follows its object")
 	}
 	for side, b := range bodies {
@@ -122,5 +128,5 @@ func members(text []byte, line string, names [2]string) (bodies [2]body, err err
 }
 
 func notJSON(text []byte, err error) error {
-	return fmt.Errorf("it is not JSON: %s", strings.TrimPrefix(fault(text, err), "line 1, "))
+	return fmt.Errorf("it is not JSON: %s", body{text: text, inLine: true}.fault(err))
 }

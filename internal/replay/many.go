@@ -40,7 +40,7 @@ func (c Comparison) Many(ctx context.Context, w io.Writer, format string, pairs 
 			return nil, err
 		}
 	}
-	progress.Clear()
+	progress.Stop()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

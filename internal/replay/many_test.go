@@ -116,6 +116,7 @@ func TestMembers(t *testing.T) {
 		`{"b":1,"c":1`:               "error it is not JSON: it ends too soon",
 		`{"b":1,"c":1,}`:             "error it is not JSON: column 13",
 		`{"b":1,"c":1}{"b":1,"c":2}`: "error more text",
+		"{\"b\":1,\"c\":1}\r{}":      "error it ends with a lone CR",
 		`[1,1]`:                      "error it is not a JSON object",
 	} {
 		pairsOf(t, usual, "\n"+line+"\n"+`{"b":1,"c":1}`).expect(t, line, "line 2 "+want, "line 3 agree")

@@ -39,7 +39,7 @@ func readingNotes(bodies [2]body, faults [2]error) (notes []note) {
 		case len(b.text) == 0:
 			notes = append(notes, note{emptyBody, b.name + " is empty"})
 		case faults[side] != nil && looksLikeJSON(b.text):
-			notes = append(notes, note{almostJSON, fmt.Sprintf("%s looks like JSON but is not, so it is compared as one string: %s", b.name, fault(b.text, faults[side]))})
+			notes = append(notes, note{almostJSON, fmt.Sprintf("%s looks like JSON but is not, so it is compared as one string: %s", b.name, b.fault(faults[side]))})
 		}
 		// What both files share cannot be a difference between the bodies.
 		var setAside []string
@@ -61,8 +61,8 @@ func looksLikeJSON(text []byte) bool {
 	return slices.ContainsFunc([]string{"{", "[", "//", "/*", "```"}, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) })
 }
 
-// fault says where in text a decoder's error lies.
-func fault(text []byte, err error) string {
+// fault says where in b a decoder's error lies.
+func (b body) fault(err error) string {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -70,6 +70,9 @@ func fault(text []byte, err error) string {
 	case !ok:
 		return err.Error()
 	}
-	line, column := files.Position(text, int(syntax.ByteOffset))
+	line, column := files.Position(b.text, int(syntax.ByteOffset))
+	if b.inLine && line == 1 {
+		return fmt.Sprintf("column %d: %v", column, syntax.Err)
+	}
 	return fmt.Sprintf("line %d, column %d: %v", line, column, syntax.Err)
 }
