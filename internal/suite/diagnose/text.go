@@ -23,13 +23,16 @@ func (f *failure) textClue(want, got, what string) clue {
 	case !utf8.ValidString(got):
 	case strings.Count(got, "\u034f") != strings.Count(want, "\u034f") && unjoined(got) == unjoined(want):
 		k.guesses = []guess{{says: "U+034F is inserted or stripped, as for stream-safe text", fix: "stream-safe"}}
+		if got == norm.NFD.String(want) {
+			k.guesses = append(k.guesses, decomposed)
+		}
 		return k
 	case nfc.String(got) == want:
 		if bytes.Contains(jsontree.Compact(f.exchange.Request), jsontree.Compact(got)) {
 			k.guesses = []guess{leftAsGiven(what), leftAsGiven("texts")}
 		}
 		if got == norm.NFD.String(want) {
-			k.guesses = append(k.guesses, guess{says: "it is NFD"})
+			k.guesses = append(k.guesses, decomposed)
 		}
 		return k
 	case norm.NFKC.String(got) == norm.NFKC.String(want):
@@ -74,6 +77,8 @@ func isJSON(s string) bool {
 	_, err := jsontree.ParseLoose([]byte(s))
 	return err == nil
 }
+
+var decomposed = guess{says: "it is NFD"}
 
 func leftAsGiven(what string) guess {
 	return guess{says: "some " + what + " are left as they were given"}
