@@ -166,13 +166,12 @@ func across(motif string, shift int, cuts ...int) string {
 	for _, cut := range cuts {
 		// The run starts early, since a record's own bytes come before the string's.
 		gap := max(0, cut-leastRecord-text.Len())
-		gap += (text.Len() + gap + shift) % 2
 		text.WriteString(filler(gap))
 		for characters += gap; characters < cut+each; characters += each {
 			text.WriteString(motif)
 		}
 	}
-	return text.String()
+	return filler(shift) + text.String()
 }
 
 // eachSeam yields texts with motifs across every cut up to 1 MiB, and the bytes that each takes in a request.
@@ -190,8 +189,10 @@ func eachSeam(yield func(h Hazard, label string, size int, text func() string)) 
 		cuts   []int
 		size   int
 	}{
-		{Motifs[:5], []int{4096, 8192}, 60_000},
-		{Motifs[:3], []int{1 << 14, 1 << 15, 1 << 16}, 200_000},
+		{Motifs[:2], []int{4096, 8192}, 60_000},
+		{Motifs[2:5], []int{8192}, 60_000},
+		{Motifs[:2], []int{1 << 14, 1 << 15, 1 << 16}, 200_000},
+		{Motifs[2:4], []int{1 << 16}, 200_000},
 		{[]Hazard{mixed}, []int{100_000, 1 << 18}, 400_000},
 		{[]Hazard{mixed}, []int{1_000_000, 1 << 20}, 1_200_000},
 	} {

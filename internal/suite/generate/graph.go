@@ -93,7 +93,8 @@ type link struct {
 }
 
 // linksAmong returns count links between ids, shared evenly among the classes.
-// The first id is a hub, and loops and parallel edges occur.
+// The first id is a hub, and loops and parallel edges occur. There are at most as
+// many as the square of the number of ids.
 func linksAmong(ids []string, count int) []link {
 	var links []link
 	seen := map[link]bool{}

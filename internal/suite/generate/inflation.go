@@ -325,7 +325,7 @@ func largeGraphs(p prober) {
 	mixed("in no order", 33, 140, Rivals)
 	mixed("in no order", 130, 260, Rivals)
 	mixed("in no order", 400, 60, Rivals)
-	mixed("in no order", 20, 600, Rivals)
+	mixed("in no order", 30, 600, Rivals)
 	mixed("of ASCII", 300, 1400, asciiRivals)
 	for _, a := range arrangements {
 		ask(a.name, 270, 270, func() ([]string, []link) {

@@ -112,7 +112,7 @@ func (p prober) heldNodes(version int) heldList {
 }
 
 func (p prober) heldEdges(version int) heldList {
-	return heldList{"edges", []any{"edges"}, func(n int) object { return p.heldEnvelope(version, n/4, n) }}
+	return heldList{"edges", []any{"edges"}, func(n int) object { return p.heldEnvelope(version, max(5, n/4), n) }}
 }
 
 // heldVersion takes the versions that every verifier knows in turn.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -141,15 +142,18 @@ func sweep(p prober) {
 // unstableSamples is how many refusals sample the characters that NFC replaces, and the pairs that it composes.
 const unstableSamples = 100
 
+// unstableEnds returns the ends of each run of characters that NFC replaces.
+var unstableEnds = sync.OnceValue(func() []rune {
+	return slices.DeleteFunc(slices.Clone(Characters().Unstable), func(r rune) bool { return !isNFC(string(r-1)) && !isNFC(string(r+1)) })
+})
+
 func sweepHeld(p prober) {
 	sweep(p.holding(protocol.Diff, mainVersion))
 	p = p.breaking("A5", "V3")
 	for i := range unstableSamples {
 		p.ask(fmt.Sprintf("character %d of a sample of those that NFC replaces", i+1), func() request {
-			// The ideographs are most of them, and need no more than the ends of their runs.
-			c := Characters()
-			ends := slices.DeleteFunc(slices.Clone(c.Unstable), func(r rune) bool { return !isNFC(string(r-1)) && !isNFC(string(r+1)) })
-			return p.verify(p.heldAround(obj("a", string(block(ends, i, unstableSamples)[0])), i))
+			ends := unstableEnds()
+			return p.verify(p.heldAround(obj("a", string(ends[len(ends)*i/unstableSamples])), i))
 		})
 		p.ask(fmt.Sprintf("pair %d of a sample of those that compose", i+1), func() request {
 			c := Characters()

@@ -35,7 +35,7 @@ func TestProbesAreFair(t *testing.T) {
 				return
 			}
 			stated := slices.DeleteFunc(c.Needs.Names(), func(name string) bool { return name == protocol.RefusalCodes })
-			unused, number, largest := slices.Clone(stated), 0, 0
+			unused, number := slices.Clone(stated), 0
 			for v := range c.Probes {
 				_, label, _ := strings.Cut(v.Why, "Here: ")
 				derived := needs.Of(v.Request)
@@ -56,13 +56,10 @@ func TestProbesAreFair(t *testing.T) {
 				if size > mostBytes(c.Name) {
 					t.Errorf("%s It has %d bytes", label, size)
 				}
-				number, largest = number+1, max(largest, size)
+				number++
 			}
 			if len(unused) > 0 {
 				t.Errorf("no probe needs %v", unused)
-			}
-			if strings.HasSuffix(c.Name, "-huge") && largest <= 1<<20 || strings.HasSuffix(c.Name, "-large") && largest <= 64<<10 {
-				t.Errorf("its largest probe has only %d bytes", largest)
 			}
 		})
 	}

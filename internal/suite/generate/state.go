@@ -247,7 +247,7 @@ func neighboursHeld(p prober) {
 				{"another version's sign", "A7", "unknown", at("classes", "changed_sign", mid, "declared_sign")},
 				{"an unknown kind", "A7 strict", "invoka", at("classes", "changed_sign", mid, "kind")},
 				{"equal signs", "A9 strict", "deny", at("classes", "changed_sign", mid, "declared_sign")},
-				{"a wrong count", "A10 strict", num(n + 3), at("coverage", "declared_edges")},
+				{"a wrong count", "A10 strict", num(n + 1), at("coverage", "declared_edges")},
 			}},
 			{p.heldEdges(mainVersion), []edit{
 				{"another level", "", "module", at("nodes", 0, "level")},
