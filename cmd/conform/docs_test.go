@@ -1,6 +1,8 @@
 package main
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -94,5 +96,16 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		if cmd := commands[0]; !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
 		}
+	}
+}
+
+func TestTheFormatsExampleIsTheRecord(t *testing.T) {
+	root := testenv.Root(t)
+	page := pages(t)[filepath.Join(root, "docs", "format.md")]
+	t.Chdir(filepath.Join(root, "examples", "worked"))
+	record := call(t, "diff", "declared.json", "observed.json", "--window", "window.json").stdout
+	if record == "" || !strings.Contains(strings.ReplaceAll(page, "\n", ""), "```json"+record+"```") ||
+		!strings.Contains(page, fmt.Sprintf("%x", sha256.Sum256([]byte(record)))) {
+		t.Errorf("format.md does not show these bytes and their hash: %s", record)
 	}
 }
