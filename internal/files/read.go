@@ -41,8 +41,14 @@ func InputOf(data []byte) Input {
 	return Input{io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), io.NopCloser(nil)}
 }
 
+// unnamed stands in a *MemoryError until Named gives it the file's name.
+const unnamed = "the input"
+
 // Bytes returns all of the input.
 func (in Input) Bytes() ([]byte, error) {
+	if err := Afford(unnamed, in.Size()); err != nil {
+		return nil, err
+	}
 	data := make([]byte, in.Size())
 	_, err := io.ReadFull(in.Raw(), data)
 	return data, err
@@ -124,6 +130,9 @@ func ReadFile(path string, maxBytes int64) ([]byte, error) {
 func Named(path string, err error) error {
 	if err == nil {
 		return nil
+	}
+	if tooLarge, ok := err.(*MemoryError); ok {
+		return &MemoryError{Name(path), tooLarge.Need, tooLarge.Limit}
 	}
 	return fmt.Errorf("%s: %w", Name(path), Cause(err))
 }

@@ -30,6 +30,10 @@ var wideEncodings = []*wideEncoding{
 // in a wide encoding pass through unchecked.
 func Text(data []byte) (text []byte, undone string, err error) {
 	if e := wideEncodingOf(data); e != nil {
+		// The data, its text and the round trip are all held, and the last two grow by doubling.
+		if err := Afford(unnamed, 5*int64(len(data))); err != nil {
+			return nil, e.name, err
+		}
 		// The decoder replaces what it cannot read; a round trip shows whether it did.
 		text, _ = e.NewDecoder().Bytes(data)
 		back, _ := e.NewEncoder().Bytes(text)

@@ -3,7 +3,6 @@ package archive
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"io"
 	"path/filepath"
 	"regexp"
@@ -166,9 +165,12 @@ func isWeightSidecar(s *Stored) bool {
 // objectMembers returns the first few names of the JSON object that is all of
 // the content, or nothing if it is no such thing.
 func objectMembers(s *Stored) (names []string) {
-	data, err := files.ReadAll(s.Content(), s.limit)
-	d := jsontext.NewDecoder(bytes.NewBuffer(sniffedText(data)))
-	if open, errOpen := d.ReadToken(); cmp.Or(err, errOpen) != nil || open.Kind() != '{' {
+	content := io.LimitReader(s.Content(), s.limit)
+	if head := s.contentHead(sniffed); len(head) < sniffed { // all of it, which can then be decoded
+		content = bytes.NewReader(sniffedText(head))
+	}
+	d := jsontext.NewDecoder(content)
+	if open, err := d.ReadToken(); err != nil || open.Kind() != '{' {
 		return nil
 	}
 	for d.PeekKind() == '"' {

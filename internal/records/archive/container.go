@@ -19,6 +19,9 @@ const maxNesting = 4
 // maxName is the longest path of a member. It is Linux's, and bounds the folders that one name implies.
 const maxName = 4096
 
+// nameCost is about how many bytes it takes to know a member or a folder.
+const nameCost = 250
+
 // A container is the table of contents of a zip or tar file. Its members are
 // never written under their own names, so a name can do no harm.
 type container struct {
@@ -99,6 +102,9 @@ func tooMuch(limit int64) error {
 func (c *container) add(given string, mode fs.FileMode, m member) error {
 	if len(given) > maxName {
 		return fmt.Errorf("it holds a name of %d bytes, and the limit is %d", len(given), maxName)
+	}
+	if err := files.Afford("its table of contents", int64(len(c.members)+len(c.folders)+len(c.faults))*nameCost); err != nil {
+		return err
 	}
 	name := path.Clean(strings.ReplaceAll(given, `\`, "/")) // as some Windows tools write it
 	_, isFolder := c.folders[name]

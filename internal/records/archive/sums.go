@@ -72,6 +72,9 @@ func ReadSums(in files.Input) ([]SumsEntry, error) {
 	return entries, err
 }
 
+// entryCost is about how many bytes an entry takes, with its line and its place in an index.
+const entryCost = 350
+
 func (r *sumsReader) readAll() (entries []SumsEntry, err error) {
 	for r.more {
 		line := strings.TrimLeft(r.take(), " \t")
@@ -88,6 +91,9 @@ func (r *sumsReader) readAll() (entries []SumsEntry, err error) {
 		}
 		entry.Line = number
 		if len(entries) == cap(entries) { // append alone would copy a long list five times over
+			if err := files.Afford("the list", int64(len(entries))*entryCost); err != nil {
+				return nil, err
+			}
 			entries = slices.Grow(entries, len(entries))
 		}
 		entries = append(entries, entry)

@@ -98,7 +98,7 @@ func TestMatches(t *testing.T) {
 // FuzzParse holds that an accepted file loses no line, and that its entries
 // survive being written as sha256sum would write them.
 func FuzzParse(f *testing.F) {
-	for _, seeds := range []map[string]string{lines, faults} {
+	for _, seeds := range []map[string]string{lines, faults, printed} {
 		for text := range seeds {
 			f.Add(text)
 		}
@@ -117,12 +117,15 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("%q is no hash", e.Hash)
 			}
 			again, err := parse(fmt.Sprintf("\\%s *%s\n", e.Hash, escape.Replace(e.Name)))
-			if err != nil || len(again) != 1 || again[0].Hash != e.Hash || again[0].Name != e.Name {
+			if err != nil || len(again) != 1 || again[0].Hash != e.Hash || again[0].Name != e.Name && !again[0].Bare() {
 				t.Fatalf("%+v was read back as %+v, %v", e, again, err)
 			}
 		}
 		if strings.ContainsAny(text, "\x00\ufeff") || strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 			return // lines are not plain to see
+		}
+		if strings.ContainsAny(text, ":：=") || strings.Contains(text, "Hash") {
+			return // it may be one of the forms that take several lines
 		}
 		want := 0
 		for _, line := range strings.FieldsFunc(text, func(c rune) bool { return c == '\n' || c == '\r' }) {

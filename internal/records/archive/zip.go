@@ -23,7 +23,12 @@ func isZip(head []byte) bool {
 // readZip reads the table of contents. The sizes there can be trusted, since
 // package zip fails a member that is longer than it says.
 func (c *container) readZip(s *Stored) error {
-	r, err := zip.NewReader(s, s.Size())
+	contents := &contentsReader{ReaderAt: s}
+	r, err := zip.NewReader(contents, s.Size())
+	contents.done = true
+	if errors.As(err, new(*files.MemoryError)) {
+		return err
+	}
 	if err != nil && err != zip.ErrInsecurePath {
 		return fmt.Errorf("the zip file is damaged or cut short (%v); ask for it again", err)
 	}
@@ -48,6 +53,25 @@ func (c *container) readZip(s *Stored) error {
 		}
 	}
 	return nil
+}
+
+// A contentsReader stops package zip, which keeps all of a table of contents,
+// before that fills the memory.
+type contentsReader struct {
+	io.ReaderAt
+	read int64
+	done bool
+}
+
+func (r *contentsReader) ReadAt(p []byte, offset int64) (int, error) {
+	const growth = 6 // an entry of 47 bytes becomes a zip.File of about 260
+	if !r.done {
+		r.read += int64(len(p))
+		if err := files.Afford("its table of contents", r.read*growth); err != nil {
+			return 0, err
+		}
+	}
+	return r.ReaderAt.ReadAt(p, offset)
 }
 
 func unzip(f *zip.File, limit int64) (files.Input, error) {

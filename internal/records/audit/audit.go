@@ -41,7 +41,8 @@ type Options struct {
 
 	// Inspect, if set, is given each record that was judged, on one of the jobs'
 	// goroutines. It must not keep the bytes.
-	Inspect func(r *Result, record []byte) any
+	Inspect     func(r *Result, record []byte) any
+	InspectCost int64 // the bytes that Inspect takes for each byte of a record
 }
 
 // Files lists the files that flags name.
@@ -307,7 +308,7 @@ func (r *run) cannotRead(path, what string, err error) Failure {
 		r.stop(fmt.Errorf("%s is one of the inputs: %w", files.Name(path), err))
 	}
 	f := Failure{Code: Unreadable, Message: files.Cause(err).Error()}
-	if _, ok := errors.AsType[*files.LimitError](err); ok {
+	if errors.As(err, new(*files.LimitError)) || errors.As(err, new(*files.MemoryError)) {
 		f.Code = Limit
 	}
 	if what != "" {

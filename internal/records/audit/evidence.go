@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 )
 
@@ -109,9 +110,15 @@ func (e *evidence) coverIfOfFile(c claim) bool {
 
 // coverIfSigned reports whether s is a signature of the file as stored or, if
 // size is not 0, of that many bytes of its content. If so it notes that.
+// A file too large to tell is noted as a failure.
 func (e *evidence) coverIfSigned(s signature, size int64) bool {
 	signs := func(scope Scope, r io.Reader, size int64) bool {
-		defer e.queue.reserve(size)() // neither scheme can verify a stream
+		// Neither scheme can verify a stream.
+		if err := files.Afford("the signed file", size); err != nil {
+			e.cover.refute(e.cover.Source, e.cannotRead(e.file.Path, "", err))
+			return true // not to be taken for a record's
+		}
+		defer e.queue.reserve(size)()
 		data := make([]byte, size)
 		if _, err := io.ReadFull(r, data); err != nil {
 			return false

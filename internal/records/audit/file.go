@@ -1,9 +1,11 @@
 package audit
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 )
 
@@ -61,6 +63,16 @@ func (r *run) open(f *archive.File) (*archive.Stored, int64, error) {
 	return s, size, err
 }
 
+// afford refuses a record of size bytes, if it cannot be checked in the memory
+// there is while held bytes are taken to read it.
+func (r *run) afford(size, held int64) error {
+	need := held + size/2 + size*r.InspectCost // the verifier's tables seldom reach half of a record
+	if r.RecordAt != "" {
+		need += 2 * size // a string is copied as it is unescaped
+	}
+	return files.Afford("the record", need)
+}
+
 func (r *run) unread(f *archive.File, err error) *Result {
 	return &Result{Path: f.Path, Source: firstSource(f), Failure: r.cannotRead(f.Path, "", err)}
 }
@@ -70,7 +82,7 @@ func (r *run) judgeFile(results []*Result, f *archive.File, own *record, s *arch
 	if s != nil {
 		defer s.Close()
 	}
-	if err != nil {
+	if err = cmp.Or(err, r.afford(size, size)); err != nil {
 		return append(results, r.unread(f, err))
 	}
 	e := r.gather(f, s)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"crypto/ed25519"
+	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
 	"encoding/base64"
@@ -34,10 +35,11 @@ var (
 	public  = fmt.Sprintf("%x", private.Public())
 )
 
-func sum(s string) string    { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
-func sum512(s string) string { return fmt.Sprintf("%x", sha512.Sum512([]byte(s))) }
-func rawSig(s string) string { return string(ed25519.Sign(private, []byte(s))) }
-func sig(s string) string    { return base64.StdEncoding.EncodeToString([]byte(rawSig(s))) }
+func sum(s string) string     { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
+func sha1Sum(s string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(s))) }
+func sum512(s string) string  { return fmt.Sprintf("%x", sha512.Sum512([]byte(s))) }
+func rawSig(s string) string  { return string(ed25519.Sign(private, []byte(s))) }
+func sig(s string) string     { return base64.StdEncoding.EncodeToString([]byte(rawSig(s))) }
 
 func lines(each ...string) string { return strings.Join(each, "\n") + "\n" }
 func crlf(s string) string        { return strings.ReplaceAll(s, "\n", "\r\n") }

@@ -142,6 +142,9 @@ func (sp *splitter) readLine() ([]byte, error) {
 		}
 		pieces = append(pieces, slices.Clone(piece))
 		size += len(piece)
+		if err := sp.afford(int64(size), int64(size+size/2)); err != nil { // the pieces are freed before it is checked
+			return nil, err
+		}
 		if size > budget/4 && !alone {
 			sp.queue.drain()
 			alone = true

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 )
 
@@ -27,7 +28,7 @@ func (e *evidence) readSidecar(sidecar string) Failure {
 	}
 	defer e.queue.reserve(s.Size())()
 	entries, err := archive.ReadSums(s.Input)
-	if _, unread := errors.AsType[*fs.PathError](err); unread {
+	if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*files.MemoryError)) {
 		return e.cannotRead(sidecar, "sidecar", err)
 	} else if err != nil {
 		return unusableHash("its sidecar "+sidecar, err)

@@ -40,9 +40,12 @@ type opened struct {
 	err     error
 }
 
+// decodingCost is how many bytes a record takes, decoded and written, for each of its own.
+const decodingCost = 4
+
 // NewReader prepares to read o's one path. If line is not 0, only that line is wanted.
 func NewReader(o audit.Options, line int) (*Reader, error) {
-	o.FormOnly, o.Jobs = true, 1
+	o.FormOnly, o.Jobs, o.InspectCost = true, 1, decodingCost
 	o.Inspect = func(r *audit.Result, record []byte) any {
 		inBadWrapper := o.RecordAt != "" && r.Kind == ""
 		if line != 0 && r.Line != line || r.Undecided() || inBadWrapper {
