@@ -46,10 +46,10 @@ func (w *walker) classify(path, name string, st standing) (role Role, reason str
 	switch {
 	case err == nil:
 		defer s.Close()
-	case wanted || isRecord(name) || err != ErrOutput && logExt.MatchString(name):
+	case wanted || isRecord(name) || err != ErrOutput && IsLog(name):
 		return Records, "" // whoever opens it next reports the error
 	default:
-		return PassedOver, "not a record by its name"
+		return PassedOver, notByName
 	}
 
 	head := s.contentHead(sniffed)
@@ -63,9 +63,9 @@ func (w *walker) classify(path, name string, st standing) (role Role, reason str
 	case isRecord(name) && (weights || mentionsRecord(s) || objectMembers(s) == nil):
 		return Records, ""
 	case isDocumentName(name) && !StartsRecord(text):
-		return notRecords("not a record by its name")
+		return notRecords(notByName)
 	case HasContainerName(name) || isZip(s.Head(4)) || isTar(head):
-		if wanted {
+		if wanted || isRecord(withoutExt(name)) { // some loggers zip each rotation
 			return Container, ""
 		}
 		return PassedOver, "a zip or tar file: name it as a path to check what it holds"
@@ -83,7 +83,7 @@ func (w *walker) classify(path, name string, st standing) (role Role, reason str
 	case foreign != nil && (st.vouched || st.named && !st.globbed):
 		return Foreign, foreign.Error()
 	case foreign != nil:
-		return PassedOver, "not a record by its name"
+		return PassedOver, foreign.Error()
 	case holdsRecords && (wanted || isLogName(name)):
 		return Records, ""
 	case holdsRecords:
@@ -93,10 +93,13 @@ func (w *walker) classify(path, name string, st standing) (role Role, reason str
 	case (st.named || st.vouched) && mayBeRecord(s, name, text):
 		return Records, ""
 	}
-	return notRecords("not a record by its name")
+	return notRecords(notByName)
 }
 
-const weightSidecar = "beam_mcp's weight sidecar, which is no record"
+const (
+	notByName     = "not a record by its name"
+	weightSidecar = "beam_mcp's weight sidecar, which is no record"
+)
 
 // sniffed is how much of a file decides what it is.
 const sniffed = 64 << 10

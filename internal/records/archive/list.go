@@ -146,16 +146,16 @@ func (l *List) find(base string, e *SumsEntry) string {
 	return ""
 }
 
-// tidyName takes a backslash for Windows', and spaces at either end for an editor's.
+// tidyName takes a backslash for Windows', and spaces at either end, or a star after them, for an editor's.
 func (e *SumsEntry) tidyName() string {
-	return strings.ReplaceAll(strings.Trim(e.Name, " \t"), `\`, "/")
+	return strings.ReplaceAll(strings.TrimPrefix(strings.Trim(e.Name, " \t"), "*"), `\`, "/")
 }
 
 // spellings returns the name as written, and then what else it may mean.
 func (e *SumsEntry) spellings() []string {
 	tidy := e.tidyName()
 	names := []string{e.Name, tidy, norm.NFC.String(tidy), norm.NFD.String(tidy)} // macOS decomposes accents
-	if e.MayHaveMode {
+	if e.MayHaveMode && tidy != "" {
 		names = append(names, tidy[1:])
 	}
 	return slices.Compact(names)

@@ -72,9 +72,12 @@ func HasContainerName(name string) bool {
 }
 
 var (
-	logExt      = regexp.MustCompile(`(?i)\.(log|jsonl|ndjson)`)
+	logExt      = regexp.MustCompile(`(?i)\.(log|jsonl|ndjson)([^a-z]|$)`)
 	numberedExt = regexp.MustCompile(`(?i)\d[^.]*$|\.old$`)
 )
+
+// IsLog reports whether a file has .log in its name, rotated or not.
+func IsLog(path string) bool { return logExt.MatchString(filepath.Base(path)) }
 
 // isLogName reports whether a file is named as a log or as one of its rotations.
 func isLogName(name string) bool {

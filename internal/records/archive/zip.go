@@ -33,8 +33,8 @@ func (c *container) readZip(s *Stored) error {
 		return fmt.Errorf("the zip file is damaged or cut short (%v); ask for it again", err)
 	}
 	for _, f := range r.File {
-		name, mode := f.Name, f.Mode().Type()
-		if !utf8.ValidString(name) { // APPNOTE.TXT, appendix D
+		name, mode := f.Name, f.Mode()&(fs.ModeDir|fs.ModeSymlink) // what was zipped from a pipe is a file
+		if !utf8.ValidString(name) {                               // APPNOTE.TXT, appendix D
 			name, _ = charmap.CodePage437.NewDecoder().String(name)
 		}
 		if strings.HasSuffix(name, `\`) {

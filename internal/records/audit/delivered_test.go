@@ -216,13 +216,3 @@ func FuzzContainer(f *testing.F) {
 		}
 	})
 }
-
-// FuzzValueAt holds that what is taken from a wrapper is a whole value, as it is held.
-func FuzzValueAt(f *testing.F) {
-	f.Add(`{"a":[1, {"b~/": "x"} ]}`, "/a/1/b~0~1")
-	f.Fuzz(func(t *testing.T, text, pointer string) {
-		if value := valueAt([]byte(text), pointer); value != nil && (!value.IsValid() || !strings.Contains(text, string(value))) {
-			t.Errorf("got %q", value)
-		}
-	})
-}

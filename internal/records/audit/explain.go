@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/display"
@@ -85,15 +86,22 @@ func (a *Audit) explainUnlisted(r *Result) string {
 
 // adviseOnWrapper gives the pointers for a failure that is an answer of beam_mcp's.
 func (a *Audit) adviseOnWrapper(rec *record, r *Result) {
-	if rec.wrapper == nil && r.Rule == "A2" {
-		if flags := MCPFlags(rec.data); flags != "" {
-			r.Info, r.judged, r.Hint = verifier.Info{}, false, "for beam_mcp's answers, add "+flags
-			r.Failure = Failure{Code: Unreadable, Message: "it is an MCP answer that holds a record, and not a record itself: add " + flags}
-		}
-	} else if rec.wrapper != nil {
-		if flags := MCPFlags(rec.wrapper); flags != "" && !strings.HasPrefix(flags+" ", "--record-at "+a.RecordAt+" ") || flags != "" && r.Code == NoHash && len(a.HashAt) > 0 {
-			r.Hint = "for beam_mcp's answers, use " + flags
-		}
+	held := rec.wrapper
+	if held == nil && r.Rule == "A2" {
+		held = rec.data
+	}
+	recordAt, hashAt := mcpPointers(held)
+	if recordAt == "" || recordAt == a.RecordAt && (hashAt == "" || slices.Contains(a.HashAt, hashAt) || r.Code != NoHash) {
+		return
+	}
+	flags := "--record-at " + recordAt
+	if hashAt != "" && !a.FormOnly {
+		flags += " --hash-at " + hashAt
+	}
+	r.Hint = "for beam_mcp's answers, give " + flags
+	if rec.wrapper == nil {
+		r.Info, r.judged = verifier.Info{}, false
+		r.Failure = Failure{Code: Unreadable, Message: "it is an MCP answer that holds a record, and not a record itself: give " + flags}
 	}
 }
 

@@ -21,7 +21,7 @@ func (r *run) addFile(f *archive.File) {
 		return
 	}
 	s, size, err := r.open(f)
-	if layout == archive.Unknown && s != nil && (r.Lines || r.usesOwn(f) && r.own.left() > 1 || looksLikeLines(s, size)) {
+	if layout == archive.Unknown && s != nil && (r.Lines || r.usesOwn(f) && r.own.left() > 1 || looksLikeLines(s, size) || archive.IsLog(f.Path) && isOneLine(s, size)) {
 		layout = archive.Lines
 	}
 	if layout == archive.Lines && s != nil {

@@ -60,16 +60,13 @@ func (a *Audit) judge(rec *record) *Result {
 	switch {
 	case !rec.unwrapped.OK():
 		r.Info, r.Failure = verifier.Info{}, rec.unwrapped
-		a.adviseOnWrapper(rec, r)
 	case err != nil && !refused:
 		r.Failure = Failure{Code: Limit, Message: err.Error()}
 	case refused && (integrity.OK() || !integrity.Undecided() && slices.Contains(beforeHash, broken.Rule)):
 		r.Failure = Failure{Code: broken.Code, Rule: broken.Rule, Message: explainRefusal(rec, r, broken, integrity) + manyLinesHint(rec, broken)}
-		a.adviseOnWrapper(rec, r)
 		nameForeignForm(rec, r, integrity)
 	case !integrity.OK():
 		r.Failure = integrity
-		a.adviseOnWrapper(rec, r)
 	case a.Sums != "" && !rec.cover.own && !slices.ContainsFunc(rec.claims, claim.isOwn):
 		r.Failure = Failure{Code: NoHash, Message: a.explainUnlisted(r)}
 	case !r.HashHeld && r.Signer == nil && !a.NoHash:
@@ -77,6 +74,9 @@ func (a *Audit) judge(rec *record) *Result {
 	case a.graphs != nil && !a.graphs.include(rec.file.Path):
 		r.Failure = a.graphs.rederive(rec.data, info)
 		r.Rederived = r.OK()
+	}
+	if !r.OK() {
+		a.adviseOnWrapper(rec, r)
 	}
 	if r.OK() && info.Kind == verifier.Diff {
 		r.Findings = findingsOf(rec.data)

@@ -51,6 +51,14 @@ func looksLikeLines(s *archive.Stored, size int64) bool {
 	}
 }
 
+// isOneLine reports whether the content is a line with its end, and no more.
+func isOneLine(s *archive.Stored, size int64) bool {
+	reader := readerOf(s, size)
+	_, err := skipLine(reader)
+	rest, _ := reader.Peek(1)
+	return err == nil && len(rest) == 0
+}
+
 // skipLine returns the last byte of a line that is not whitespace, or 0.
 func skipLine(reader *bufio.Reader) (last byte, err error) {
 	for err = bufio.ErrBufferFull; err == bufio.ErrBufferFull; {

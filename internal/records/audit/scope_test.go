@@ -61,6 +61,8 @@ func TestFalsePasses(t *testing.T) {
 		{"a listed README that was changed", fileSet{"a.json": r1, "README": "b", "S": list + sum("a") + "  README"}, Options{Sums: "S"}, are("README hash", "a.json ok")},
 		{"a record under a weight sidecar's name", fileSet{"a.sidecar.json": r1, "b.sidecar.json": `{"schema_version":3,"weights":[],"nodes":[]}`}, Options{}, are("a.sidecar.json no_hash", "b.sidecar.json algorithm")},
 		{"a rotation that was emptied", fileSet{"r.jsonl.1": ""}, Options{NoHash: true}, are("r.jsonl.1 json: empty")},
+		{"a rotation that was zipped", fileSet{"r.jsonl.1.zip": zipOf(member{name: "r.jsonl.1", content: lines(r1)})}, Options{}, are("r.jsonl.1.zip/r.jsonl.1:1 no_hash")},
+		{"a rotation of one line", fileSet{"r.log.1": lines(r1)}, Options{}, are("r.log.1:1 no_hash")},
 		{"a rotation in another compression", fileSet{"r.jsonl.1.zst": "x"}, Options{}, are("r.jsonl.1.zst unreadable: unpack")},
 	}
 	for _, name := range strings.Fields(`r.jsonl.1 r.JSONL.12.gz r.ndjson-20260914 r.jsonl-20260914-1789344000.gz r.jsonl.2026-09-14_13 r.jsonl20260914

@@ -53,7 +53,7 @@ func (e *evidence) addNamed(sidecar string, entries []archive.SumsEntry, signer 
 	gone := goneFrom(e.fsys, dir, own, entries)
 	for _, entry := range entries {
 		// The folders are wherever sha256sum happened to be run from.
-		name := strings.TrimSpace(entry.Name[strings.LastIndexAny(entry.Name, `/\`)+1:])
+		name := strings.TrimPrefix(strings.TrimSpace(entry.Name[strings.LastIndexAny(entry.Name, `/\`)+1:]), "*")
 		is := func(file string) bool {
 			return sameName(name, strings.TrimSpace(file)) || entry.MayHaveMode && name != "" && sameName(name[1:], file)
 		}

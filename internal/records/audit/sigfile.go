@@ -132,13 +132,18 @@ func endsHere(text []byte) bool {
 	return bytes.HasSuffix(text, []byte("=")) || len(text) > maxSignature || len(text) == 2*ed25519.SignatureSize && wellFormed(text)
 }
 
-// has reads as far as signature i. Without a key, a line that is none does not
+// has reads as far as signature i, and forgets those that are past. Without a key, a line that is none does not
 // count, since the file may be some other tool's.
 func (l *signatureList) has(i int) bool {
-	done := min(l.next-l.first, len(l.window))
-	clear(l.window[:done])
-	l.window, l.first = l.window[done:], l.first+done
-	for i >= l.first+len(l.window) && len(l.peekLine()) > 0 {
+	for {
+		done := min(max(l.next, l.expected()-searchBehind)-l.first, len(l.window))
+		if done > 0 {
+			clear(l.window[:done])
+			l.window, l.first = l.window[done:], l.first+done
+		}
+		if i < l.first+len(l.window) || len(l.peekLine()) == 0 {
+			break
+		}
 		if s := l.read(); l.keyed || wellFormed(s.text) {
 			l.window = append(l.window, s)
 		}

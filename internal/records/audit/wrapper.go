@@ -1,10 +1,7 @@
 package audit
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,7 +28,7 @@ func (a *Audit) unwrap(rec *record) {
 		rec.unwrapped = Failure{Code: notJSON, Rule: "A1", Message: fmt.Sprintf("the wrapper is not JSON: %v", err)}
 		return
 	}
-	switch value := valueAt(text, a.RecordAt); value.Kind() {
+	switch value := jsontree.At(text, a.RecordAt); value.Kind() {
 	case '"':
 		rec.data = []byte(jsontree.Unquote(value))
 	case '{':
@@ -41,12 +38,12 @@ func (a *Audit) unwrap(rec *record) {
 		return
 	}
 	for _, pointer := range a.HashAt {
-		if value := valueAt(text, pointer); isPresent(value) {
+		if value := jsontree.At(text, pointer); isPresent(value) {
 			rec.embedHash(value, pointer)
 		}
 	}
 	if a.SignatureAt != "" {
-		value := valueAt(text, a.SignatureAt)
+		value := jsontree.At(text, a.SignatureAt)
 		if value.Kind() == '"' {
 			rec.signatures = append(rec.signatures, signature{text: []byte(jsontree.Unquote(value)), file: "the signature at " + a.SignatureAt})
 		} else {
@@ -80,65 +77,26 @@ func wrongType(value jsontext.Value, flag, pointer, want string) Failure {
 	return Failure{Code: Wrapper, Message: fmt.Sprintf("what is at %s %s is not %s", flag, pointer, want)}
 }
 
-// valueAt returns the bytes, as held, of the value that a JSON pointer names in
-// valid JSON text. It returns nil if there is none.
-func valueAt(text []byte, pointer string) jsontext.Value {
-	d := jsontext.NewDecoder(bytes.NewBuffer(text))
-	for step := range jsontext.Pointer(pointer).Tokens() {
-		if !descend(d, step) {
-			return nil
-		}
-	}
-	value, err := d.ReadValue()
-	if err != nil {
-		return nil
-	}
-	end := int(d.InputOffset())
-	return text[end-len(value) : end : end]
-}
-
-// descend moves d to the member or element called step of its next value.
-func descend(d *jsontext.Decoder, step string) bool {
-	open, err := d.ReadToken()
-	inObject := err == nil && open.Kind() == '{'
-	if err != nil || !inObject && open.Kind() != '[' {
-		return false
-	}
-	for i := 0; d.PeekKind() != '}' && d.PeekKind() != ']'; i++ {
-		key := strconv.Itoa(i)
-		if inObject {
-			name, err := d.ReadToken()
-			if err != nil {
-				return false
-			}
-			key = name.String()
-		}
-		if key == step {
-			return true
-		}
-		if d.SkipValue() != nil {
-			return false
-		}
-	}
-	return false
-}
-
-// MCPFlags returns the flags that read data as one of beam_mcp's answers over
-// MCP, or "" if it is none.
-func MCPFlags(data []byte) string {
+// mcpPointers returns where one of beam_mcp's answers over MCP has its record and,
+// if it is a tool's, its hash. For other data, both are "".
+func mcpPointers(data []byte) (recordAt, hashAt string) {
 	text, _, _ := files.Text(data)
-	isText := func(pointer string) bool { return valueAt(text, pointer).Kind() == '"' }
+	if len(text) == 0 {
+		return "", ""
+	}
+	isText := func(pointer string) bool { return jsontree.At(text, pointer).Kind() == '"' }
 	for _, result := range []string{"/result", ""} { // a client may have kept the result alone
 		if tool := result + "/structuredContent/"; isText(tool + "bytes") {
-			digests := []string{"sha256", "sha384", "sha512"}
-			if i := slices.IndexFunc(digests, func(digest string) bool { return isText(tool + digest) }); i >= 0 {
-				return "--record-at " + tool + "bytes --hash-at " + tool + digests[i]
+			for _, digest := range []string{"sha256", "sha384", "sha512"} {
+				if isText(tool + digest) {
+					return tool + "bytes", tool + digest
+				}
 			}
-			return "--record-at " + tool + "bytes"
+			return tool + "bytes", ""
 		}
 		if resource := result + "/contents/0/text"; isText(resource) {
-			return "--record-at " + resource
+			return resource, ""
 		}
 	}
-	return ""
+	return "", ""
 }
