@@ -40,7 +40,7 @@ var Embedded = sync.OnceValues(func() (*Corpus, error) {
 	generated := generate.Cases(cases)
 	place(generated)
 	for i, c := range generated {
-		generated[i].Digest = locked(Newest)[c.Name] // so that no recipe is expanded
+		generated[i].Digest = cmp.Or(locked(Newest)[c.Name], "unlocked") // so that no recipe is expanded
 	}
 	slices.SortFunc(generated, runOrder)
 	return &Corpus{Cases: append(cases, generated...), Embedded: true}, err
