@@ -115,6 +115,7 @@ func TestUpdate(t *testing.T) {
 		{"a glob gives way to its cases", "", header + "*  # all", "# all\n" + a + "\n" + b + "\n"},
 		{"unless it says how they fail", "", header + "*bad wrong bytes", "*bad wrong bytes\n"},
 		{"what was filtered out is kept", "b/*", header + "*bad", a + "\nb/bad\n"},
+		{"but not what is unclaimed too", "unclaimed/*", header + "*bad", a + "\n" + b + "\n"},
 		{"with its own line, if it has one", "b/*", header + "*bad\nb/bad hangs", a + "\nb/bad hangs\n"},
 		{"a case gets one line", "", header + "a/bad\na/bad # again\n*bad", a + "\n# again\n" + b + "\n"},
 	} {

@@ -68,7 +68,9 @@ func (s *Session) namable() map[string]outcome {
 		outcomes[c.Name] = outcome{skip: result.NotClaimed}
 	}
 	for _, c := range s.offered {
-		outcomes[c.Name] = filteredOut
+		if len(s.claims().Lacks(c.Needs)) == 0 {
+			outcomes[c.Name] = filteredOut
+		}
 	}
 	maps.Copy(outcomes, s.outcomes)
 	return outcomes
