@@ -25,75 +25,95 @@ type standing struct {
 	enclosed bool // it is in a container that has one
 }
 
-// classify returns the role of a file that is no sidecar or signature.
-func (w *walker) classify(path, name string, st standing) (role Role, reason string) {
-	// notRecords is the outcome for what is plainly something else.
-	notRecords := func(reason string) (Role, string) {
-		if st.vouched {
-			return Attachment, ""
-		}
-		return PassedOver, reason
+// wanted reports whether somebody has said that the file matters.
+func (st standing) wanted() bool { return st.named || st.vouched || st.enclosed }
+
+// notRecords is the outcome for a file that is plainly something else.
+func (st standing) notRecords() (Role, string) {
+	if st.vouched {
+		return Attachment, ""
 	}
-	weights := strings.HasSuffix(strings.ToLower(WithoutGzip(name)), ".sidecar.json")
-	if isRecord(name) && !weights && !(st.vouched && isDocumentName(name)) {
+	return PassedOver, notByName
+}
+
+// classify returns the role of a file that is no sidecar or signature, and
+// for some roles the reason.
+func (w *walker) classify(path, name string, st standing) (Role, string) {
+	switch {
+	case isRecord(name) && !hasWeightsName(name) && !(st.vouched && isDocumentName(name)):
 		return Records, ""
-	}
-	if hasExt(name, otherCompressors...) && isRecord(withoutExt(name)) {
+	case hasExt(name, otherCompressors...) && isRecord(withoutExt(name)):
 		return Foreign, foreignName(name).Error()
 	}
-	wanted := st.named || st.vouched || st.enclosed
 	s, err := w.FS.Open(path)
-	switch {
-	case err == nil:
-		defer s.Close()
-	case wanted || isRecord(name) || err != ErrOutput && IsLog(name):
-		return Records, "" // whoever opens it next reports the error
-	default:
+	if err != nil {
+		if st.wanted() || isRecord(name) || IsLog(name) && err != ErrOutput {
+			return Records, "" // whoever opens it next reports the error
+		}
 		return PassedOver, notByName
 	}
+	defer s.Close()
+	if isRecord(name) {
+		return classifyJSON(s, name, st)
+	}
+	return w.classifyOther(s, name, st)
+}
 
+func hasWeightsName(name string) bool {
+	return strings.HasSuffix(strings.ToLower(WithoutGzip(name)), ".sidecar.json")
+}
+
+// classifyJSON decides on the few .json files that need be no records: weight
+// sidecars, and documents such as manifest.json.
+func classifyJSON(s *Stored, name string, st standing) (Role, string) {
+	members := objectMembers(s)
+	slices.Sort(members)
+	switch {
+	case hasWeightsName(name) && slices.Equal(members, []string{"schema_version", "weights"}):
+		role, _ := st.notRecords()
+		return role, weightSidecar
+	case hasWeightsName(name) || members == nil || mentionsRecord(s):
+		return Records, ""
+	}
+	return st.notRecords()
+}
+
+// classifyOther decides on a file that does not have a record's name.
+func (w *walker) classifyOther(s *Stored, name string, st standing) (Role, string) {
 	head := s.contentHead(sniffed)
 	text := sniffedText(head)
-	switch {
-	case weights && isWeightSidecar(s):
-		if st.vouched {
-			return Attachment, weightSidecar
-		}
-		return PassedOver, weightSidecar
-	case isRecord(name) && (weights || mentionsRecord(s) || objectMembers(s) == nil):
-		return Records, ""
-	case isDocumentName(name) && !StartsRecord(text):
-		return notRecords(notByName)
-	case HasContainerName(name) || isZip(s.Head(4)) || isTar(head):
-		if wanted || isRecord(withoutExt(name)) { // some loggers zip each rotation
-			return Container, ""
-		}
-		return PassedOver, "a zip or tar file: name it as a path to check what it holds"
-	}
-
+	inWrappers := w.Wrapped && hasMemberName(text)
+	holdsRecords := inWrappers || slices.ContainsFunc(bytes.Split(text, []byte("\n")), StartsRecord)
 	foreign := foreignName(name)
-	if foreign == nil && !StartsRecord(text) {
+	if foreign == nil && !StartsRecord(text) && !inWrappers {
 		foreign = ForeignForm(head)
 	}
 	if foreign == nil && s.Gzip && (IsGzip(head) || isZip(head)) {
 		foreign = &FormError{"compressed twice", unpackIt}
 	}
-	holdsRecords := slices.ContainsFunc(bytes.Split(text, []byte("\n")), StartsRecord) || w.Wrapped && hasMemberName(text)
+	chosen := st.named && !st.globbed // the user meant this very file
+
 	switch {
-	case foreign != nil && (st.vouched || st.named && !st.globbed):
+	case isDocumentName(name) && !StartsRecord(text):
+		return st.notRecords()
+	case isContainer(s, name) && (st.wanted() || isRecord(withoutExt(name))): // some loggers zip each rotation
+		return Container, ""
+	case isContainer(s, name):
+		return PassedOver, "a zip or tar file: name it as a path to check what it holds"
+	case foreign != nil && (st.vouched || chosen):
 		return Foreign, foreign.Error()
 	case foreign != nil:
 		return PassedOver, foreign.Error()
-	case holdsRecords && (wanted || isLogName(name)):
+	case holdsRecords && (st.wanted() || isLogName(name)):
 		return Records, ""
 	case holdsRecords:
-		return PassedOver, "not a record by its name, although it starts as one: name it as a path to check it"
-	case st.named && !st.globbed && !(st.vouched && len(w.paths) > 1):
+		return PassedOver, notByName + ", although it starts as one: name it as a path to check it"
+	case chosen && (!st.vouched || len(w.paths) == 1):
 		return Records, ""
 	case (st.named || st.vouched) && mayBeRecord(s, name, text):
 		return Records, ""
 	}
-	return notRecords(notByName)
+	return st.notRecords()
 }
 
 const (
@@ -157,14 +177,6 @@ func hasMemberName(text []byte) bool {
 
 var memberNames = []string{"schema_version", "declared_and_observed", "changed_sign", "observed_but_undeclared"}
 
-// isWeightSidecar reports whether the content has exactly the members of
-// beam_mcp's NAME.sidecar.json.
-func isWeightSidecar(s *Stored) bool {
-	names := objectMembers(s)
-	slices.Sort(names)
-	return slices.Equal(names, []string{"schema_version", "weights"})
-}
-
 // objectMembers returns the first few names of the JSON object that is all of
 // the content, or nothing if it is no such thing.
 func objectMembers(s *Stored) (names []string) {
@@ -207,5 +219,9 @@ func (fsys *FS) isContainer(path string) bool {
 		return HasContainerName(path) && fsys.IsFile(path)
 	}
 	defer s.Close()
-	return HasContainerName(path) || isZip(s.Head(4)) || isTar(s.contentHead(tarBlock))
+	return isContainer(s, path)
+}
+
+func isContainer(s *Stored, name string) bool {
+	return HasContainerName(name) || isZip(s.Head(4)) || isTar(s.contentHead(tarBlock))
 }

@@ -89,7 +89,8 @@ func isLogName(name string) bool {
 // isDocumentName knows the files that people put beside records.
 func isDocumentName(name string) bool {
 	stem := strings.ToLower(withoutExt(name))
-	return slices.Contains([]string{"readme", "license", "licence", "notice", "copying", "changelog", "manifest", "metadata"}, stem) ||
+	usual := slices.Contains([]string{"readme", "license", "licence", "notice", "copying", "changelog", "manifest", "metadata"}, stem)
+	return usual && hasExt(name, "", ".txt", ".json") ||
 		hasExt(name, ".md", ".rst", ".html", ".htm", ".pdf", ".rtf", ".docx", ".xlsx", ".pptx", ".odt", ".ods",
 			".png", ".jpg", ".jpeg", ".svg", ".pem", ".sh", ".ps1", ".py", ".gitkeep", ".keep")
 }

@@ -55,6 +55,7 @@ type Options struct {
 	Sidecars   bool     // whether to look for them
 	Signatures bool     // whether they will be checked
 	Wrapped    bool     // whether records lie within other JSON
+	FormOnly   bool     // sidecars only show which files are records
 	FlagFiles  []string // they are not records for lying in a folder
 }
 
@@ -193,7 +194,7 @@ func (w *walker) markHasRecords(dir string) {
 // its record, so that a shell's * does what the folder would.
 func (w *walker) file(path string) {
 	f := w.parent(path)
-	if f.err != nil && (w.Sidecars || w.Signatures) {
+	if f.err != nil && (w.Sidecars || w.Signatures) && !w.FormOnly {
 		w.send(File{Path: f.path, Role: Unreadable, Reason: "cannot look for sidecars and signatures", Err: f.err})
 		f.err = nil // once is enough
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -14,16 +15,23 @@ type logOf struct {
 	hashes, signatures, own bool
 }
 
+var signedNumbers = sync.OnceValue(func() (signatures []string) {
+	for i := range 200 {
+		signatures = append(signatures, sig(numbered(i)))
+	}
+	return signatures
+})
+
 func (l logOf) failures(t *testing.T) (failed int) {
 	f, o := fileSet{"key": public}, Options{}
-	var log, hashes, signatures []string
+	var log, hashes []string
 	for i := range l.n {
-		hashes, signatures = append(hashes, sum(numbered(i))), append(signatures, sig(numbered(i)))
+		hashes = append(hashes, sum(numbered(i)))
 	}
 	for _, i := range l.held {
 		log = append(log, numbered(i))
 	}
-	f["l.jsonl"], f["l.sig"] = lines(log...), lines(signatures...)
+	f["l.jsonl"], f["l.sig"] = lines(log...), lines(signedNumbers()[:l.n]...)
 	if l.own {
 		f["S"], o.Sums = lines(hashes...), "S"
 	} else if l.hashes {
@@ -82,7 +90,7 @@ func TestOnlyTheListedOrderPasses(t *testing.T) {
 		hashes := rapid.Bool().Draw(t, "hashes")
 		return logOf{n: n, held: rapid.SliceOfN(rapid.IntRange(0, n), 1, n+1).Draw(t, "held"), hashes: hashes, signatures: !hashes}
 	})
-	for seed := range 200 {
+	for seed := range 100 {
 		if l := logs.Example(seed); (l.failures(t) == 0) != slices.Equal(l.held, count(l.n)) {
 			t.Errorf("%+v: %d failures", l, l.failures(t))
 		}

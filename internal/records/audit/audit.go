@@ -3,6 +3,13 @@
 //
 // Every piece of evidence must be accounted for. Each hash and signature that
 // is found has to hold, and one that has no record is a failure too.
+//
+// Package archive walks the paths and yields files. For each, evidence.go gathers
+// the hashes and signatures, and checks those that cover the file as a whole.
+// file.go and lines.go then cut it into records, pairing.go and align.go give
+// each line its own hash and signature, and judge.go gives the verdict. Files
+// that hold no record are checked in whole.go. The work runs in parallel, and
+// queue.go keeps its results in order and its memory within a budget.
 package audit
 
 import (
@@ -210,10 +217,12 @@ func (a *Audit) Includes(file fs.FileInfo) bool {
 // means that the audit was broken off; a record that fails is not one.
 func (a *Audit) Run(ctx context.Context, report func(*Result) error) (*Summary, error) {
 	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 	s := &Summary{Types: map[Type]Tally{}, Codes: map[string]int{}, Signers: map[*Key]int{}, options: &a.Options, unchecked: a.sumsUnchecked}
 	r := &run{Audit: a, queue: newQueue(ctx, a.Jobs), stop: stop}
-	go r.produce(s)
+	var walking sync.WaitGroup
+	walking.Go(func() { r.produce(s) })
+	defer walking.Wait() // so that Close does not take the files from under the walk
+	defer stop(nil)
 	for result := range r.queue.results {
 		if result.attachment != nil {
 			s.addAttachment(result.attachment)
@@ -257,7 +266,7 @@ func (r *run) produce(s *Summary) {
 	}
 	allRead := true
 	for file := range archive.Walk(r.Paths, archive.Options{
-		FS: r.fsys, Sums: r.list, FlagFiles: r.Files(), Wrapped: r.RecordAt != "",
+		FS: r.fsys, Sums: r.list, FlagFiles: r.Files(), Wrapped: r.RecordAt != "", FormOnly: r.FormOnly,
 		Sidecars: r.Hash == "" && r.Sums == "", Signatures: len(r.Signers) > 0,
 	}) {
 		failure := func(f Failure) { r.queue.addResult(&Result{Path: file.Path, Failure: f, Source: firstSource(&file)}) }

@@ -82,7 +82,7 @@ func (r *run) judgeFile(results []*Result, f *archive.File, own *record, s *arch
 	if s != nil {
 		defer s.Close()
 	}
-	if err = cmp.Or(err, r.afford(size, size)); err != nil {
+	if err := cmp.Or(err, r.afford(size, size)); err != nil {
 		return append(results, r.unread(f, err))
 	}
 	e := r.gather(f, s)

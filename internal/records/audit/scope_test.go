@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"strings"
 	"testing"
+
+	"github.com/conform/conform/internal/files"
 )
 
 func TestTheResultSaysWhatWasCovered(t *testing.T) {
@@ -63,6 +65,7 @@ func TestFalsePasses(t *testing.T) {
 		{"a rotation that was emptied", fileSet{"r.jsonl.1": ""}, Options{NoHash: true}, are("r.jsonl.1 json: empty")},
 		{"a rotation that was zipped", fileSet{"r.jsonl.1.zip": zipOf(member{name: "r.jsonl.1", content: lines(r1)})}, Options{}, are("r.jsonl.1.zip/r.jsonl.1:1 no_hash")},
 		{"a rotation of one line", fileSet{"r.log.1": lines(r1)}, Options{}, are("r.log.1:1 no_hash")},
+		{"a container under a document's name", fileSet{"README.zip": zipOf(member{name: "r.json"}), "README.zip.sha256": sum(zipOf(member{name: "r.json"}))}, Options{}, are("README.zip/r.json json")},
 		{"a rotation in another compression", fileSet{"r.jsonl.1.zst": "x"}, Options{}, are("r.jsonl.1.zst unreadable: unpack")},
 	}
 	for _, name := range strings.Fields(`r.jsonl.1 r.JSONL.12.gz r.ndjson-20260914 r.jsonl-20260914-1789344000.gz r.jsonl.2026-09-14_13 r.jsonl20260914
@@ -180,4 +183,16 @@ func TestOTPIsNamedOnlyForItsOwnFaults(t *testing.T) {
 			t.Errorf("%+q: got %+v, %v", text, results[0].Failure, err)
 		}
 	}
+}
+
+func TestWhatDoesNotFitTheMemoryIsALimit(t *testing.T) {
+	before := files.Memory
+	defer func() { files.Memory = before }()
+	files.Memory = files.MemoryLimit{Bytes: 1 << 20, Source: "a test"}
+	large := padded(1 << 20)
+	check(t, []scenario{
+		{"records", fileSet{"a.json.gz": zip(large), "l.jsonl": lines(r1, large)}, Options{NoHash: true}, are("a.json.gz limit: --max-memory", "l.jsonl:1 ok", "l.jsonl limit")},
+		{"a signed file", fileSet{"key": public, "a.pdf": "%" + large, "a.pdf.sig": sig("%" + large)}, keyed, are("a.pdf limit")},
+		{"a sidecar", fileSet{"r.json": r1, "r.sha256": strings.Repeat(lines(sum(r1)), 10_000)}, Options{}, are("r.json limit")},
+	})
 }
