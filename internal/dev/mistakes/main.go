@@ -3,8 +3,8 @@
 //
 //	go run ./internal/dev/mistakes [-v] [-whole] [-dir FOLDER] [-save FOLDER] [GLOB...]
 //
-// To save time, a bug meets only the stored cases and the generated ones that
-// its patch names, of the operations that it can touch. With -whole it meets all.
+// To save time, a bug meets only the cases of the operations that it can touch,
+// and of the generated ones only those that its patch names. With -whole it meets all of those.
 // It fails unless every bug is caught and nine in ten are named rightly.
 package main
 
@@ -36,7 +36,7 @@ import (
 
 var (
 	verbose = flag.Bool("v", false, "print each bug's diagnosis")
-	whole   = flag.Bool("whole", false, "put the whole suite to each bug")
+	whole   = flag.Bool("whole", false, "put every generated case to each bug")
 	folder  = flag.String("dir", filepath.Join("examples", "mistakes"), "the `FOLDER` that holds python/*.patch and javascript/*.patch")
 	save    = flag.String("save", "", "write each bug's report into `FOLDER`")
 	jobs    = flag.Int("jobs", runtime.GOMAXPROCS(0), "measure `N` bugs at once")
@@ -78,7 +78,9 @@ func main() {
 	for i, m := range mistakes {
 		group.Go(func() (err error) {
 			defer bar.Step()
-			outcomes[i], err = measure(m)
+			if outcomes[i], err = measure(m); err == nil && *verbose {
+				fmt.Printf("== %s %v\n%s", m.name, m.rules, report.Causes(outcomes[i].full.Causes))
+			}
 			return err
 		})
 	}
@@ -113,12 +115,10 @@ func measure(m mistake) (o outcome, err error) {
 		return o, err
 	}
 	// The command to rerun some cases is here just their list.
-	config := runner.Config{Corpus: all, Target: target.Command(command), Timeout: time.Minute, Jobs: 1, Rerun: strings.Clone}
-	if !*whole {
-		config.Corpus = &corpus.Corpus{Cases: slices.DeleteFunc(slices.Clone(all.Cases), func(c suite.Case) bool {
-			return c.Generated() && !slices.ContainsFunc(m.run, c.Matches) || m.onlyOp() != "" && !slices.Contains(c.Needs.Ops, m.onlyOp())
-		})}
-	}
+	config := runner.Config{Target: target.Command(command), Timeout: time.Minute, Jobs: 1, Rerun: strings.Clone}
+	config.Corpus = &corpus.Corpus{Cases: slices.DeleteFunc(slices.Clone(all.Cases), func(c suite.Case) bool {
+		return c.Generated() && !*whole && !slices.ContainsFunc(m.run, c.Matches) || m.onlyOp() != "" && !slices.Contains(c.Needs.Ops, m.onlyOp())
+	})}
 	run := func(config runner.Config) (r *result.Report) {
 		if err == nil {
 			r, err = runner.Run(context.Background(), config)
@@ -195,9 +195,6 @@ func tally(outcomes []outcome) bool {
 		if o.narrow != nil {
 			narrowCaught.count(o.narrow.Verdict == result.Failing, o.name+": NOT CAUGHT through diff at version 3")
 			narrowNamed.count(o.isNamed(o.narrow.Causes), "")
-		}
-		if *verbose {
-			fmt.Printf("== %s %v\n%s", o.name, o.rules, report.Causes(causes))
 		}
 	}
 	fmt.Printf("caught: %v\nnamed with a right rule first: %v (pairs, both first: %v)\nsingle bugs given exactly one cause: %v\n", caught, named, pairs, single)

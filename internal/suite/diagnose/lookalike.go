@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -76,11 +77,12 @@ func likeness(a, b string) string {
 // findPair looks in the smallest failing request for two strings that the bug needs both of.
 func (in *investigation) findPair(c *cause, client Client, smallest shrink.Trial) {
 	texts := chosenStrings(smallest.Request)
-	if len(texts) > fewThings {
+	// Any two strings that are out of order would pass the test below.
+	if len(texts) > fewThings || c.length > 0 {
 		return
 	}
-	// Shrinking has made a single letter of every string whose content does not matter.
-	particular := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return len(s) == 1 })
+	// Shrinking has made a letter or two of every string whose content does not matter.
+	particular := slices.DeleteFunc(slices.Clone(texts), func(s string) bool { return utf8.RuneCountInString(s) <= 2 })
 	for i, a := range texts {
 		for _, b := range texts[:i] {
 			alike := likeness(a, b)
