@@ -29,23 +29,28 @@ func (s *scanner) string() text {
 
 // literalRun reads characters that stand for themselves.
 func (s *scanner) literalRun() {
-	data, start, end := s.data, s.pos, s.pos
-	ascii := true
+	start := s.pos
+	s.literalASCIIRun()
+	if s.at() < utf8.RuneSelf {
+		return // ASCII is in NFC
+	}
 	for {
-		for end < len(data) && literalASCII[data[end]] {
-			end++
-		}
-		_, size := utf8.DecodeRune(data[end:])
+		_, size := utf8.DecodeRune(s.data[s.pos:])
 		if size <= 1 { // the end, a byte that is ill-formed, or one that literalASCII lacks
 			break
 		}
-		ascii = false
-		end += size
+		s.pos += size
+		s.literalASCIIRun()
+	}
+	s.requireNFC(start)
+}
+
+func (s *scanner) literalASCIIRun() {
+	data, end := s.data, s.pos
+	for end < len(data) && literalASCII[data[end]] {
+		end++
 	}
 	s.pos = end
-	if !ascii {
-		s.requireNFC(start)
-	}
 }
 
 // literalASCII holds the bytes that are a character and need no escape in JSON.

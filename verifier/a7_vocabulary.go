@@ -13,14 +13,15 @@ func (s *scanner) word(what string, vocabulary []string) uint8 {
 	if !s.expect('"', what) {
 		return 0
 	}
-	offset := s.pos
-	word := s.string()
+	// A word has one canonical spelling, so any other bytes are a fault: of A7, unless of A1 or A5.
+	offset, rest := s.pos, s.data[s.pos+1:]
 	for i, known := range vocabulary {
-		if string(word) == known {
+		if n := len(known); n < len(rest) && rest[n] == '"' && string(rest[:n]) == known {
+			s.pos += n + len(`""`)
 			return uint8(i)
 		}
 	}
-	if !s.failed(ruleVocabulary) {
+	if word := s.string(); !s.failed(ruleVocabulary) {
 		s.note(ruleVocabulary, offset, fmt.Sprintf("%s is %s, not %s", what, word.quote(), either(vocabulary)))
 	}
 	return 0

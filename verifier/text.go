@@ -106,9 +106,12 @@ func utf16Rank(r rune) rune {
 // -1 for the end of a string.
 func firstDifference(a, b text) (x, y rune) {
 	for {
-		same := 0
-		for same < len(a) && same < len(b) && a[same] == b[same] && a[same] != '\\' {
-			same++
+		same := min(len(a), len(b))
+		for i, c := range a[:same] {
+			if c != b[i] || c == '\\' {
+				same = i
+				break
+			}
 		}
 		for 0 < same && same < len(a) && !utf8.RuneStart(a[same]) {
 			same--
