@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -26,10 +25,7 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
   conform serve --http :8080`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// Garbage would otherwise double what a dense request needs. The floor keeps
-			// small requests from paying for that with a collection every few of them.
-			debug.SetGCPercent(30)
-			defer runtime.KeepAlive(make([]byte, 32<<20))
+			debug.SetGCPercent(30) // garbage would otherwise double what a dense request needs
 			if address == "" {
 				return adapter.ServeLines(os.Stdin, os.Stdout)
 			}

@@ -54,7 +54,9 @@ func appendValue(b []byte, v any, lastLiteral rune) []byte {
 func appendString(b []byte, s string, lastLiteral rune) []byte {
 	b = append(slices.Grow(b, len(s)+2), '"')
 	for _, r := range s {
-		if r >= ' ' && r <= lastLiteral && r != '"' && r != '\\' {
+		if r >= ' ' && r <= '~' && r != '"' && r != '\\' {
+			b = append(b, byte(r))
+		} else if r > '~' && r <= lastLiteral {
 			b = utf8.AppendRune(b, r)
 		} else if i := strings.IndexRune("\"\\\b\t\n\f\r", r); i >= 0 {
 			b = append(b, '\\', `"\btnfr`[i])

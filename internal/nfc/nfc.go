@@ -40,6 +40,11 @@ func String(s string) string {
 	out.Grow(len(s))
 	var held []char
 	for i, r := range s {
+		if r < utf8.RuneSelf && len(held) == 1 { // ASCII composes with nothing before it
+			out.WriteRune(held[0].r)
+			held[0] = char{r: r}
+			continue
+		}
 		held = appendDecomposed(held, r, s[i:])
 		if held[len(held)-1].class == 0 {
 			reorder(held)
@@ -96,7 +101,9 @@ func reorder(chars []char) {
 		for end < len(chars) && chars[end].class != 0 {
 			end++
 		}
-		slices.SortStableFunc(chars[start:end], func(a, b char) int { return cmp.Compare(a.class, b.class) })
+		if end-start > 1 {
+			slices.SortStableFunc(chars[start:end], func(a, b char) int { return cmp.Compare(a.class, b.class) })
+		}
 		start = end
 	}
 }

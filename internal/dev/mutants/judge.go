@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -18,9 +19,11 @@ import (
 
 	"github.com/conform/conform/internal/dev/mutants/mutant"
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -101,7 +104,16 @@ func serveVerdicts(dir string) error {
 func (j *judge) answer(request []byte) []byte {
 	mutant.Active, mutant.Steps = j.active, 0
 	defer func() { mutant.Active = 0 }()
-	return adapter.Answer(request)
+	answer := adapter.Answer(request)
+	// The adapter hands the reference text where it can, and a Go caller hands it values. Both must be right.
+	v, _ := jsontree.Parse(request)
+	if r, _ := v.(jsontree.Object); r.Get("value") != nil || r.Get("schema_version") != nil {
+		decoded, err := adapter.Solve(r)
+		if other := protocol.Message(r.Get("id"), decoded.Tree(r.Text("op"))); err != nil || !bytes.Equal(other, answer) {
+			return protocol.Message(r.Get("id"), jsontree.Obj("bytes", "the two ways disagree"))
+		}
+	}
+	return answer
 }
 
 // trace runs the cases without a mutant. It returns, for each function, those
