@@ -15,34 +15,38 @@ import (
 // BenchmarkVerifyContainer verifies small records with sidecars in a folder, a
 // zip and a tar.gz. The time for each record should not grow with their number.
 func BenchmarkVerifyContainer(b *testing.B) {
+	for _, n := range []int{3_000, 30_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) { verifyContainers(b, n) })
+	}
+}
+
+func verifyContainers(b *testing.B, n int) {
 	model, err := os.ReadFile(filepath.Join(testenv.Root(b), "examples/archive/records/2026-06-01.json"))
 	if err != nil {
 		b.Fatal(err)
 	}
 	hash := fmt.Sprintf("%x", sha256.Sum256(model))
-	for _, n := range []int{3_000, 30_000} {
-		w := newWorkplace(b)
-		var zipped bytes.Buffer
-		z := zip.NewWriter(&zipped)
-		for i := range n {
-			name := fmt.Sprintf("files/%06d.json", i)
-			for _, file := range [][2]string{{name, string(model)}, {name + ".sha256", hash}} {
-				w.write(b, file[0], []byte(file[1]))
-				member, _ := z.Create(file[0]) // a bytes.Buffer does not fail
-				member.Write([]byte(file[1]))
+	w := newWorkplace(b)
+	var zipped bytes.Buffer
+	z := zip.NewWriter(&zipped)
+	for i := range n {
+		name := fmt.Sprintf("files/%06d.json", i)
+		for _, file := range [][2]string{{name, string(model)}, {name + ".sha256", hash}} {
+			w.write(b, file[0], []byte(file[1]))
+			member, _ := z.Create(file[0]) // a bytes.Buffer does not fail
+			member.Write([]byte(file[1]))
+		}
+	}
+	z.Close()
+	w.write(b, "files.zip", zipped.Bytes())
+	w.meter(b, 0, "tar -czf files.tar.gz files")
+	for _, path := range []string{"files", "files.zip", "files.tar.gz"} {
+		b.Run(path, func(b *testing.B) {
+			var total usage
+			for b.Loop() {
+				total.add(w.meter(b, 0, "exec ./conform verify "+path))
 			}
-		}
-		z.Close()
-		w.write(b, "files.zip", zipped.Bytes())
-		w.meter(b, 0, "tar -czf files.tar.gz files")
-		for _, path := range []string{"files", "files.zip", "files.tar.gz"} {
-			b.Run(fmt.Sprintf("%s/%d", path, n), func(b *testing.B) {
-				var total usage
-				for b.Loop() {
-					total.add(w.meter(b, 0, "exec ./conform verify "+path))
-				}
-				total.report(b)
-			})
-		}
+			total.report(b)
+		})
 	}
 }

@@ -184,6 +184,7 @@ func TestWrappers(t *testing.T) {
 		one("nothing there", `{"a/b":[0]}`, at, "wrapper: nothing at --record-at"),
 		one("a number there", `{"a/b":[0,1]}`, at, "wrapper: not a string or an object"),
 		one("two records under one name", `{"a/b":[0,`+r2+`],`+w1[1:], at, "json: wrapper"),
+		one("two wrappers in one file", lines(w1, w2), at, "json: more text follows"),
 		one("a signature", w1, signed, "ok"),
 		one("another's signature", asText(r1, "", sig(r2)), signed, "signature: /sig"),
 		one("no signature there", `{"a/b":[0,`+r1+`]}`, signed, "signature: nothing at"),

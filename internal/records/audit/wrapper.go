@@ -1,7 +1,11 @@
 package audit
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,11 +24,7 @@ func (a *Audit) unwrap(rec *record) {
 	}
 	rec.wrapper = rec.data
 	text, _, err := files.Text(rec.wrapper)
-	if err != nil || !jsontext.Value(text).IsValid() {
-		// A repeated name counts too, since readers differ on which value they take.
-		if err == nil {
-			_, err = jsontree.Parse(text)
-		}
+	if err := cmp.Or(err, checkJSON(text)); err != nil {
 		rec.unwrapped = Failure{Code: notJSON, Rule: "A1", Message: fmt.Sprintf("the wrapper is not JSON: %v", err)}
 		return
 	}
@@ -53,6 +53,21 @@ func (a *Audit) unwrap(rec *record) {
 	if len(a.HashAt) > 0 && len(rec.embedded) == 0 && !a.NoHash {
 		rec.fail(Failure{Code: NoHash, Message: "the wrapper has no hash at --hash-at " + strings.Join(a.HashAt, " or ")})
 	}
+}
+
+// checkJSON refuses a repeated name too, since readers differ on which value they take.
+func checkJSON(text []byte) error {
+	d := jsontext.NewDecoder(bytes.NewBuffer(text))
+	err := d.SkipValue()
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("at byte %d: %w", syntax.ByteOffset, syntax.Err)
+	} else if err != nil {
+		return errors.New("it is empty")
+	}
+	if _, err := d.ReadToken(); err != io.EOF {
+		return errors.New("more text follows it (if this is JSON Lines, name it .jsonl)")
+	}
+	return nil
 }
 
 func (rec *record) embedHash(value jsontext.Value, pointer string) {
