@@ -36,9 +36,9 @@ type Case struct {
 	// Sequence is set if the case tests what a process remembers from one probe
 	// to the next. A target that starts anew for each request has no need of it.
 	Sequence bool
-	// Family is shared by generated cases that differ only in their graph version.
-	// To save time, Run asks all the probes only at one of the versions that the
-	// target claims, and a sample at the others. RunWhole always asks all.
+	// Family is shared by generated cases that ask much the same of other versions
+	// or operations. To save time, Run asks only a sample of what the target's
+	// claims let another of the family ask. RunWhole always asks all.
 	Family   string
 	RunWhole func(context.Context, Asker) Verdict // nil without a Family
 }

@@ -24,17 +24,17 @@ var boundaries = []topic{
 }
 
 // Boundaries returns, in ascending order, each power of two within a range with
-// its two neighbours, and the powers of ten. From 128 KiB to 512 KiB it leaves
-// the neighbours out: those of 1 MiB are neighbours of their multiples too.
+// its two neighbours, and 100, 1,000 and 10,000. Between 64 KiB and 1 MiB it has
+// only 128 KiB: the neighbours of 1 MiB are next to a multiple of each size there.
 func Boundaries(least, most int) (sizes []int) {
 	for power, round := 16, 100; power <= most; power *= 2 {
-		if round < power {
+		if round < power && round <= 10_000 {
 			sizes, round = append(sizes, round), round*10
 		}
-		if power > 1<<16 && power < 1<<20 {
-			sizes = append(sizes, power)
-		} else {
+		if power <= 1<<16 || power == 1<<20 {
 			sizes = append(sizes, power-1, power, power+1)
+		} else if power == 1<<17 {
+			sizes = append(sizes, power)
 		}
 	}
 	for sizes[0] < least {
@@ -58,7 +58,7 @@ func exactOutputs(p prober) {
 		if p.op == protocol.EncodeValue {
 			p, least = p.on("V2"), 15
 		} else if p.algorithm != "" {
-			most = 1 << 17
+			most = 1 << 13
 		}
 		ask := func(size int) {
 			p.upTo(size+leastRecord).ask(fmt.Sprintf("exactly %d bytes", size), func() request {
@@ -73,6 +73,11 @@ func exactOutputs(p prober) {
 		}
 		for _, size := range Boundaries(least, most) {
 			ask(size)
+		}
+		if p.algorithm != "" {
+			ask(1 << 17)
+		} else {
+			farSeams(p)
 		}
 	}
 }
@@ -95,7 +100,7 @@ func exactHeld(p prober) {
 
 func exactBodies(p prober) {
 	for _, size := range Boundaries(31, 1<<20) {
-		if size > 1<<17 && size != 1<<20 {
+		if size > 1<<13 && size&(size-1) != 0 {
 			continue
 		}
 		p.on("B1").expecting(differ).upTo(2*size+200).ask(fmt.Sprintf("bodies of exactly %d bytes that differ at their end", size), func() request {
@@ -113,9 +118,9 @@ func stringsOf(size int) []string {
 }
 
 func exactStrings(p prober) {
-	for _, size := range Boundaries(15, 1<<16) {
+	for _, size := range append(Boundaries(15, 1<<13), 1<<15, 1<<16-1, 1<<16) {
 		label := fmt.Sprintf("strings of exactly %d bytes or units", size)
-		if size < 2000 {
+		if size < 300 {
 			p.askTexts("V2", label, 4*size+600, func() []string { return stringsOf(size) })
 		} else {
 			p.carrying("V2").upTo(2*size+leastRecord).ask(label, func() request { return p.carry(obj(filler(size), stringsOf(size)[2])) })
@@ -124,7 +129,7 @@ func exactStrings(p prober) {
 }
 
 func exactStringsCompared(p prober) {
-	for _, size := range Boundaries(15, 1<<16) {
+	for _, size := range append(Boundaries(15, 1<<12), 1<<16) {
 		p.on("B2").expecting(differ).upTo(4*size+200).ask(fmt.Sprintf("strings of exactly %d bytes, one longer and one changed", size), func() request {
 			s := filler(size)
 			return p.compare(obj("a", s, "b", s), obj("a", s+"!", "b", s[:size-1]+"!"))
@@ -141,7 +146,7 @@ func exactRequests(p prober) {
 	case protocol.Compare:
 		p, build = p.on("B1").expecting(differ), func(pad string) request { return p.compare(obj("p", pad), obj("p", true)) }
 	}
-	for _, size := range []int{4096, 8192, 1 << 16} {
+	for _, size := range []int{4096, 1 << 16} {
 		for short := len(`"id":1,`) - 1; short <= len(`"id":99999,`+"\n"); short++ {
 			p.upTo(size+len("99999")).ask(fmt.Sprintf("a request of %d bytes without its id", size-short), func() request {
 				return padded(size-short, build, func(r request) int { return len(jsontree.ASCII(r)) })
@@ -174,7 +179,7 @@ func across(motif string, shift int, cuts ...int) string {
 	return filler(shift) + text.String()
 }
 
-// eachSeam yields texts with motifs across every cut up to 1 MiB, and the bytes that each takes in a request.
+// eachSeam yields texts with motifs across every cut up to 64 KiB, and the bytes that each takes in a request.
 func eachSeam(yield func(h Hazard, label string, size int, text func() string)) {
 	for _, m := range Motifs {
 		for shift := range max(2, utf8.RuneCountInString(m.Text)) {
@@ -183,7 +188,6 @@ func eachSeam(yield func(h Hazard, label string, size int, text func() string)) 
 			})
 		}
 	}
-	mixed := Hazard{"accents and emoji", "e\u0301\u0323\U0001f600", "V3"}
 	for _, far := range []struct {
 		motifs []Hazard
 		cuts   []int
@@ -191,10 +195,8 @@ func eachSeam(yield func(h Hazard, label string, size int, text func() string)) 
 	}{
 		{Motifs[:2], []int{4096, 8192}, 60_000},
 		{Motifs[2:5], []int{8192}, 60_000},
-		{Motifs[:2], []int{1 << 14, 1 << 15, 1 << 16}, 200_000},
-		{Motifs[2:4], []int{1 << 16}, 200_000},
-		{[]Hazard{mixed}, []int{100_000, 1 << 18}, 400_000},
-		{[]Hazard{mixed}, []int{1_000_000, 1 << 20}, 1_200_000},
+		{Motifs[:2], []int{1 << 14, 1 << 16}, 200_000},
+		{Motifs[2:3], []int{1 << 16}, 200_000},
 	} {
 		for _, m := range far.motifs {
 			for shift := range 2 {
@@ -206,14 +208,30 @@ func eachSeam(yield func(h Hazard, label string, size int, text func() string)) 
 
 func seams(p prober) {
 	eachSeam(func(h Hazard, label string, size int, text func() string) {
-		if size < 30_000 {
-			p.askTexts(h.Rule, label, size, func() []string { return []string{text()} })
-		} else {
-			p.carrying(h.Rule).upTo(size).ask(label, func() request { return p.carry(obj("a", text())) })
+		p.carrying(h.Rule).upTo(size).ask(label, func() request { return p.carry(obj("a", text())) })
+		if size < 15_000 && h.Rule == "V3" {
+			p.askIDs(h.Rule, label, size, func() []string { return []string{text()} })
 		}
 	})
+	// Encode_value has no digest, so the others are always asked these.
+	for shift := range 2 {
+		if p.op == protocol.EncodeValue {
+			break
+		}
+		p.on("H3", "V2").upTo(1<<17).ask(fmt.Sprint("emoji across 64 KiB, shifted by ", shift), func() request { return p.carry(obj("a", across("\U0001f600", shift, 1<<16))) })
+	}
 	for _, p := range p.algorithms()[1:] {
 		p.on("H3").upTo(1<<20).ask("emoji across 64 KiB", func() request { return p.carry(obj("a", across("\U0001f600", 1, 1<<16))) })
+	}
+}
+
+// farSeams is part of exactOutputs, whose case is the one for requests past 1 MiB.
+func farSeams(p prober) {
+	for shift := range 2 {
+		cuts := [][]int{{1 << 20}, {100_000, 1 << 20}}[shift]
+		p.carrying("V3").upTo(1<<21).ask(fmt.Sprintf("accents and emoji across %v, shifted by %d", cuts, shift), func() request {
+			return p.carry(obj("a", across("e\u0301\u0323\U0001f600", shift, cuts...)))
+		})
 	}
 }
 
@@ -239,7 +257,7 @@ func seamsHeld(p prober) {
 
 func seamsCompared(p prober) {
 	eachSeam(func(h Hazard, label string, size int, text func() string) {
-		if size < 1<<20 && h.Text != Motifs[3].Text && h.Text != Motifs[4].Text {
+		if h.Rule == "V5" { // compare normalizes nothing
 			p.on("B1").expecting(agree).upTo(size*5/2).ask(label+", spelled in two ways", func() request {
 				s := text()
 				return p.compare(obj("a", s), escaped(obj("a", s)))

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
@@ -25,14 +24,10 @@ type recipe struct {
 	sequence  bool
 	demands   demands
 	topic     func(emit func(probe))
+
+	cheapest   int // the number of the probe with the least bound on its size
+	leastBytes int
 }
-
-// mainVersion gets all the probes of a family if it is claimed: most records are of it.
-const mainVersion = 3
-
-// sampleStep is the distance between the probes of a sample. It is a prime, so
-// that it falls in step with no table.
-const sampleStep = 13
 
 func (r *recipe) asCase() suite.Case {
 	c := suite.Case{
@@ -47,23 +42,14 @@ func (r *recipe) asCase() suite.Case {
 		},
 	}
 	c.Content = func() []byte { return Content(c.Probes) }
-	c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict { return r.run(ctx, target, 1) }
+	c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict { return r.run(ctx, target, everyProbe) }
 	if r.family != "" {
 		c.RunWhole = c.Run
 		c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict {
-			return r.run(ctx, target, r.stepFor(target.Claims().Versions))
+			return r.run(ctx, target, r.sampleFor(target.Claims().Abilities))
 		}
 	}
 	return c
-}
-
-// stepFor returns 1 if the recipe's version is the one that gets all its family's probes.
-func (r *recipe) stepFor(claimed []int) int {
-	version := r.needs.Versions[0]
-	if version == mainVersion || !slices.Contains(claimed, mainVersion) && version == slices.Max(append([]int{version}, claimed...)) {
-		return 1
-	}
-	return sampleStep
 }
 
 // probes yields the probes with their numbers, from 1.
@@ -98,12 +84,12 @@ func (r *recipe) vector(number int, p probe) *suite.Vector {
 	return v
 }
 
-// run asks the first probe and every step'th after it, until one fails. A probe
+// run asks the probes of a sample, until one fails. A probe
 // that cannot be asked does not stop the others, but leaves the case skipped.
-func (r *recipe) run(ctx context.Context, target suite.Asker, step int) suite.Verdict {
+func (r *recipe) run(ctx context.Context, target suite.Asker, wanted sample) suite.Verdict {
 	var skipped suite.Verdict
 	for number, p := range r.probes {
-		if (number-1)%step != 0 {
+		if !wanted(number, p) {
 			continue
 		}
 		x, err := exchange(ctx, target, p.build())

@@ -34,7 +34,7 @@ func equalityTopic(kind, why string, groups []Group) topic {
 		for _, g := range groups {
 			p.askUnequal(g.Name, []Group{g}, 0)
 		}
-		p.upTo(1<<20).askUnequal("every group, in a crowd", groups, haystack)
+		p.upTo(1<<20).askUnequal("every group, in a crowd", groups, haystack-4*len(groups))
 		if p.op != protocol.EncodeValue {
 			eachPair(groups, func(label string, held, named string, crowd, turn int) {
 				p.admitting("G2").expecting("dangling_edge").ask(label, func() request {
@@ -73,7 +73,7 @@ func textsOf(groups []Group) (texts []string) {
 }
 
 // eachPair yields an id that a graph holds and one that its edge names: each
-// group's first text with each other, both ways round, and once among many nodes.
+// group's first text with each other, both ways round, and for many groups among many nodes too.
 func eachPair(groups []Group, yield func(label string, held, named string, crowd, turn int)) {
 	turn := 0
 	pair := func(g Group, held, named string, crowd int) {
@@ -85,7 +85,9 @@ func eachPair(groups []Group, yield func(label string, held, named string, crowd
 			pair(g, g.Texts[0], other, 1)
 		}
 		pair(g, g.Texts[1], g.Texts[0], 1)
-		pair(g, g.Texts[0], g.Texts[1], 260)
+		if len(g.Texts) == 2 || turn%2 == 0 {
+			pair(g, g.Texts[0], g.Texts[1], 260)
+		}
 	}
 }
 
@@ -104,7 +106,7 @@ func (p prober) askUnequal(label string, groups []Group, crowd int) {
 		return
 	}
 	wire := func(first, others class) request {
-		ids := listOf(max(1, crowd), name)
+		ids := listOf(max(1, crowd/3), name)
 		links := linksAmong(ids, crowd)
 		for _, g := range groups {
 			for i, text := range g.Texts {
@@ -211,7 +213,7 @@ func (p prober) askCrowded(firsts, others []any) {
 }
 
 func joins(p prober) {
-	for _, crowd := range []int{0, haystack} {
+	for _, crowd := range []int{0, 1000} {
 		p := p.upTo(crowd * 400)
 		p.carrying("V4").ask(fmt.Sprintf("objects whose keys join to the same text, after %d others", crowd), func() request {
 			objects := slices.Repeat([]any{obj("b", nil, "a", nil)}, crowd)

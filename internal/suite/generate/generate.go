@@ -67,7 +67,7 @@ func recipes(stored []suite.Case) (all []*recipe) {
 // recipes sorts a topic's probes for one subject into cases, by their demands.
 func (t topic) recipes(s subject) (all []*recipe) {
 	each := func(emit func(probe)) { t.probesFor(s.op)(prober{subject: s, emit: emit}) }
-	byDemands := map[demands]*recipe{}
+	byDemands, counts := map[demands]*recipe{}, map[*recipe]int{}
 	each(func(p probe) {
 		r := byDemands[p.demands]
 		if r == nil {
@@ -76,10 +76,13 @@ func (t topic) recipes(s subject) (all []*recipe) {
 				why:  t.why, needs: s.abilities(p.needs), part: s.part(), sequence: t.kind == stateKind,
 				demands: p.demands, topic: each,
 			}
-			if s.version != 0 && !t.everyVersion {
-				r.family = t.kind + "/" + s.op + "/" + t.name + p.suffix()
+			if (s.version != 0 || s.op == protocol.EncodeValue) && !t.everyVersion {
+				r.family = t.kind + "/" + t.name + p.suffix()
 			}
 			byDemands[p.demands], all = r, append(all, r)
+		}
+		if counts[r]++; r.cheapest == 0 || p.bytes < r.leastBytes {
+			r.cheapest, r.leastBytes = counts[r], p.bytes
 		}
 		for rule := range strings.FieldsSeq(p.rules) {
 			if !slices.Contains(r.rules, rule) {

@@ -179,20 +179,27 @@ func signPairs(row versions.Row) (pairs [classCount][][2]string) {
 	return pairs
 }
 
-// askTexts writes texts that differ in NFC in each place that holds text: as keys
-// and values, and as ids and endpoints. They take up to size bytes in a request.
+// askTexts writes texts that differ in NFC in each place that holds text. They take up to size bytes in a request.
 func (p prober) askTexts(rule, label string, size int, texts func() []string) {
-	p.carrying(rule).upTo(2*size+500).ask(label+", as keys and values", func() request {
+	p.askKeysAndValues(rule, label, size, texts)
+	p.askIDs(rule, label, size, texts)
+}
+
+func (p prober) askKeysAndValues(rule, label string, size int, texts func() []string) {
+	p.carrying(rule).upTo(2*size+leastRecord).ask(label+", as keys and values", func() request {
 		o := keyed(texts())
 		for i, m := range o {
 			o[i].Value = m.Name
 		}
 		return p.carry(o)
 	})
+}
+
+func (p prober) askIDs(rule, label string, size int, texts func() []string) {
 	if p.op == protocol.EncodeValue {
 		return
 	}
-	p.graphRule(rule+" G3", rule+" D1").upTo(4*size+500).ask(label+", as ids", func() request {
+	p.graphRule(rule+" G3", rule+" D1").upTo(4*size+leastRecord).ask(label+", as ids", func() request {
 		ids := texts()
 		return p.wire(ids, listOf((len(ids)+1)/2, func(i int) link {
 			return link{ids[2*i], cycle(ids, 2*i+1), "read", class(i+int(onlyDeclared)) % classCount}

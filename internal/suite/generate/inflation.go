@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
@@ -26,7 +27,9 @@ var inflation = []topic{
 	{kind: "inflation", name: "numbers", why: "A number is handled in words or in groups of digits, and goes wrong where two meet.",
 		write: longIntegers, verify: verifying(longIntegers, protocol.Diff), compare: longNumbersCompared},
 	{kind: "inflation", name: "graphs", why: "A large graph is indexed, merged or sorted in another way than a small one.",
-		write: largeGraphs, verify: largeGraphsHeld},
+		write: largeGraphs, verify: verifying(largeGraphs, protocol.Diff)},
+	{kind: "inflation", name: "version", why: "The code for large graphs knows the signs and the counts of only one version.",
+		write: largeGraphOfVersion, verify: largeGraphsOfVersionsHeld, everyVersion: true},
 	{kind: "inflation", name: "embedded", why: "A long string is no longer looked into, or is judged by how it starts.",
 		compare: longEmbedded},
 	{kind: "inflation", name: "counts", why: "A count or an index is kept in 8 or 16 bits.",
@@ -80,8 +83,6 @@ func plantings(text string) []string {
 	return texts
 }
 
-const plantingsBytes = 14_000
-
 // pastSixteenBits returns strings of over 65,535 characters, which a test for ASCII, for NFC or for accents would tell apart.
 func pastSixteenBits() []string {
 	noAccents := func(s string) bool { return !strings.ContainsAny(s, "\u0301\u0307") }
@@ -92,7 +93,10 @@ func pastSixteenBits() []string {
 
 func longStrings(p prober) {
 	for _, h := range Hazards {
-		p.askTexts(h.Rule, h.Name+" in strings of 33 to 4,200 characters", plantingsBytes, func() []string { return plantings(h.Text) })
+		p.askKeysAndValues(h.Rule, h.Name+" in strings of 33 to 4,200 characters", 14_000, func() []string { return plantings(h.Text) })
+		p.askIDs(h.Rule, h.Name+" in strings of 70 and 1,100 characters", 3000, func() []string {
+			return []string{planted(h.Text, 1100, 1100), planted(h.Text, 67, 70), planted(h.Text, 7, 70), planted(h.Text, 31, 70)}
+		})
 	}
 	p.askTexts("V5", "strings that are all escapes", 15_000, func() []string {
 		return []string{strings.Repeat("\x01", 1100), strings.Repeat(`\`, 1101), strings.Repeat(`"\`, 550)}
@@ -100,7 +104,7 @@ func longStrings(p prober) {
 	p.askTexts("V3", "strings that NFC lengthens, and long runs of marks", 15_000, func() []string {
 		return []string{strings.Repeat("\ufb2c", 400), "a" + strings.Repeat("\u0301\u0323", 150), "o" + strings.Repeat("\u0316", 300) + "\u0308"}
 	})
-	p.askTexts("V5", "strings of 66,000 characters", 200_000, pastSixteenBits)
+	p.carrying("V5").upTo(200_000).ask("strings of 66,000 characters", func() request { return p.carry(obj("a", jsontree.Strings(pastSixteenBits()))) })
 }
 
 // Rivals are endings whose order differs by UTF-8, by UTF-16, before NFC, once
@@ -129,13 +133,13 @@ func sharing(length int) []string {
 	return scattered(append(texts, shared+"2"+shared, shared+"1"+shared))
 }
 
-var prefixLengths = []int{3, 4, 7, 8, 15, 16, 31, 32, 64, 255, 1025, 4100}
+var prefixLengths = []int{3, 4, 7, 8, 15, 16, 31, 32, 64, 260, 1025, 4100}
 
 func sharedPrefixes(p prober) {
 	for _, length := range prefixLengths {
 		label := fmt.Sprintf("that share %d characters", length)
 		p.carrying("V4").ask("keys "+label, func() request { return p.carry(keyed(sharing(length))) })
-		if p.op != protocol.EncodeValue {
+		if p.op != protocol.EncodeValue && length < 2000 {
 			p.graphRule("G4", "D7").upTo(length*160).ask("ids "+label, func() request {
 				ids := sharing(length)
 				return p.wire(ids, linksAmong(ids, 2*len(ids)))
@@ -148,7 +152,7 @@ func sharedPrefixes(p prober) {
 	}
 	p.carrying("V4").ask("300 keys that share 70 characters", func() request { return p.carry(keyed(many())) })
 	if p.op != protocol.EncodeValue {
-		p.graphRule("G4", "D7").upTo(1<<20).ask("300 ids that share 70 characters", func() request { return p.wire(many(), linksAmong(many(), 400)) })
+		p.graphRule("G4", "D7").upTo(1<<20).ask("300 ids that share 70 characters", func() request { return p.wire(many(), linksAmong(many(), 270)) })
 	}
 }
 
@@ -319,14 +323,17 @@ func largeGraphs(p prober) {
 			return ids, scattered(linksAmong(ids, links))
 		})
 	}
-	// Each class is past 1,000 entries here. It comes first, so that it is in every sample.
-	mixed("in no order", 1030, 4140, Rivals)
 	mixed("in no order", 9, 17, Rivals)
 	mixed("in no order", 33, 140, Rivals)
 	mixed("in no order", 130, 260, Rivals)
 	mixed("in no order", 400, 60, Rivals)
 	mixed("in no order", 30, 600, Rivals)
-	mixed("of ASCII", 300, 1400, asciiRivals)
+	mixed("of ASCII", 270, 1400, asciiRivals)
+	if p.op == protocol.Diff {
+		mixed("in no order", 1030, 4140, Rivals) // each class is past 1,024 entries
+	} else {
+		mixed("in no order", 1030, 1400, Rivals)
+	}
 	for _, a := range arrangements {
 		ask(a.name, 270, 270, func() ([]string, []link) {
 			ids := a.arrange(rivals(270, Rivals))
@@ -334,6 +341,9 @@ func largeGraphs(p prober) {
 		})
 	}
 	for c := range classCount {
+		if p.op != protocol.Diff {
+			break
+		}
 		ask("all but the last four in "+classNames[c], 70, 300, func() ([]string, []link) {
 			ids := rivals(70, Rivals)
 			links := linksAmong(ids, 300)
@@ -345,24 +355,28 @@ func largeGraphs(p prober) {
 	}
 }
 
-func largeGraphsHeld(p prober) {
-	largeGraphs(p.holding(protocol.Diff, mainVersion))
-	for _, version := range []int{1, 2, 3, 4} {
-		if version == 4 {
-			p = p.needing("v4")
-		}
-		for _, op := range []string{protocol.EncodeGraph, protocol.Diff} {
-			if op == protocol.Diff && version >= mainVersion {
-				continue
-			}
-			w := p.holding(op, version).graphRule("G4", "D7").upTo(1 << 20)
-			nodes := map[bool]int{true: 1030, false: 270}[version == mainVersion]
-			w.ask(fmt.Sprintf("version %d, with %d nodes and 1,100 labels", version, nodes), func() request {
-				ids := rivals(nodes, Rivals)
-				return w.wire(ids, linksAmong(ids, 1100))
-			})
-		}
+func largeGraphOfVersion(p prober) {
+	if p.op == protocol.EncodeValue {
+		return
 	}
+	labels := map[string]int{protocol.EncodeGraph: 300, protocol.Diff: 700}[p.op]
+	p.graphRule("G4 H1", "D2 H1").upTo(1<<18).ask(fmt.Sprintf("version %d, with 270 nodes and %d labels", p.version, labels), func() request {
+		ids := rivals(270, Rivals)
+		return p.wire(ids, linksAmong(ids, labels))
+	})
+}
+
+func largeGraphsOfVersionsHeld(p prober) {
+	for _, version := range []int{1, 2} {
+		largeGraphOfVersion(p.holding(protocol.Diff, version))
+		largeGraphOfVersion(p.holding(protocol.EncodeGraph, version))
+	}
+	writer := p.holding(protocol.EncodeGraph, mainVersion)
+	writer.on("G4").upTo(1<<19).ask("1,030 nodes and 1,400 labels", func() request {
+		ids := rivals(1030, Rivals)
+		return writer.wire(ids, linksAmong(ids, 1400))
+	})
+	largeGraphOfVersion(p.needing("v4").holding(protocol.EncodeGraph, 4))
 }
 
 // manyThings is past what 16 bits can count.
@@ -375,20 +389,21 @@ func shortName(i int) string {
 }
 
 func highCounts(p prober) {
-	if p.op == protocol.EncodeValue {
-		p.on("V7").upTo(1<<20).ask("an array of 65,540 elements", func() request {
-			return p.carry(obj("a", listOf(manyThings, func(i int) any { return num(i % 251) })))
+	if p.op != protocol.Diff {
+		p := p.carrying("V7").upTo(1 << 20)
+		p.upTo(1<<17).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
+		p.ask("an array of 65,540 elements", func() request {
+			return p.carry(obj("a", listOf(manyThings, func(i int) any { return num(i % 7) })))
 		})
-		p.on("V4").upTo(1<<20).ask("an object of 65,540 members", func() request {
-			return p.carry(keyed(append(scattered(listOf(manyThings-3, shortName)), Rivals[:3]...)))
+		p.carrying("V4").ask("an object of 65,540 members", func() request {
+			return p.carry(keyed(append(listOf(manyThings-3, shortName), Rivals[:3]...)))
 		})
 		return
 	}
-	// Each size class starts with a cheap probe, since the first is in every sample.
-	p = p.graphRule("G4 G3", "D4 D2").upTo(1 << 30)
-	p.ask("1,030 nodes with ids of 1,100 characters", func() request {
-		ids := listOf(1030, func(i int) string { return filler(1100) + name(i) })
-		return p.admit(graph{nodes: listOf(len(ids), func(i int) any { return node(ids[len(ids)-1-i]) })}, observed)
+	p = p.on("D4", "D2").upTo(1 << 23)
+	// A sample takes the cheapest probe, which is this one.
+	p.upTo(1<<21).ask("260 nodes and edges on each side", func() request {
+		return p.diff(plainGraph(260, 260, declared), plainGraph(260, 260, observed), object{})
 	})
 	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
 		ids := listOf(manyThings, func(i int) any { return shortName(i) })
@@ -404,23 +419,18 @@ func highCounts(p prober) {
 				o.edges = append(o.edges, edge(from, to, "read", observed, "deny"))
 			}
 		}
-		if p.op == protocol.EncodeGraph {
-			return p.encodeGraph(d)
-		}
 		return p.diff(d, o, object{})
 	})
-	if p.op == protocol.Diff {
-		p.ask("65,540 observed edges", func() request {
-			const nodes = 129
-			ids := listOf(nodes, func(i int) any { return shortName(i)[1:] })
-			all := listOf(nodes, func(i int) any { return node(ids[i]) })
-			edges := listOf(manyThings, func(i int) any {
-				return edge(cycle(ids, i), cycle(ids, i/nodes), versions.EdgeKinds[i/nodes/nodes], observed, "deny")
-			})
-			last := edges[manyThings-1].(object).With("provenance", declared)
-			return p.diff(graph{all, []any{last}}, graph{all, edges}, object{})
+	p.ask("65,540 observed edges", func() request {
+		const nodes = 129
+		ids := listOf(nodes, func(i int) any { return shortName(i)[1:] })
+		all := listOf(nodes, func(i int) any { return node(ids[i]) })
+		edges := listOf(manyThings, func(i int) any {
+			return edge(cycle(ids, i), cycle(ids, i/nodes), versions.EdgeKinds[i/nodes/nodes], observed, "deny")
 		})
-	}
+		last := edges[manyThings-1].(object).With("provenance", declared)
+		return p.diff(graph{all, []any{last}}, graph{all, edges}, object{})
+	})
 }
 
 func highCountsHeld(p prober) {

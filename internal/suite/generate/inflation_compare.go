@@ -32,9 +32,9 @@ func (p prober) compareTexts(texts []string) request {
 func longStringsCompared(p prober) {
 	p = p.on("B1").expecting(differ)
 	for _, h := range Hazards {
-		p.agreeing(isNFC(h.Text)).ask(h.Name+" in strings of 33 to 4,200 characters, spelled in two ways", func() request { return p.compareTexts(plantings(h.Text)) })
+		p.agreeing(isNFC(h.Text)).ask(h.Name+" in strings of 33 to 1,100 characters, spelled in two ways", func() request { return p.compareTexts(plantings(h.Text)[30:40]) })
 	}
-	p.upTo(1<<20).ask("strings of 66,000 characters, spelled in two ways", func() request { return p.compareTexts(pastSixteenBits()) })
+	p.upTo(1<<20).ask("strings of 66,000 characters, spelled in two ways", func() request { return p.compareTexts(pastSixteenBits()[2:]) })
 }
 
 func sharedPrefixesCompared(p prober) {
@@ -230,7 +230,7 @@ func formOf(o object) string {
 }
 
 func longEmbedded(p prober) {
-	for _, n := range []int{40, 300, 1100, 4200, 17_000, 66_000} {
+	for _, n := range []int{40, 1100, 8200, 66_000} {
 		ask := func(rule, intent, label string, bodies func(pad string) (baseline, candidate string)) {
 			p.on(rule).expecting(intent).upTo(2*n+500).ask(fmt.Sprintf("%s, of over %d characters", label, n), func() request {
 				baseline, candidate := bodies(filler(n))
@@ -273,10 +273,11 @@ func highCountsCompared(p prober) {
 		return p.compare(append(repeated(257), "a"), append(slices.Repeat([]any{"a"}, 257), true))
 	})
 	p = p.strictIf(p.unordered()).upTo(1 << 20)
-	p.ask("an element once against 65,537 times", func() request {
-		return p.compare([]any{"a", true}, append(repeated(1<<16+1), "a"))
-	})
-	if !p.unordered() {
+	if p.unordered() {
+		p.ask("an element once against 65,537 times", func() request {
+			return p.compare([]any{"a", true}, append(repeated(1<<16+1), "a"))
+		})
+	} else {
 		p.ask("a change at index 65,539", func() request {
 			return p.compare(append(repeated(manyThings-1), "a"), append(repeated(manyThings-1), "b"))
 		})

@@ -38,11 +38,11 @@ var Seams = []Spot{
 	{499, 530}, {500, 530}, {511, 530}, {512, 530}, {999, haystack}, {1000, haystack}, {1023, haystack}, {1024, haystack},
 }
 
-// spots returns where the turn'th fault of a table is planted: last, first, in
-// the middle, and at as many Seams as asked. A table's faults share the Seams out,
-// since code that skips a place skips it for every check.
+// spots returns where the turn'th fault of a table is planted: first or in the
+// middle, at as many Seams as asked, and last. A table's faults share the places
+// out, since code that skips a place skips it for every check.
 func spots(turn, seams int) []Spot {
-	all := []Spot{{0, 270}, {157, 270}}
+	all := []Spot{{turn % 2 * 157, 270}}
 	for i := range seams {
 		all = append(all, cycle(Seams, (turn*seams+i)*10)) // 10 and the number of Seams share no factor
 	}
@@ -54,7 +54,8 @@ func distant() (pairs [][2]Spot) {
 	for _, s := range []Spot{{16, 41}, {32, 41}, {64, 70}, {100, 135}, {128, 135}, {256, 270}} {
 		pairs = append(pairs, [2]Spot{{s.Index - 1, s.Of}, s}, [2]Spot{s, {s.Of - 1, s.Of}})
 	}
-	for _, at := range [][2]int{{999, 1000}, {1023, 1024}, {0, haystack - 1}, {haystack - 2, haystack - 1}} {
+	pairs = append(pairs, [2]Spot{{0, 270}, {1, 270}}, [2]Spot{{268, 270}, {269, 270}})
+	for _, at := range [][2]int{{999, 1000}, {1023, 1024}, {0, haystack - 1}} {
 		pairs = append(pairs, [2]Spot{{at[0], haystack}, {at[1], haystack}})
 	}
 	return pairs
@@ -112,7 +113,7 @@ func valueNeedles(p prober) {
 	for turn, f := range valueFaults {
 		p := p.carrying(f.rule).needing(f.needs).expecting("label_value")
 		for i, stack := range valueStacks {
-			for j, s := range spots(turn*len(valueStacks)+i, 3) {
+			for j, s := range spots(turn*len(valueStacks)+i, 2) {
 				h := cycle(p.holders(), i+j)
 				p.ask(fmt.Sprintf("%s among %s%s, %v", f.name, stack.name, h.name, s), func() request { return h.hold(stack.plant(f.value, s)) })
 			}
@@ -303,7 +304,7 @@ func pairNeedles(p prober) {
 			o[first], o[second] = jsontree.Member{Name: a}, jsontree.Member{Name: b}
 			return p.carry(o)
 		})
-		if p.op == protocol.EncodeValue {
+		if p.op == protocol.EncodeValue || n > haystack && p.op == protocol.Diff {
 			continue
 		}
 		p := p.upTo(stackBytes(n))
@@ -334,7 +335,7 @@ func rankedNeedles(p prober) {
 	if p.op == protocol.EncodeValue {
 		return
 	}
-	for turn, n := range []int{270, haystack} {
+	for turn, n := range []int{41, 530} {
 		p := p.admitting("G2").needing(protocol.RefusalCodes).upTo(stackBytes(n) * 3 / 2)
 		e := func(from, to string) object { return edge(from, to, "supervise", side(turn), "deny") }
 		for _, f := range []struct {

@@ -32,8 +32,8 @@ var bodyStacks = []bodyStack{
 func changeNeedles(p prober) {
 	for turn, c := range slices.Concat(changes, respellings) {
 		same := turn >= len(changes)
-		for i, s := range append(spots(turn, 3), Spot{haystack - 1, haystack}) {
-			stack := cycle(bodyStacks, i+1)
+		for i, s := range spots(turn, 2) {
+			stack := cycle(bodyStacks, i+turn)
 			// Lax engines place a leftover as they like, and cancel strings by their text.
 			_, isString := c.baseline.(string)
 			strict := c.strict || p.unordered() && stack.array && (!same && s.Index != 0 || same && isString)
@@ -43,7 +43,7 @@ func changeNeedles(p prober) {
 		}
 	}
 	p = p.expecting(differ)
-	for turn, s := range spots(0, 6) {
+	for turn, s := range spots(1, 3) {
 		sided := func(whole, less any) request {
 			if turn%2 == 0 {
 				return p.compare(whole, less)

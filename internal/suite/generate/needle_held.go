@@ -34,7 +34,7 @@ var badTexts = []heldFault{
 func heldValueNeedles(p prober) {
 	for turn, f := range badValues {
 		p := p.breaking(f.rule)
-		for i, s := range append(spots(turn, 3), Spot{haystack - 1, haystack}, Spot{haystack - 1, haystack}) {
+		for i, s := range append(spots(turn, 3), Spot{269, 270}, Spot{269, 270}) {
 			stack := cycle(valueStacks, i)
 			p.ask(fmt.Sprintf("%s among %s, %v", f.name, stack.name, s), func() request { return p.verify(p.heldAround(stack.plant(raw(f.text), s), turn+i)) })
 		}
@@ -167,7 +167,7 @@ func heldElementNeedles(p prober) {
 		{"an edge to no node", strict("A9"), edges, func(e object, _ int) any { return e.With("to", e.Text("to")+"0") }},
 	} {
 		for i, s := range spots(turn, 1) {
-			version := heldVersion(i + 3) // the largest is of the main version
+			version := heldVersion(i + 1) // the largest is of the main version
 			list := f.list(version, turn+i)
 			f.p.upTo(stackBytes(s.Of)*5/4).ask(fmt.Sprintf("%s in %s, %v", f.name, list.name, s), func() request {
 				return p.verify(compact(list.edited(s.Of, func(l []any) { l[s.Index] = f.spoil(l[s.Index].(object), version) })))
@@ -261,7 +261,7 @@ func heldClassNeedles(p prober) {
 				continue
 			}
 			turn++
-			for i, s := range []Spot{cycle(spots(turn, 0), turn), cycle(Seams, turn*10), {haystack - 1, haystack}} {
+			for i, s := range spots(turn, 1) {
 				// The other class is as long, or has this one entry.
 				index, length := 0, 1
 				if i == 0 && s.Of < haystack || i == 2 && other == (long+1)%classCount {

@@ -18,6 +18,9 @@ type probe struct {
 	// no probe is refused for some other fault than the one that was planted.
 	intent string
 	build  func() protocol.Request
+
+	bytes   int  // a bound on the size of its request, where that is not small
+	carried bool // encode_value is asked for the same object that this one carries
 }
 
 // The intents that are not a refusal's code.
@@ -63,7 +66,7 @@ func (p prober) ask(label string, build func() protocol.Request) {
 }
 
 func (p prober) on(rules ...string) prober {
-	p.rules = strings.Join(rules, " ")
+	p.rules, p.carried = strings.Join(rules, " "), false
 	return p
 }
 
@@ -82,6 +85,7 @@ func (p prober) needing(abilities string) prober {
 
 // upTo states a bound on the bytes of the request.
 func (p prober) upTo(bytes int) prober {
+	p.bytes = bytes
 	switch {
 	case bytes <= 64<<10:
 		p.size = small

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -99,7 +100,11 @@ func filler(n int) string {
 }
 
 // name returns the i'th of a series of ASCII names that ascend.
-func name(i int) string { return fmt.Sprintf("n%05d", i) }
+func name(i int) string { return names()[i] }
+
+var names = sync.OnceValue(func() []string {
+	return listOf(5000, func(i int) string { return fmt.Sprintf("n%04d", i) })
+})
 
 // keyed returns an object with these keys, each of which holds its index.
 func keyed(keys []string) object {
@@ -120,7 +125,16 @@ func (p prober) carry(v any) request {
 
 // carrying cites a rule of group V, and then the rule for the place that carry uses.
 func (p prober) carrying(rule string) prober {
-	return p.on(rule, map[string]string{protocol.EncodeGraph: "G3", protocol.Diff: "D5"}[p.op])
+	switch p.op {
+	case protocol.EncodeValue:
+		return p.on(rule)
+	case protocol.EncodeGraph:
+		p = p.on(rule, "G3")
+	default:
+		p = p.on(rule, "D5")
+	}
+	p.carried = true
+	return p
 }
 
 func (p prober) encodeGraph(g graph) request {

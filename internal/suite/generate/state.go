@@ -138,16 +138,20 @@ func afterRefusal(p prober) {
 }
 
 // refusalsInARow is past 2,000 and 2,048, and with leakDepth past 10,000 levels.
-const refusalsInARow = 2100
+const refusalsInARow = 2050
 
 func manyRefusals(p prober) {
 	all := slices.DeleteFunc(p.refusals(), func(r refusal) bool { return r.p.needs != "" })
-	for turn := range refusalsInARow {
+	count := refusalsInARow
+	if p.op == protocol.Compare {
+		count /= 6 // it refuses nothing, so only its parser can leak
+	}
+	for turn := range count {
 		// Every other one is the first, whose fault lies deep.
 		r := cycle(all, turn%2*(turn/2))
 		r.p.ask(r.name, func() request { return r.build(turn) })
 	}
-	p.valid("valid input after 2,100 refusals", deepest-1)
+	p.valid("valid input after them all", deepest-1)
 }
 
 // An edit changes one thing in a request or in held bytes.
@@ -164,6 +168,9 @@ func (p prober) askNeighbours(size string, base func() request, edits []edit) {
 	p.ask(size+" request", base)
 	p.ask("the same "+size+" request again", base)
 	for i, e := range edits {
+		if size == "large" && len(edits) > 20 && i%2 == 1 {
+			continue
+		}
 		p.expecting(e.intent).ask(fmt.Sprintf("the %s request with %s", size, e.name), func() request { return replaced(base(), e.value, e.path...).(object) })
 		if size == "small" || i == len(edits)-1 {
 			p.ask("the "+size+" request as it first was", base)
@@ -175,7 +182,7 @@ func (p prober) askNeighbours(size string, base func() request, edits []edit) {
 var neighbourSizes = []struct {
 	name string
 	n    int
-}{{"small", 3}, {"large", 270}}
+}{{"small", 3}, {"large", 130}}
 
 func neighbours(p prober) {
 	for _, size := range neighbourSizes {
@@ -251,7 +258,7 @@ func neighboursHeld(p prober) {
 			}},
 			{p.heldEdges(mainVersion), []edit{
 				{"another level", "", "module", at("nodes", 0, "level")},
-				{"a node's id changed under its edges", "A9 strict", "m00000", at("nodes", 0, "id")},
+				{"a node's id changed under its edges", "A9 strict", "m0000", at("nodes", 0, "id")},
 				{"an unknown kind", "A7 strict", "reed", at("edges", mid, "kind")},
 			}},
 		} {
