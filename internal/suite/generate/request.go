@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -100,11 +99,7 @@ func filler(n int) string {
 }
 
 // name returns the i'th of a series of ASCII names that ascend.
-func name(i int) string { return names()[i] }
-
-var names = sync.OnceValue(func() []string {
-	return listOf(5000, func(i int) string { return fmt.Sprintf("n%04d", i) })
-})
+func name(i int) string { return "n" + strconv.Itoa(100_000 + i)[1:] }
 
 // keyed returns an object with these keys, each of which holds its index.
 func keyed(keys []string) object {

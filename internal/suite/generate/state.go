@@ -258,7 +258,7 @@ func neighboursHeld(p prober) {
 			}},
 			{p.heldEdges(mainVersion), []edit{
 				{"another level", "", "module", at("nodes", 0, "level")},
-				{"a node's id changed under its edges", "A9 strict", "m0000", at("nodes", 0, "id")},
+				{"a node's id changed under its edges", "A9 strict", "m00000", at("nodes", 0, "id")},
 				{"an unknown kind", "A7 strict", "reed", at("edges", mid, "kind")},
 			}},
 		} {
