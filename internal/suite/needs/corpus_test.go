@@ -15,7 +15,7 @@ func TestCorpusNeedsExactlyWhatItUses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range embedded.Cases {
+	for _, c := range embedded.Stored().Cases {
 		// Defined keeps the fuzzer from listing an id that is no string after another
 		// fault. This recorded answer is what settles, in G2, that such an id comes last.
 		settled := c.Name == "diff/precedence/level-before-later-id"
