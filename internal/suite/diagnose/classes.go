@@ -172,6 +172,8 @@ func (f *failure) examinePlaces(want, got map[string]list) bool {
 		(gotIn[l] == nil || wantIn[l] == nil || shared(written) && !shared(right)) && len(all) <= 4*fewThings && slices.ContainsFunc(all, l.resembles):
 		k.topic, k.rule, k.says = "identity", "D1", "edges are not matched by their labels"
 		k.example, k.advice = fmt.Sprintf("%v is in %s", l, k.example), sameEdge
+	case gotIn[l] == nil:
+		k.says, k.example, k.advice = "edges are missing from the record", fmt.Sprintf("%v is not in %s", l, right), "Each label of either graph is in exactly one class"
 	}
 	f.note(k)
 	return false

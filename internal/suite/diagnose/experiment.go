@@ -111,6 +111,11 @@ func investigate(ctx context.Context, evidence []Evidence, claims protocol.Abili
 			unstable.add(c.failures...)
 			continue
 		}
+		// The same threshold or the same two strings, met in another place, are the same bug.
+		if at := slices.IndexFunc(kept, func(k *cause) bool { return c.finding != "" && k.finding == c.finding }); at >= 0 {
+			kept[at].add(c.failures...)
+			continue
+		}
 		if unstable == nil && (c.dependsOn == result.OnState || c.dependsOn == result.OnChance) {
 			unstable = c
 		}

@@ -100,6 +100,19 @@ func (f *failure) codeRule() string {
 	return "G2"
 }
 
+// refusalRule returns the rule that says when an op that writes bytes gives a refusal.
+func refusalRule(op, code string) string {
+	switch prefix, base := split(code); {
+	case op == protocol.EncodeValue:
+		return "V9"
+	case ownRules[base] != "":
+		return ownRules[base]
+	case op == protocol.Diff && prefix == "":
+		return "D5"
+	}
+	return "G2"
+}
+
 // reason returns what the reference finds wrong with a request.
 func reason(request protocol.Request) string {
 	_, err := adapter.Work(request)

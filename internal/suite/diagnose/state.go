@@ -50,6 +50,16 @@ func spoilers[T any](in *investigation, earlier []T, fails func([]T) bool) ([]T,
 	case found == nil:
 		return nil, varies
 	}
+	// Most often it is one step, which plain halving finds the soonest.
+	for len(found) > 1 {
+		if half := len(found) / 2; failsInTime(found[half:]) {
+			found = found[half:]
+		} else if failsInTime(found[:half]) {
+			found = found[:half]
+		} else {
+			break
+		}
+	}
 	replays := 0
 	found = shrink.List(found, func(steps []T) bool {
 		replays++
@@ -154,7 +164,7 @@ func (in *investigation) describeState(f *failure, cases []suite.Case, requests 
 	if refused == 1 {
 		about += ", which is refused"
 	}
-	if differing := differingMembers(earlier, t.Request); len(differing) == 1 {
+	if differing := differingMembers(earlier, t.Request); len(differing) == 1 && differing[0] != "value" {
 		about = "The request that spoils it differs only in " + differing[0]
 	}
 	// Many requests share one refusal or one empty list of paths, so only written bytes tell whose answer it is.
@@ -230,6 +240,10 @@ func (in *investigation) findReruns(c *cause) {
 
 func (c *cause) blameState(finding string) {
 	c.dependsOn, c.finding = result.OnState, "answers depend on earlier requests: "+finding
+	// What the spoiled case is about is chance. The rule that is broken is the one that says what to refuse.
+	if f := c.failures[0]; c.topic == "refused" && f.op() != protocol.Verify {
+		c.rule = refusalRule(f.op(), f.exchange.Got.Refusal.Code)
+	}
 }
 
 func (c *cause) blameChance(finding string) {

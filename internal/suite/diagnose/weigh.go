@@ -197,8 +197,11 @@ func rank(failures []*failure, passedAlike []*pass) (rules []string, failing, pa
 	for _, f := range failures {
 		tally(fails, f.suspects())
 	}
-	for _, p := range passedAlike {
-		tally(passes, p.Rules)
+	// That a rule holds in the small, stored cases does not clear it where only generated ones fail.
+	if slices.ContainsFunc(failures, func(f *failure) bool { return !f.Generated() }) {
+		for _, p := range passedAlike {
+			tally(passes, p.Rules)
+		}
 	}
 	// B15 only refines the unordered engine, so it is not to blame where the ordered one fails too.
 	if fails["B15"] > 0 && fails["B6"] > 0 {

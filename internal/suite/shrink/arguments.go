@@ -14,11 +14,13 @@ func (s *shrinker) shrinkArguments() {
 	s.keepAs("options")(jsontree.Obj("window", jsontree.Obj()))
 	// The lists go first, since they are most of a request.
 	graphs := []string{"observed", "declared", "graph"}
+	s.dropUntouched(graphs)
 	s.dropFromBoth("edges")
 	for _, member := range graphs {
 		graph := s.best.Request.Object(member)
 		dropRuns(s.reducer, graph.Array("edges"), func(edges []any) bool { return s.keepAs(member)(graph.With("edges", edges)) })
 	}
+	s.dropUntouched(graphs)
 	s.dropFromBoth("nodes")
 	for _, member := range graphs {
 		// A node that an edge names has to stay, so only the others are offered.
@@ -35,6 +37,15 @@ func (s *shrinker) shrinkArguments() {
 	s.linked(s.best.Request.Without("op"), func(v any) bool { return s.keep(append(jsontree.Obj("op", op), v.(jsontree.Object)...)) })
 }
 
+// dropUntouched drops, all at once, the nodes that no edge names.
+func (s *shrinker) dropUntouched(graphs []string) {
+	for _, member := range graphs {
+		if graph := s.best.Request.Object(member); len(untouched(graph)) > fewElements {
+			s.keepAs(member)(withNodes(graph, nil))
+		}
+	}
+}
+
 // dropFromBoth drops the same edges or nodes from the two graphs of a large diff, so that those in both stay in both.
 func (s *shrinker) dropFromBoth(list string) {
 	declared, observed := s.best.Request.Object("declared"), s.best.Request.Object("observed")
@@ -45,11 +56,29 @@ func (s *shrinker) dropFromBoth(list string) {
 		o, _ := v.(jsontree.Object)
 		return o.Text("id") + "\x00" + o.Text("from") + "\x00" + o.Text("to") + "\x00" + o.Text("kind")
 	}
-	pairs := pairUp(mapped(declared.Array(list), identity), mapped(observed.Array(list), identity))
-	dropRuns(s.reducer, pairs, func(pairs []pair) bool {
+	pairs := pairEqual(mapped(declared.Array(list), identity), mapped(observed.Array(list), identity))
+	keep := func(pairs []pair) bool {
 		d, o := pairedOnly(pairs, declared.Array(list), observed.Array(list))
 		return s.keep(s.best.Request.With("declared", declared.With(list, d)).With("observed", observed.With(list, o)))
-	})
+	}
+	// A bug at size is often one class's, and the classes are mixed in the lists, where no run would part them.
+	class := func(p pair) int {
+		if p[0] < 0 || p[1] < 0 {
+			return min(p[0], 0) + 1
+		}
+		d, _ := declared.Array(list)[p[0]].(jsontree.Object)
+		o, _ := observed.Array(list)[p[1]].(jsontree.Object)
+		if d.Text("sign") != o.Text("sign") {
+			return 2
+		}
+		return 3
+	}
+	for dropped := range 4 {
+		if rest := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return class(p) == dropped }); len(rest) < len(pairs) && keep(rest) {
+			pairs = rest
+		}
+	}
+	dropRuns(s.reducer, pairs, keep)
 }
 
 // untouched returns the indexes of the nodes that no edge names.

@@ -16,9 +16,15 @@ import (
 // is warier than a vector's author need be, since nobody reads these requests
 // before a target is blamed for them.
 func Askable(request protocol.Request, claims protocol.Abilities) bool {
-	if needs.Defined(request) != nil || len(claims.Lacks(needs.Of(request))) > 0 {
-		return false
-	}
+	return isDefined(request, claims) && isPlain(request, claims)
+}
+
+func isDefined(request protocol.Request, claims protocol.Abilities) bool {
+	return needs.Defined(request) == nil && len(claims.Lacks(needs.Of(request))) == 0
+}
+
+// isPlain reports whether a request keeps clear of the corners where the formats could be read in two ways.
+func isPlain(request protocol.Request, claims protocol.Abilities) bool {
 	switch request.Text("op") {
 	case protocol.Verify:
 		held, _ := protocol.ReadBytes(request.Get("bytes"))

@@ -4,8 +4,8 @@ package shrink
 // two lists. An element without a partner is paired with -1.
 type pair [2]int
 
-// pairUp pairs the elements that have equal keys, and then the others in their order.
-func pairUp(a, b []string) []pair {
+// pairEqual pairs the elements that have equal keys. Those of b alone come last.
+func pairEqual(a, b []string) []pair {
 	waiting := map[string][]int{}
 	for j, key := range b {
 		waiting[key] = append(waiting[key], j)
@@ -17,21 +17,24 @@ func pairUp(a, b []string) []pair {
 			pairs[i][1], taken[partners[0]], waiting[key] = partners[0], true, partners[1:]
 		}
 	}
-	i := 0
 	for j := range b {
-		if taken[j] {
-			continue
-		}
-		for i < len(a) && pairs[i][1] >= 0 {
-			i++
-		}
-		if i < len(a) {
-			pairs[i][1] = j
-		} else {
+		if !taken[j] {
 			pairs = append(pairs, pair{-1, j})
 		}
 	}
 	return pairs
+}
+
+// pairUp is pairEqual, and then pairs the other elements in their order.
+func pairUp(a, b []string) []pair {
+	all := pairEqual(a, b)
+	pairs, rest := all[:len(a)], all[len(a):]
+	for i := range pairs {
+		if pairs[i][1] < 0 && len(rest) > 0 {
+			pairs[i][1], rest = rest[0][1], rest[1:]
+		}
+	}
+	return append(pairs, rest...)
 }
 
 // pairedOnly returns the two lists with only the elements that are in these pairs, each in its own order.

@@ -29,7 +29,7 @@ import (
 // meets the limit of time.
 const (
 	budget       = 48 << 20
-	leastTries   = 48 // of a request so large that the budget would allow fewer
+	leastTries   = 96 // of a request so large that the budget would allow fewer
 	costOfAsking = budget / 4000
 	costOfCrash  = budget / 150 // the target has to be started again
 	costOfHang   = budget / 6
@@ -57,6 +57,7 @@ type shrinker struct {
 	target suite.Asker
 	way    Way
 	alike  func(Trial) bool
+	wary   bool // requests must be Askable, and not only defined and claimed
 	best   Trial
 	text   string // the best request's measure
 	left   int
@@ -76,6 +77,8 @@ func Smallest(ctx context.Context, asker suite.Asker, first Trial, alike func(Tr
 	s.left = max(budget, leastTries*len(s.text))
 	s.spent = func() bool { return s.left <= 0 || ctx.Err() != nil || time.Now().After(deadline) }
 	s.noteLimit = s.limit
+	// A case's author may have gone where Askable does not, and then no smaller request would be asked.
+	s.wary = Askable(first.Request, asker.Claims().Abilities)
 	s.documents = s.way.Op == protocol.Compare
 	for before := ""; before != s.text && !s.spent(); {
 		before = s.text
@@ -135,8 +138,9 @@ func (s *shrinker) keep(request protocol.Request) bool {
 
 // ask puts a request to the target, unless it is not askable or its right answer is of another sort.
 func (s *shrinker) ask(request protocol.Request, size int) (t Trial, asked bool) {
+	claims := s.target.Claims().Abilities
 	want, err := adapter.Solve(request)
-	if err != nil || codeOf(want) != s.way.want || !Askable(request, s.target.Claims().Abilities) {
+	if err != nil || codeOf(want) != s.way.want || !isDefined(request, claims) || s.wary && !isPlain(request, claims) {
 		return t, false
 	}
 	t = Try(s.ctx, s.target, request, want)
