@@ -14,7 +14,7 @@ const fileFormat = 1
 
 var (
 	fileMembers   = []string{"format", "about", "vectors"}
-	vectorMembers = []string{"name", "why", "rules", "needs", "needs_version", "source", "request", "expect"}
+	vectorMembers = []string{"name", "why", "rules", "needs", "needs_version", "source", "before", "request", "expect"}
 	sources       = []string{"published", "recorded:beam_mcp", "recorded:deja", "rule", "reference"}
 )
 
@@ -93,6 +93,17 @@ func (r *vectorReader) read() *Vector {
 		r.require(slices.Contains(all.Versions, v.NeedsVersion), "needs_version", "a graph version")
 	}
 	r.require(slices.Contains(sources, v.Source), "source", "one of "+strings.Join(sources, ", "))
+	if before, given := o.Lookup("before"); given {
+		_, isArray := before.([]any)
+		r.require(isArray, "before", "an array of requests")
+	}
+	for _, element := range o.Array("before") {
+		earlier, _ := element.(jsontree.Object)
+		if err := protocol.CheckRequest(earlier); err != nil {
+			r.require(false, "before", "an array of requests of the protocol: "+err.Error())
+		}
+		v.Before = append(v.Before, earlier)
+	}
 	if err := protocol.CheckRequest(v.Request); err != nil {
 		r.require(false, "request", "a request of the protocol: "+err.Error())
 	}

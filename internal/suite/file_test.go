@@ -50,6 +50,8 @@ func TestContentIsWhatCanChangeAVerdict(t *testing.T) {
 func TestFaultyFilesAreRefused(t *testing.T) {
 	for _, c := range []struct{ old, new, message string }{
 		{`"format":1`, `"format":2`, "format 2 is newer"},
+		{`"source":"rule"`, `"source":"rule","before":{}`, `"before" must be an array`},
+		{`"source":"rule"`, `"source":"rule","before":[{"op":"nothing"}]`, `"before" must be an array of requests of the protocol`},
 		{`"a/b"`, `"A b"`, `"name" must be`},
 		{`"V6"`, `"six"`, `"rules" must be`},
 		{`"bigint"`, `"bignum"`, `"needs" must be`},

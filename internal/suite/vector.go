@@ -22,6 +22,7 @@ type Vector struct {
 	Rules, Needs []string
 	NeedsVersion int // for a request that has no schema_version of its own
 	Source       string
+	Before       []protocol.Request // asked first, for a bug that depends on state; their answers are not judged
 	Request      protocol.Request
 	Expect       protocol.Answer
 }
@@ -37,6 +38,14 @@ func (v *Vector) Case() Case {
 	if version != 0 {
 		needs.Versions = []int{version}
 	}
+	for _, earlier := range v.Before {
+		if op := earlier.Text("op"); !slices.Contains(needs.Ops, op) {
+			needs.Ops = append(needs.Ops, op)
+		}
+		if version, ok := earlier.Int("schema_version"); ok && !slices.Contains(needs.Versions, version) {
+			needs.Versions = append(needs.Versions, version)
+		}
+	}
 	part := PartOf(op, version)
 	switch op {
 	case protocol.Verify:
@@ -45,7 +54,7 @@ func (v *Vector) Case() Case {
 		part += " " + v.Request.Text("arrays")
 	}
 	return Case{
-		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: part, Vector: v,
+		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: part, Vector: v, Sequence: len(v.Before) > 0,
 		Text:    func() string { return v.text("") },
 		Content: func() []byte { return jsontree.ASCII(v.tree().Without("why").Without("source").Without("rules")) },
 		Run:     v.run,
@@ -53,6 +62,11 @@ func (v *Vector) Case() Case {
 }
 
 func (v *Vector) run(ctx context.Context, target Asker) Verdict {
+	for _, earlier := range v.Before {
+		if _, err := target.Ask(ctx, earlier); err != nil {
+			return Verdict{Err: err, Exchanges: []Exchange{{Request: earlier}}}
+		}
+	}
 	got, err := target.Ask(ctx, v.Request)
 	verdict := Verdict{Err: err, Exchanges: []Exchange{{Request: v.Request, Got: got, Want: &v.Expect}}}
 	if err == nil {
@@ -78,7 +92,15 @@ func (v *Vector) tree() jsontree.Object {
 	if v.NeedsVersion != 0 {
 		tree = tree.With("needs_version", jsontree.Int(v.NeedsVersion))
 	}
-	return append(tree, jsontree.Obj("source", v.Source, "request", v.Request, "expect", v.Expect.Tree(v.Request.Text("op")))...)
+	tree = tree.With("source", v.Source)
+	if len(v.Before) > 0 {
+		before := make([]any, len(v.Before))
+		for i, request := range v.Before {
+			before[i] = request
+		}
+		tree = tree.With("before", before)
+	}
+	return append(tree, jsontree.Obj("request", v.Request, "expect", v.Expect.Tree(v.Request.Text("op")))...)
 }
 
 // text lays the vector out a member a line.
