@@ -51,6 +51,13 @@ func writeText(w io.Writer, r *result.Report, colored bool) error {
 	return err
 }
 
+// Target returns the lines of the text report that describe the target.
+func Target(t result.Target) string {
+	var p printer
+	p.target(t)
+	return p.String()
+}
+
 // Causes returns the causes as the text report opens with them.
 func Causes(causes []result.Cause) string {
 	var p printer
@@ -90,8 +97,7 @@ func (p *printer) paint(attribute color.Attribute, s string) string {
 	return color.New(attribute, color.Bold).Sprint(s)
 }
 
-func (p *printer) heading(r *result.Report) {
-	t := r.Target
+func (p *printer) target(t result.Target) {
 	p.line("target  %s %s (%s)", t.Name, t.Version, t.Address)
 	claims := "everything"
 	if len(t.Unclaimed) > 0 {
@@ -100,6 +106,10 @@ func (p *printer) heading(r *result.Report) {
 	p.field("as     ", display.Text(programText(t)))
 	p.line("claims  %s", claims)
 	p.field("limit  ", t.LimitText())
+}
+
+func (p *printer) heading(r *result.Report) {
+	p.target(r.Target)
 	p.line("suite   %s, digest %s", suiteText(r.Suite), r.Suite.Digest)
 	p.field("filter ", display.Text(strings.Join(r.Filters, " ")))
 	p.field("date   ", display.Text(r.Date))
