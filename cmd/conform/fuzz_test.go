@@ -44,7 +44,7 @@ func TestFuzzFindsWhatRunMisses(t *testing.T) {
 		return bytes.ReplaceAll(answer, []byte(`\u0e5b`), []byte(`\\u0e5b`))
 	})
 	dir := filepath.Join(t.TempDir(), "found")
-	fuzzExits(t, 0, "run", "--url", url)
+	fuzzExits(t, 0, "run", "--suite", "1", "--url", url)
 
 	out := fuzzExits(t, 1, "fuzz", "--seed", "1", "--cases", "30", "--save", dir, "--url", url)
 	for _, want := range []string{"1 case (V5): ", `{"op":"encode_value","value":{"a":"\u0e5b"}}`, " run --run fuzz/encode-value-", "30 cases, 1 disagreement, 1 shown"} {
@@ -54,6 +54,9 @@ func TestFuzzFindsWhatRunMisses(t *testing.T) {
 	}
 	fuzzExits(t, 1, "run", "--vectors", dir, "--url", url)
 	fuzzExits(t, 0, "run", "--vectors", dir)
+	if out := fuzzExits(t, 0, "fuzz", "--seed", "1", "--cases", "30", "--known", dir, "--url", url); !strings.Contains(out, "30 cases, 1 known disagreement passed over, no new disagreement") {
+		t.Errorf("got:\n%s", out)
+	}
 }
 
 func TestFuzzKeepsSecretsOutOfReportsAndVectors(t *testing.T) {

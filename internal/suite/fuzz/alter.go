@@ -11,11 +11,11 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// rearrange changes what never matters and, the more often the higher its zeal, the order of arrays.
-func (g *generator) rearrange(v any, zeal int) any {
+// rearrange changes what never matters. It also shuffles arrays: none, about half or all, for halves of 0, 1 or 2.
+func (g *generator) rearrange(v any, halves int) any {
 	switch v := v.(type) {
 	case document:
-		return document{g.rearrange(v.value, zeal)}
+		return document{g.rearrange(v.value, halves)}
 	case form:
 		keys := shuffled(g, v)
 		rank := func(segment string) int {
@@ -26,15 +26,15 @@ func (g *generator) rearrange(v any, zeal int) any {
 	case jsontree.Object:
 		v = shuffled(g, v)
 		for i := range v {
-			v[i].Value = g.rearrange(v[i].Value, zeal)
+			v[i].Value = g.rearrange(v[i].Value, halves)
 		}
 		return v
 	case []any:
 		v = slices.Clone(v)
 		for i := range v {
-			v[i] = g.rearrange(v[i], zeal)
+			v[i] = g.rearrange(v[i], halves)
 		}
-		if g.below(2) < zeal {
+		if g.below(2) < halves {
 			return shuffled(g, v)
 		}
 		return v
@@ -50,7 +50,7 @@ func (g *generator) rearrange(v any, zeal int) any {
 func (g *generator) alter(body any) any {
 	return changeAt(body, pick(g, places(body, func(any) bool { return true })...), func(v any) any {
 		if g.oneIn(6) {
-			return pick(g, g.leaf(), g.lookalike(v), any(document{v}), any([]any{v}))
+			return pick(g, g.leaf(), g.confusion(v), any(document{v}), any([]any{v}))
 		}
 		switch v := v.(type) {
 		case document:

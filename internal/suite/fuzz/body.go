@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -37,7 +38,24 @@ func compareRequest(baseline, candidate, engine string) protocol.Request {
 }
 
 func (g *generator) compare() protocol.Request {
-	baseline := g.body(pick(g, 0, 1, 1, 2, 2, 3, 4), true)
+	engine := g.engine()
+	baseline, candidate := g.bodies(engine)
+	return g.compareBodies(baseline, candidate, engine)
+}
+
+func (g *generator) engine() string { return pick(g, engines(g.claims.Abilities)...) }
+
+// lacksB15 reports whether the target can be given no paths to ignore and hardly any leftovers.
+func (g *generator) lacksB15(engine string) bool {
+	return engine == protocol.Unordered && !g.claims.Has(protocol.StrictCompare)
+}
+
+// bodies returns two that agree, or nearly.
+func (g *generator) bodies(engine string) (baseline, candidate any) {
+	if !g.lacksB15(engine) && g.oneIn(6) {
+		return g.multisets()
+	}
+	baseline = g.body(pick(g, 0, 1, 1, 2, 2, 3, 4), true)
 	switch g.below(25) {
 	case 0:
 		baseline = g.nest(g.body(1, true), g.below(deepest))
@@ -48,35 +66,72 @@ func (g *generator) compare() protocol.Request {
 			baseline = pick[any](g, []any{document{g.nest(baseline, 1)}}, jsontree.Obj("a", document{g.nest(baseline, 1)}))
 		}
 	}
-	candidate, engine := baseline, pick(g, engines(g.claims)...)
-	// B15 leaves a lax unordered engine no ignore, and little to say of leftovers.
-	lax := engine == protocol.Unordered && !g.claims.Has(protocol.StrictCompare)
 	changes := pick(g, 0, 1, 1, 2, 3)
-	if lax {
+	if g.lacksB15(engine) {
 		changes = g.below(2)
 	}
+	candidate = baseline
 	for range changes {
 		candidate = g.alter(candidate)
 	}
 	if !g.oneIn(4) {
 		candidate = g.rearrange(candidate, g.below(3))
 	}
-	if !lax && g.oneIn(6) {
-		baseline, candidate = g.bags()
-	}
+	return baseline, candidate
+}
+
+// compareBodies spells two bodies, now and then with a fault, and perhaps ignores some paths.
+func (g *generator) compareBodies(baseline, candidate any, engine string) protocol.Request {
 	texts := shuffled(g, []string{g.bodyText(baseline), g.bodyText(candidate)})
 	if g.oneIn(20) {
-		texts[1] = pick(g, g.surround(texts[0]), strings.ToValidUTF8(g.damage(texts[0]), "?"), g.respellToken(texts[0]))
+		texts[1] = g.misspelt(texts[0])
 	}
 	request := compareRequest(texts[0], texts[1], engine)
-	if !lax && g.oneIn(3) {
+	if !g.lacksB15(engine) && !g.asIs && g.oneIn(3) {
 		return request.With("ignore", g.ignore(request))
 	}
 	return request
 }
 
-// bags returns two arrays drawn from so few elements that some cancel and some are left over (B7, B15).
-func (g *generator) bags() (baseline, candidate any) {
+// misspelt returns a body's text with a small change, after which it is likely to be no JSON.
+func (g *generator) misspelt(text string) string {
+	return pick(g, g.surround(text), strings.ToValidUTF8(g.damage(text), "?"), g.respellToken(text))
+}
+
+// tables returns two arrays of rows, with all their arrays and forms in another order. In
+// half of the candidates, two rows have also traded one member. Each column then holds
+// what it did, so that only a comparison of whole rows finds the difference.
+func (g *generator) tables() (baseline, candidate any) {
+	next := 0
+	number := func() any {
+		next++
+		return jsontree.Int(next)
+	}
+	array := func() any { return several(2+g.below(2), number) }
+	pairs := func() any { return form{fmt.Sprint("a=", number()), fmt.Sprint("b=", number())} }
+	embedded := func() any { return document{jsontree.Obj("t", array(), "b", pairs())} }
+	columns := several(2+g.below(3), func() func() any { return pick(g, array, array, number, pairs, embedded) })
+	rows := several(2+g.below(3), func() any {
+		var row jsontree.Object
+		for i, cell := range columns {
+			row = row.With(string(rune('t'+i)), cell())
+		}
+		return row
+	})
+	if g.oneIn(4) { // outside an array, nothing is cancelled
+		return rows[0], g.rearrange(rows[0], 2)
+	}
+	traded := slices.Clone(rows)
+	if g.oneIn(2) {
+		first, second := rows[0].(jsontree.Object), rows[1].(jsontree.Object)
+		name := pick(g, first.Names()...)
+		traded[0], traded[1] = first.With(name, second.Get(name)), second.With(name, first.Get(name))
+	}
+	return rows, g.rearrange(traded, pick(g, 1, 2, 2))
+}
+
+// multisets returns two arrays drawn from so few elements that some cancel and some are left over (B7, B15).
+func (g *generator) multisets() (baseline, candidate any) {
 	g.large = 0
 	leaves, length, depth := several(2+g.below(3), g.leaf), pick(g, 3, 5, 16, 30), g.below(3)
 	var element func(depth int) any
@@ -167,7 +222,7 @@ func (g *generator) leaf() any {
 	case 6:
 		return pick(g, nearMisses...)
 	case 7:
-		composite, _ := g.twins(g.shortText())
+		composite, _ := g.twoSpellings(g.shortText())
 		return composite
 	}
 	return g.text(8192)

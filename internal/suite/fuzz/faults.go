@@ -25,10 +25,11 @@ func (g *generator) perhapsFaulty(valid func(version int) protocol.Request) prot
 	case g.oneIn(2):
 		return valid(version)
 	case g.oneIn(8): // H2 pairs this fault with no other
-		if g.large = 0; g.claims.Has(protocol.Untyped) && !g.oneIn(3) {
+		g.large = 0
+		if g.claims.Has(protocol.Untyped) && !g.oneIn(3) {
 			return valid(version).With("algorithm", g.badAlgorithm())
 		}
-		return valid(version).With("algorithm", pick(g, versions.Algorithms...))
+		return valid(version).With("algorithm", pick(g, g.claims.Digests()...))
 	case !g.oneIn(4):
 		g.large = 0
 	}
@@ -72,12 +73,12 @@ func (g *generator) badAlgorithm() string {
 
 func (g *generator) badOptions(options jsontree.Object) any {
 	switch {
-	case g.oneIn(4):
+	case g.oneIn(4) && !g.asIs:
 		return options.Without("window")
-	case g.oneIn(3):
+	case g.oneIn(3) && !g.asIs:
 		return shuffled(g, options.With(pick(g, "algorithm", "Window", "", "windows"), g.anyType()))
 	case g.oneIn(2) && g.claims.Has(protocol.Untyped):
-		return options.With("window", pick(g, nil, g.mistyped(), g.lookalike(options.Get("window"))))
+		return options.With("window", pick(g, nil, g.mistyped(), g.confusion(options.Get("window"))))
 	}
 	return options.With("window", g.spoil(options.Object("window")))
 }
@@ -87,7 +88,7 @@ var graphFaults = []rewriting{
 	(*generator).badVersion, (*generator).badList, (*generator).badNode, (*generator).badNode, (*generator).badEdge, (*generator).badEdge,
 	(*generator).repeatNode, (*generator).repeatNode, (*generator).repeatEdge, (*generator).dangle, (*generator).dangle,
 	(*generator).badLabels, (*generator).badLabels,
-	(*generator).badLabels, (*generator).badID, (*generator).twinNodes, (*generator).otherProvenance,
+	(*generator).badLabels, (*generator).badID, (*generator).nodesEqualInNFC, (*generator).otherProvenance,
 }
 
 func (g *generator) inList(graph jsontree.Object, list string, change func(jsontree.Object) any) jsontree.Object {
@@ -135,7 +136,7 @@ func (g *generator) mistype(object jsontree.Object, member string) jsontree.Obje
 	case isString && g.oneIn(2):
 		return object.With(member, g.misspell(word))
 	case g.oneIn(2):
-		return object.With(member, g.lookalike(object.Get(member)))
+		return object.With(member, g.confusion(object.Get(member)))
 	}
 	return object.With(member, g.mistyped())
 }
@@ -162,7 +163,7 @@ func (g *generator) badEdge(graph jsontree.Object) jsontree.Object {
 			switch {
 			case g.claims.Has(protocol.Untyped) && g.oneIn(2):
 				if member := pick(g, edgeMembers...); g.oneIn(3) { // most edges have no weight to mistype
-					edge = edge.With("weight", g.lookalike(jsontree.Int(g.below(2))))
+					edge = edge.With("weight", g.confusion(jsontree.Int(g.below(2))))
 				} else {
 					edge = g.mistype(edge, member)
 				}
@@ -202,7 +203,7 @@ func (g *generator) dangle(graph jsontree.Object) jsontree.Object {
 	if nodes := graph.Array("nodes"); len(nodes) > 0 && g.oneIn(3) {
 		return graph.With("nodes", without(nodes, g.below(len(nodes))))
 	}
-	if a, b := g.twins(g.shortText()); g.oneIn(3) { // an end that is spelled otherwise than its node
+	if a, b := g.twoSpellings(g.shortText()); g.oneIn(3) { // an end that is spelled otherwise than its node
 		graph = graph.With("nodes", inserted(g, graph.Array("nodes"), any(g.node(versions.Rows[0], a, 4))))
 		return g.inList(graph, "edges", func(edge jsontree.Object) any { return edge.With(pick(g, "from", "to"), b) })
 	}
@@ -220,12 +221,12 @@ func (g *generator) badLabels(graph jsontree.Object) jsontree.Object {
 			return node.With("labels", g.spoil(node.Object("labels")))
 		}
 		// Step 8 ranks the faults of one node by their keys.
-		labels, value := jsontree.Obj(), pick(g, g.byteless, g.scalar, g.scalar)
+		labels, value := jsontree.Obj(), pick(g, g.valueWithoutBytes, g.scalar, g.scalar)
 		for _, name := range g.names(g.below(4)) {
 			labels = labels.With(name, value())
 		}
 		if g.claims.Has(protocol.Map) && g.oneIn(5) {
-			return node.With("labels", mapOf(labels.With(g.shortText(), g.byteless()), g.textOrAtom))
+			return node.With("labels", mapOf(labels.With(g.shortText(), g.valueWithoutBytes()), g.textOrAtom))
 		}
 		return node.With("labels", g.badKeys(labels))
 	})
@@ -233,7 +234,7 @@ func (g *generator) badLabels(graph jsontree.Object) jsontree.Object {
 
 func (g *generator) badID(graph jsontree.Object) jsontree.Object {
 	if !g.claims.Has(protocol.Bytes) {
-		return g.twinNodes(graph)
+		return g.nodesEqualInNFC(graph)
 	}
 	return g.addChanged(graph, pick(g, "nodes", "nodes", "edges"), func(element jsontree.Object) any {
 		if element.Get("from") != nil {
@@ -243,8 +244,8 @@ func (g *generator) badID(graph jsontree.Object) jsontree.Object {
 	})
 }
 
-func (g *generator) twinNodes(graph jsontree.Object) jsontree.Object {
-	a, b := g.twins(g.shortText())
+func (g *generator) nodesEqualInNFC(graph jsontree.Object) jsontree.Object {
+	a, b := g.twoSpellings(g.shortText())
 	for _, id := range []string{a, b} {
 		graph = graph.With("nodes", inserted(g, graph.Array("nodes"), any(g.node(versions.Rows[0], id, 4))))
 	}

@@ -3,7 +3,6 @@ package fuzz
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -22,7 +21,6 @@ import (
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/shrink"
-	"github.com/conform/conform/internal/suite/target"
 )
 
 // A Finding is a disagreement, shrunk.
@@ -30,11 +28,17 @@ type Finding struct {
 	Case   int // which case of the seed showed it, from 1
 	Vector *suite.Vector
 	Result result.Result
-	// Fleeting is set if the request was answered otherwise when it was asked alone.
-	Fleeting bool
-	Path     string // where it was saved, if it was
+	Cause  result.Cause
+	Path   string // where it was saved, if it was
 
+	known    familiarity // unless it is new, the finding may hold nothing else
+	trial    shrink.Trial
 	evidence diagnose.Judged
+}
+
+// isUnstable reports whether the finding depends on more than its request.
+func (f *Finding) isUnstable() bool {
+	return f.Cause.DependsOn == result.OnState || f.Cause.DependsOn == result.OnChance
 }
 
 // opRules stand in where the diagnosis blames no rule, as for a crash.
@@ -42,25 +46,11 @@ var opRules = map[string]string{
 	protocol.EncodeValue: "V1", protocol.EncodeGraph: "G3", protocol.Diff: "D7", protocol.Verify: "A1", protocol.Compare: "B1",
 }
 
-// investigate shrinks a disagreement. It asks the result once more of a new
-// process, since a vector that needs earlier requests to fail would pass in a run.
-func (s *session) investigate(ctx context.Context, index int, first shrink.Trial) *Finding {
-	client := s.clients[0]
-	repeats := func(t shrink.Trial) bool {
-		client.Close(ctx)
-		again := shrink.Try(ctx, client, t.Request, t.Want)
-		// Where it could not be asked, nothing speaks against the first answer.
-		return again.Way() == t.Way() || errors.Is(again.Err, target.ErrLost) || ctx.Err() != nil
-	}
-	t, fleeting := shrink.Smallest(ctx, client, first, nil).Trial, false
-	if !repeats(t) {
-		t, fleeting = first, !repeats(first)
-	}
-
-	v := vectorOf(t)
-	f := &Finding{Case: index + 1, Vector: v, Fleeting: fleeting}
-	f.evidence = diagnose.Judged{Case: suite.Case{Name: v.Name, Why: v.Why, Needs: needs.Of(t.Request)}, Verdict: runner.Redact(s.Config.Target, t.Verdict())}
-	for _, cause := range diagnose.Causes([]diagnose.Judged{f.evidence}, s.claims) {
+// newFinding returns the finding of a trial that is wrong after some requests, or by itself.
+func (s *session) newFinding(t shrink.Trial, before []protocol.Request) *Finding {
+	v := s.vectorOf(t, before)
+	f := &Finding{Vector: v, trial: t, evidence: diagnose.Judged{Case: v.Case(), Verdict: s.verdict(t)}}
+	for _, cause := range diagnose.Causes([]diagnose.Judged{f.evidence}, s.claims()) {
 		if cause.Rule != "" && !slices.Contains(v.Rules, cause.Rule) {
 			v.Rules = append(v.Rules, cause.Rule)
 		}
@@ -68,50 +58,67 @@ func (s *session) investigate(ctx context.Context, index int, first shrink.Trial
 	if v.Rules == nil {
 		v.Rules = []string{opRules[t.Request.Text("op")]}
 	}
-	f.Result = runner.Result(v.Case(), f.evidence.Verdict, s.claims)
+	f.Result = runner.Result(v.Case(), f.evidence.Verdict, s.claims())
 	return f
 }
 
-// vectorOf returns a trial as a vector that still lacks its rules. It holds nothing that the target said.
-func vectorOf(t shrink.Trial) *suite.Vector {
-	op, needed := t.Request.Text("op"), needs.Of(t.Request)
-	sum := sha256.Sum256(jsontree.ASCII(t.Request))
+// vectorOf returns a trial as a vector that still lacks its rules. Of what the target said, it holds only a digest.
+func (s *session) vectorOf(t shrink.Trial, before []protocol.Request) *suite.Vector {
 	v := &suite.Vector{
-		Name:  fmt.Sprintf("fuzz/%s-%x", strings.ReplaceAll(op, "_", "-"), sum[:5]),
-		Why:   "Fuzzing found that an implementation disagreed with the reference on this request.",
-		Needs: needed.Features, Source: "reference", Request: t.Request, Expect: t.Want,
+		Why:    "Fuzzing found that an implementation disagreed with the reference on this request. " + s.wrongAnswerNote(t),
+		Source: "reference", Before: before, Request: t.Request, Expect: t.Want,
+	}
+	sum := sha256.New()
+	for _, request := range append(slices.Clone(before), t.Request) {
+		sum.Write(jsontree.ASCII(request))
+		needed := needs.Of(request)
+		v.Needs = append(v.Needs, needed.Features...)
+		if request.Text("op") == protocol.Verify && t.Request.Text("op") == protocol.Verify && len(needed.Versions) > 0 {
+			v.NeedsVersion = needed.Versions[0]
+		}
 	}
 	if t.Fault == suite.WrongCode || t.Fault == suite.WrongSubject {
-		v.Needs = slices.Sorted(slices.Values(append(v.Needs, protocol.RefusalCodes)))
+		v.Needs = append(v.Needs, protocol.RefusalCodes)
 	}
-	if op == protocol.Verify && len(needed.Versions) > 0 {
-		v.NeedsVersion = needed.Versions[0]
-	}
+	v.Needs = slices.Compact(slices.Sorted(slices.Values(v.Needs)))
+	v.Name = fmt.Sprintf("fuzz/%s-%x", strings.ReplaceAll(t.Request.Text("op"), "_", "-"), sum.Sum(nil)[:5])
 	return v
 }
 
-// add keeps a finding if the diagnosis gives it a cause of its own, or if it is
-// the smallest case of a cause; a finding that it displaces goes.
+// add makes a finding one of those shown if it has a cause of its own, or is the
+// smallest case of a cause. Any that is left without a cause becomes a variant.
 func (s *session) add(f *Finding) {
-	if slices.ContainsFunc(s.Findings, func(old *Finding) bool { return old.Vector.Name == f.Vector.Name }) {
+	sameName := func(old *Finding) bool { return old.Vector.Name == f.Vector.Name }
+	if slices.ContainsFunc(s.Findings, sameName) || slices.ContainsFunc(s.Variants, sameName) {
 		return
 	}
-	s.Findings = append(s.Findings, f)
-	s.diagnose()
-	rank := func(f *Finding) int {
-		return slices.IndexFunc(s.Causes, func(c result.Cause) bool { return c.Smallest == f.Vector.Name })
+	if s.Thorough {
+		s.found.learn(s.fingerprintOf(f.trial, f.Vector.Before))
 	}
-	s.Findings = slices.DeleteFunc(s.Findings, func(f *Finding) bool { return rank(f) < 0 })
-	slices.SortStableFunc(s.Findings, func(a, b *Finding) int { return cmp.Compare(rank(a), rank(b)) })
-	s.diagnose()
-}
-
-func (s *session) diagnose() {
+	all := append(s.Findings, f)
+	// One leak or one race shows in many ways, so the answers of such findings say nothing about their cause.
 	var evidence []diagnose.Judged
-	for _, f := range s.Findings {
-		evidence = append(evidence, f.evidence)
+	var leaders []string
+	for _, f := range all {
+		if !f.isUnstable() {
+			evidence = append(evidence, f.evidence)
+		} else if len(leaders) == 0 {
+			leaders = append(leaders, f.Vector.Name)
+		}
 	}
-	s.Causes = diagnose.Causes(evidence, s.claims)
+	for _, cause := range diagnose.Causes(evidence, s.claims()) {
+		leaders = append(leaders, cause.Smallest)
+	}
+	rank := func(f *Finding) int { return slices.Index(leaders, f.Vector.Name) }
+	s.Findings = nil
+	for _, f := range all {
+		if rank(f) >= 0 {
+			s.Findings = append(s.Findings, f)
+		} else if s.Thorough {
+			s.Variants = append(s.Variants, f)
+		}
+	}
+	slices.SortStableFunc(s.Findings, func(a, b *Finding) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
 // Save writes the finding into a folder as a vector file. If another file has

@@ -1,8 +1,15 @@
 // Package fuzz tests a target against the reference on generated requests.
 //
-// Requests are made near the edges of the rules, from a seed and the target's
-// claims alone. Each is checked, before it is sent, to have one answer for every
-// correct implementation. A disagreement is shrunk, diagnosed and turned into a vector.
+// A case is one request, or a few that go to the same process. It is made from a
+// seed, its number and the target's claims alone (generate.go). Half of the cases
+// are small requests near the edges of the rules. The others are of the kinds
+// that package generate has in the suite, with the same tables but random content.
+// Every request is checked, before it is sent, to have one answer for every
+// correct implementation.
+//
+// A disagreement is shrunk, or traced to the earlier requests that cause it
+// (experiment.go), and becomes a vector (finding.go). If a vector that was saved
+// earlier shows the same bug, the disagreement is passed over (known.go).
 package fuzz
 
 import (
@@ -13,7 +20,9 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
@@ -24,13 +33,16 @@ import (
 // DefaultCases is enough to put every character of Unicode 13.0 to every operation.
 const DefaultCases = 5000
 
-// One bug disagrees on many cases, so only so many are looked into.
+// One bug disagrees on many cases, so a run ends once it has enough to show.
 const (
-	mostFindings  = 5
-	mostShrunk    = 16 // in all
+	mostFindings = 5
+	mostTimeouts = 5 // in a row; twice as many in all
+	mostVectors  = 100
+
+	// These hold unless every disagreement must be looked into.
+	mostShrunk    = 16
 	mostOfOneWay  = 3
 	mostDisagreed = 200
-	mostTimeouts  = 5 // in a row; twice as many in all
 )
 
 // ErrNothingClaimed reports a target that cannot be asked anything.
@@ -38,34 +50,60 @@ var ErrNothingClaimed = errors.New("the target claims nothing to fuzz")
 
 // A Config describes a run.
 type Config struct {
-	Target  *target.Target
-	Timeout time.Duration
-	Seed    uint64
-	Cases   int
-	Jobs    int
+	Target   *target.Target
+	Timeout  time.Duration
+	Seed     uint64
+	Cases    int
+	Jobs     int
+	Profiles []profile.Profile // if any, only their requests are asked
+
+	// Known holds the vectors of disagreements that are to be passed over.
+	Known []*suite.Vector
+	// Thorough makes the run look into every disagreement, so that its vectors
+	// stand for all of them. It is set when there are Known ones, too.
+	Thorough bool
 }
 
 // A Report is what a run found.
 type Report struct {
-	Target    result.Target
-	Planned   int            // cases
-	Asked     map[string]int // cases, by operation
-	Disagreed int
+	Target   result.Target
+	Profiles []string
+	Planned  int            // cases
+	Judged   map[string]int // cases, by operation or by profile
+	Skipped  map[string]int // cases of which no request could be asked, by reason
+	parts    []string       // the keys of Judged, in their order
+
+	Disagreed int        // cases, apart from those passed over
 	Findings  []*Finding // one for each cause, as far as the diagnosis can tell
-	Causes    []result.Cause
-	Stopped   string // why the run ended before its last case, with enough found
-	GivenUp   string // why it could not go on
+	Variants  []*Finding // in a thorough run, other forms of those causes
+
+	PassedOver int      // cases whose disagreement is known
+	Outdated   []string // the known vectors that no longer fail as they did
+
+	Stopped string // why the run ended before its last case, with enough found
+	GivenUp string // why it could not go on
 }
 
 type session struct {
 	Config
 	Report
-	clients []*target.Client
-	claims  protocol.Abilities
+	scope   scope
+	workers []*worker
+	// spare is the client for experiments, so that they leave the workers' processes as they are.
+	spare *target.Client
+	saved knownBugs // from Config.Known
+	found knownBugs // in this run
 
+	control               map[string]shrink.Trial // for each op, a request that was answered rightly
 	shrunk                map[shrink.Way]int
 	allShrunk             int
 	timeouts, timeoutsRow int
+}
+
+// A worker asks every Jobs'th case.
+type worker struct {
+	*target.Client
+	since int // the first case that its process was asked
 }
 
 // Run asks the cases of a seed, in order. If ctx ends, it returns the report so
@@ -75,63 +113,93 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Config: config, clients: []*target.Client{client}, claims: client.Claims().Abilities, shrunk: map[shrink.Way]int{}}
-	s.Report = Report{Target: runner.Describe(config.Target, client.Claims()), Planned: config.Cases, Asked: map[string]int{}}
-	for len(s.clients) < min(config.Jobs, config.Cases) {
-		s.clients = append(s.clients, client.Clone())
+	config.Thorough = config.Thorough || len(config.Known) > 0
+	s := &session{Config: config, workers: []*worker{{Client: client}}, spare: client.Clone(), control: map[string]shrink.Trial{}, shrunk: map[shrink.Way]int{}}
+	for len(s.workers) < min(config.Jobs, config.Cases) {
+		s.workers = append(s.workers, &worker{client.Clone(), len(s.workers)})
 	}
 	defer func() {
-		for _, client := range s.clients {
-			client.Close(ctx)
+		s.spare.Close(ctx)
+		for _, w := range s.workers {
+			w.Close(ctx)
 		}
 	}()
-	if len(usableOps(s.claims)) == 0 {
-		return nil, ErrNothingClaimed
+	if s.scope, err = newScope(client.Claims(), config.Profiles); err != nil {
+		return nil, err
 	}
+	s.scope.asIs = config.Target.As != ""
+	s.Report = Report{
+		Target: runner.Describe(config.Target, client.Claims()), Profiles: profile.Names(config.Profiles), Planned: config.Cases,
+		Judged: map[string]int{}, Skipped: map[string]int{}, parts: mapped(s.scope.parts, func(p part) string { return p.name }),
+	}
+	s.learnKnown(ctx)
 	s.askAll(ctx)
+	s.explainFindings(ctx)
 	return &s.Report, ctx.Err()
 }
 
-// askAll puts a case to every client at once, and then looks at the answers in
+func (s *session) claims() protocol.Abilities { return s.scope.claims.Abilities }
+
+// A fuzzCase is a case's requests with their right answers, and then what came of asking them.
+type fuzzCase struct {
+	index  int
+	part   string
+	trials []shrink.Trial
+
+	judged int
+	wrong  []int // indexes of trials
+	skip   suite.Skip
+}
+
+// requests returns those of a case. A target that starts anew for each request
+// remembers nothing, and is slow, so it gets only the last.
+func (s *session) requests(index int) (requests []protocol.Request, part string) {
+	requests, part = s.scope.generate(s.Seed, index)
+	if s.Config.Target.Stateless {
+		requests = requests[len(requests)-1:]
+	}
+	return requests, part
+}
+
+// askAll puts a case to every worker at once, and then looks at the answers in
 // order, so that the findings do not depend on which came first.
 func (s *session) askAll(ctx context.Context) {
 	bar := display.StartProgress("cases", s.Cases)
 	defer bar.Stop()
 	generating, stop := context.WithCancel(ctx)
 	defer stop()
-	queues := make([]<-chan shrink.Trial, len(s.clients))
+	queues := make([]<-chan *fuzzCase, len(s.workers))
 	for i := range queues {
-		queues[i] = s.generate(generating, i, len(queues))
+		queues[i] = s.prepare(generating, i)
 	}
 	over := func() bool { return ctx.Err() != nil || s.GivenUp != "" || s.Stopped != "" }
-	for first := 0; first < s.Cases && !over(); first += len(s.clients) {
-		round := make([]shrink.Trial, min(len(s.clients), s.Cases-first))
+	for first := 0; first < s.Cases && !over(); first += len(s.workers) {
+		round := make([]*fuzzCase, min(len(s.workers), s.Cases-first))
 		var asking sync.WaitGroup
 		for i := range round {
 			asking.Go(func() {
-				if t, ok := <-queues[i]; ok {
-					round[i] = shrink.Try(ctx, s.clients[i], t.Request, t.Want)
+				if round[i] = <-queues[i]; round[i] != nil {
+					round[i].ask(ctx, s.workers[i])
 				}
 			})
 		}
 		asking.Wait()
 		for i := 0; i < len(round) && !over(); i++ {
-			s.note(ctx, first+i, round[i])
+			s.note(ctx, round[i])
 			bar.Step()
 		}
 	}
 }
 
-// generate prepares every step-th case while the target works on earlier ones.
-func (s *session) generate(ctx context.Context, first, step int) <-chan shrink.Trial {
-	queue := make(chan shrink.Trial, 32)
+// prepare generates one worker's cases while the target works on earlier ones.
+func (s *session) prepare(ctx context.Context, worker int) <-chan *fuzzCase {
+	queue := make(chan *fuzzCase, 16)
 	go func() {
 		defer close(queue)
-		for index := first; index < s.Cases; index += step {
-			request := Generate(s.Seed, index, s.claims)
-			want, _ := adapter.Solve(request) // an askable request has an answer
+		for index := worker; index < s.Cases; index += len(s.workers) {
+			requests, part := s.requests(index)
 			select {
-			case queue <- shrink.Trial{Request: request, Want: want}:
+			case queue <- &fuzzCase{index: index, part: part, trials: mapped(requests, remembering(solved))}:
 			case <-ctx.Done():
 				return
 			}
@@ -140,37 +208,81 @@ func (s *session) generate(ctx context.Context, first, step int) <-chan shrink.T
 	return queue
 }
 
-// note counts a case, and looks into it if it disagrees in a way that is still of interest.
-func (s *session) note(ctx context.Context, index int, t shrink.Trial) {
-	if errors.Is(t.Err, target.ErrLost) {
-		// The case never reached the target, so it is not to blame.
-		s.GivenUp = t.Err.Error()
-		if failure, ok := errors.AsType[*target.Error](t.Err); ok && failure.Stderr != "" {
+// solved returns an askable request with its right answer, which it is sure to have.
+func solved(request protocol.Request) shrink.Trial {
+	want, _ := adapter.Solve(request)
+	return shrink.Trial{Request: request, Want: want}
+}
+
+// ask puts the case's requests to a worker, until one gets no answer.
+func (c *fuzzCase) ask(ctx context.Context, w *worker) {
+	for i, planned := range c.trials {
+		t := shrink.Try(ctx, w, planned.Request, planned.Want)
+		c.trials[i] = t
+		if skip, skipped := errors.AsType[suite.Skip](t.Err); skipped {
+			c.skip = skip
+			continue
+		}
+		if c.judged++; !t.Agrees() {
+			c.wrong = append(c.wrong, i)
+		}
+		if t.Err != nil && !shrink.IsAdapterError(t.Err) {
+			return
+		}
+	}
+}
+
+// note counts a case, looks into its disagreements, and decides whether the run goes on.
+func (s *session) note(ctx context.Context, c *fuzzCase) {
+	var last shrink.Trial // the last wrong one, which is the only one that can have got no answer
+	if len(c.wrong) > 0 {
+		last = c.trials[c.wrong[len(c.wrong)-1]]
+	}
+	switch {
+	case errors.Is(last.Err, target.ErrLost):
+		// The request never reached the target, so it is not to blame.
+		s.GivenUp = last.Err.Error()
+		if failure, ok := errors.AsType[*target.Error](last.Err); ok && failure.Stderr != "" {
 			s.GivenUp += "; its stderr ends: " + failure.Stderr
 		}
 		return
+	case c.judged == 0:
+		s.Skipped[string(c.skip)]++
+		return
 	}
-	way := t.Way()
-	s.Asked[way.Op]++
-	if way.Hangs {
+	s.Judged[c.part]++
+	isNew := len(c.wrong) > 0 && !s.lookInto(ctx, c)
+	switch {
+	case isNew:
+		s.Disagreed++
+	case len(c.wrong) > 0:
+		s.PassedOver++
+	default:
+		s.keepControl(c.trials[0])
+	}
+	if last.Err != nil && !shrink.IsAdapterError(last.Err) {
+		s.restartWorker(ctx, c.index)
+	}
+	if isNew && errors.Is(last.Err, target.ErrTimeout) {
 		s.timeouts, s.timeoutsRow = s.timeouts+1, s.timeoutsRow+1
 	} else {
 		s.timeoutsRow = 0
 	}
-	if t.Agrees() {
-		return
-	}
-	s.Disagreed++
-	if s.allShrunk < mostShrunk && s.shrunk[way] < mostOfOneWay && (!way.Hangs || s.timeouts == 1) {
-		s.allShrunk, s.shrunk[way] = s.allShrunk+1, s.shrunk[way]+1
-		s.add(s.investigate(ctx, index, t))
-	}
 	switch {
+	case s.Stopped != "":
 	case s.timeoutsRow == mostTimeouts:
 		s.GivenUp = fmt.Sprintf("%d cases in a row got no answer within %v (--timeout)", mostTimeouts, s.Timeout)
 	case s.timeouts == 2*mostTimeouts:
 		s.Stopped = fmt.Sprintf("%d cases got no answer within %v (--timeout)", s.timeouts, s.Timeout)
-	case len(s.Findings) == mostFindings || s.allShrunk == mostShrunk || s.Disagreed == mostDisagreed:
+	case len(s.Findings) >= mostFindings || len(s.Findings)+len(s.Variants) >= mostVectors,
+		!s.Thorough && (s.allShrunk >= mostShrunk || s.Disagreed >= mostDisagreed):
 		s.Stopped = "mend these first, since they may hide others"
 	}
+}
+
+// restartWorker gives the worker that asked a case a new process for its next one.
+func (s *session) restartWorker(ctx context.Context, index int) {
+	w := s.workers[index%len(s.workers)]
+	w.Close(ctx)
+	w.since = index + len(s.workers)
 }

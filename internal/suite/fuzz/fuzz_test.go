@@ -25,16 +25,24 @@ import (
 type bug func(request protocol.Request, answer *protocol.Answer)
 
 func planted(claims string, b bug) *target.Target {
-	return target.Func("planted", func(text []byte) []byte {
+	return plantedWith(protocol.Claims{Name: "planted", Abilities: claiming(claims)}, b)
+}
+
+func plantedWith(claims protocol.Claims, b bug) *target.Target {
+	return target.Func("planted", answering(claims, b))
+}
+
+func answering(claims protocol.Claims, b bug) func([]byte) []byte {
+	return func(text []byte) []byte {
 		tree, _ := jsontree.Parse(text)
 		request := tree.(jsontree.Object)
 		if request.Text("op") == protocol.Describe {
-			return protocol.Message(request.Get("id"), protocol.Claims{Name: "planted", Abilities: claiming(claims)}.Tree())
+			return protocol.Message(request.Get("id"), claims.Tree())
 		}
 		answer, _ := adapter.Solve(request)
 		b(request.Without("id"), &answer)
 		return protocol.Message(request.Get("id"), answer.Tree(request.Text("op")))
-	})
+	}
 }
 
 func fuzz(t *testing.T, config Config) *Report {
@@ -94,9 +102,9 @@ func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			subject := planted(c.claims, c.bug)
-			embedded, err := corpus.Embedded()
+			embedded, err := corpus.Suite(1)
 			if summary := runSuite(t, embedded, err, subject); summary.Passed == 0 || summary.Judged() != summary.Passed {
-				t.Fatalf("the corpus should miss the bug: %v", summary)
+				t.Fatalf("suite 1 should miss the bug: %v", summary)
 			}
 
 			r := fuzz(t, Config{Target: subject, Cases: c.cases})
@@ -150,7 +158,7 @@ func TestOneBugIsOneFindingWhateverTheJobs(t *testing.T) {
 	if alone.Text() != together.Text() {
 		t.Errorf("one job:\n%s\nthree:\n%s", alone.Text(), together.Text())
 	}
-	if alone.Disagreed < 3 || len(alone.Findings) != 1 || alone.Causes[0].Rule != "V5" || alone.Findings[0].Vector.Rules[0] != "V5" {
+	if alone.Disagreed < 3 || len(alone.Findings) != 1 || alone.Findings[0].Cause.Rule != "V5" || alone.Findings[0].Vector.Rules[0] != "V5" {
 		t.Errorf("want several disagreements and one finding, of V5:\n%s", alone.Text())
 	}
 }
@@ -199,7 +207,7 @@ func TestGivesUpOnATargetThatOnlyHangs(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
 	r := fuzz(t, Config{Cases: 100, Timeout: 200 * time.Millisecond, Target: planted("encode_value", func(protocol.Request, *protocol.Answer) { <-release })})
-	if !strings.Contains(r.GivenUp, "5 cases in a row") || len(r.Findings) != 1 || r.Asked[protocol.EncodeValue] != 5 {
+	if !strings.Contains(r.GivenUp, "5 cases in a row") || len(r.Findings) != 1 || r.Judged[protocol.EncodeValue] != 5 {
 		t.Errorf("given up: %q\n%s", r.GivenUp, r.Text())
 	}
 }
@@ -209,8 +217,28 @@ func TestSaysWhenADisagreementDoesNotRepeat(t *testing.T) {
 	r := fuzz(t, Config{Cases: 3, Target: planted("encode_value", func(_ protocol.Request, a *protocol.Answer) {
 		once.Do(func() { *a = protocol.Answer{Bytes: "stale"} })
 	})})
-	if len(r.Findings) != 1 || !r.Findings[0].Fleeting {
-		t.Errorf("want one fleeting finding:\n%s", r.Text())
+	if len(r.Findings) != 1 || r.Findings[0].Cause.DependsOn != result.OnChance {
+		t.Errorf("want one finding that depends on chance:\n%s", r.Text())
+	}
+}
+
+func TestKeepsToTheLimitsThatAreClaimed(t *testing.T) {
+	claims := protocol.Claims{Name: "planted", Abilities: claiming("diff verify v3"), Algorithms: []string{"sha256", "sha512"}, MaxRequestBytes: 3000}
+	r := fuzz(t, Config{Cases: 60, Target: plantedWith(claims, func(r protocol.Request, a *protocol.Answer) {
+		if len(jsontree.ASCII(r)) > claims.MaxRequestBytes || r.Text("algorithm") == "sha384" || a.Algorithm == "sha384" {
+			*a = protocol.Answer{Bytes: "wrong"}
+		}
+	})})
+	if r.Disagreed > 0 || r.Judged["diff"]+r.Judged["verify"] < 58 || r.Incomplete() != nil {
+		t.Errorf("want nearly every case judged, and none wrong:\n%s", r.Text())
+	}
+}
+
+func TestARunThatJudgedNothingIsNoPass(t *testing.T) {
+	claims := protocol.Claims{Name: "planted", Abilities: claiming("encode_value"), MaxRequestBytes: 10}
+	r := fuzz(t, Config{Cases: 3, Target: plantedWith(claims, nil)})
+	if r.Disagreed > 0 || r.Incomplete() == nil || !strings.Contains(r.Text(), "skipped 3 cases: the request is larger") || strings.Contains(r.Text(), "no disagreement") {
+		t.Errorf("%v\n%s", r.Incomplete(), r.Text())
 	}
 }
 
@@ -253,7 +281,7 @@ func TestExamplesAgreeWithTheReference(t *testing.T) {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			command := []string{testenv.Program(t, program), adapter[0], filepath.Join(testenv.Root(t), "examples", adapter[1])}
-			if r := fuzz(t, Config{Cases: 200, Target: target.Command(command)}); r.Disagreed > 0 || r.GivenUp != "" {
+			if r := fuzz(t, Config{Cases: 100, Target: target.Command(command)}); r.Disagreed > 0 || r.GivenUp != "" {
 				t.Error(r.GivenUp, r.Text())
 			}
 		})

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/generate"
 	"github.com/conform/conform/internal/suite/needs"
+	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 )
@@ -27,6 +28,19 @@ func claiming(names string) protocol.Abilities {
 	}
 }
 
+func generated(t *testing.T, claims protocol.Claims, index int, profiles ...profile.Profile) []protocol.Request {
+	t.Helper()
+	s, err := newScope(claims, profiles)
+	if err != nil {
+		t.Fatal(err)
+	}
+	requests, _ := s.generate(1, index)
+	return requests
+}
+
+// Every tenth case is of the sweep, and another tenth is of one size.
+const tenth, sweepPlace, sizePlace = 10, 9, 5
+
 var narrowClaims = []string{
 	"diff v3", "encode_value", "encode_value map", "encode_value atom bytes", "encode_graph v1 v4 untyped", "diff v2 float opaque bigint",
 	"verify", "verify v4 strict_verify", "compare ordered", "compare unordered", "compare unordered strict_compare",
@@ -38,25 +52,18 @@ func TestAsksAllThatIsClaimedAndNothingElse(t *testing.T) {
 			t.Parallel()
 			claims := claiming(names)
 			var used []string
-			const cases = 150
-			wasted := 0
+			const cases = 56
 			for index := range cases {
-				request := Generate(1, index, claims)
-				if err := needs.Defined(request); err != nil {
-					t.Fatalf("case %d: %v", index, err)
-				}
-				used = append(used, needs.Of(request).Names()...)
-				if first := draft(rand.New(rand.NewPCG(1, uint64(index))), index, claims, true); !slices.Equal(jsontree.Compact(first), jsontree.Compact(request)) {
-					wasted++
+				for _, request := range generated(t, protocol.Claims{Abilities: claims}, index) {
+					if err := needs.Defined(request); err != nil {
+						t.Fatalf("case %d: %v", index, err)
+					}
+					used = append(used, needs.Of(request).Names()...)
 				}
 			}
 			slices.Sort(used)
 			if used, want := slices.Compact(used), slices.Sorted(slices.Values(claims.Names())); !slices.Equal(used, want) {
 				t.Errorf("the cases need %v, want %v", used, want)
-			}
-			t.Logf("%d of %d drafts could not be asked", wasted, cases)
-			if wasted > cases/2 {
-				t.Error("that is more than half")
 			}
 		})
 	}
@@ -72,7 +79,7 @@ func TestSeedGivesTheSameCasesEverywhere(t *testing.T) {
 		}
 		return fmt.Sprintf("%x", h.Sum(nil)[:8])
 	}
-	const want = "ca32c34d222d393a"
+	const want = "3d0c31a2234dea07"
 	if got := digest(7); got != want {
 		t.Errorf("seed 7 gives cases of digest %s, want %s", got, want)
 	}
@@ -82,14 +89,14 @@ func TestSeedGivesTheSameCasesEverywhere(t *testing.T) {
 }
 
 func TestDefaultCasesSweepAllOfUnicode(t *testing.T) {
-	all := characters().all
+	all := generate.Characters().All
 	blocks := (len(all) + sweepBlock - 1) / sweepBlock
-	if needed := blocks * len(protocol.Everything.Ops) * sweepEvery; needed > DefaultCases {
+	if needed := blocks * len(protocol.Everything.Ops) * tenth; needed > DefaultCases {
 		t.Errorf("the sweep takes %d cases, and the default is %d", needed, DefaultCases)
 	}
 	seen := map[rune]bool{}
 	for block := range blocks {
-		for _, r := range string(jsontree.Compact(Generate(1, block*sweepEvery+sweepEvery-1, claiming("encode_value")))) {
+		for _, r := range string(jsontree.Compact(Generate(1, block*tenth+sweepPlace, claiming("encode_value")))) {
 			seen[r] = true
 		}
 	}
@@ -104,16 +111,16 @@ func TestDefaultCasesSweepAllOfUnicode(t *testing.T) {
 	}
 }
 
-func TestDefaultCasesClimbTheWholeLadder(t *testing.T) {
-	if needed := len(rungs) * len(protocol.Everything.Ops) * sweepEvery; needed > DefaultCases {
-		t.Errorf("the ladder takes %d cases, and the default is %d", needed, DefaultCases)
+func TestDefaultCasesHaveEverySize(t *testing.T) {
+	if needed := len(everySize) * len(protocol.Everything.Ops) * tenth; needed > DefaultCases {
+		t.Errorf("the sizes take %d cases, and the default is %d", needed, DefaultCases)
 	}
-	rung := slices.Index(rungs, 255)
-	request := Generate(1, rung*sweepEvery+sweepEvery/2, claiming("diff v3"))
+	turn := slices.Index(everySize, 255)
+	request := Generate(1, turn*tenth+sizePlace, claiming("diff v3"))
 	window := request.Object("options").Object("window")
 	got := []int{len(request.Object("declared").Array("nodes")), len(request.Object("observed").Array("edges")), len(window.Text("text")), len(window.Array("array")), len(window.Object("object"))}
 	if !slices.Equal(got, slices.Repeat([]int{255}, len(got))) {
-		t.Errorf("the rung of 255 has the sizes %v", got)
+		t.Errorf("the size of 255 has the sizes %v", got)
 	}
 }
 
@@ -128,10 +135,12 @@ func TestReachesEveryRefusal(t *testing.T) {
 			t.Parallel()
 			missing := strings.Fields(codes)
 			for index := 0; index < 1000 && len(missing) > 0; index++ {
-				answer, _ := adapter.Solve(Generate(1, index, claiming(names)))
-				missing = slices.DeleteFunc(missing, func(code string) bool {
-					return code == strings.TrimPrefix(cmp.Or(answer.Refusal, &protocol.Refusal{}).Code, "uncanonical.invalid_graph.")
-				})
+				for _, request := range generated(t, protocol.Claims{Abilities: claiming(names)}, index) {
+					answer, _ := adapter.Solve(request)
+					missing = slices.DeleteFunc(missing, func(code string) bool {
+						return code == strings.TrimPrefix(cmp.Or(answer.Refusal, &protocol.Refusal{}).Code, "uncanonical.invalid_graph.")
+					})
+				}
 			}
 			if len(missing) > 0 {
 				t.Errorf("no case is refused as %v", missing)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/suite/generate"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
 )
@@ -20,8 +21,8 @@ type label struct {
 	kind     string
 }
 
-// wiring returns the ids and the labels that the graphs of one request share out.
-func (g *generator) wiring() (ids []string, labels []label) {
+// idsAndLabels returns those from which each graph of a request takes some.
+func (g *generator) idsAndLabels() (ids []string, labels []label) {
 	n, m := g.size(7, 512), g.size(12, 1024)
 	if n > 7 {
 		m = g.below(2 * n)
@@ -31,7 +32,7 @@ func (g *generator) wiring() (ids []string, labels []label) {
 	}
 	ids = g.names(n)
 	if g.oneIn(5) { // labels that are one string once their fields are joined
-		a, b, joint := g.shortText(), g.shortText(), pick(g, "", " ", "|", ",", ":", "/", "\x00", "\x1f", "\n", "->")
+		a, b, joint := g.shortText(), g.shortText(), pick(g, generate.Separators...)
 		ids = distinct(append([]string{a, b + joint + b, a + joint + b, b}, ids...))
 		if len(ids) >= 4 {
 			labels = []label{{0, 1, "read"}, {2, 3, "read"}}
@@ -83,7 +84,7 @@ func (g *generator) graph(version int, ids []string, labels []label, provenances
 			nodes = append(nodes, g.node(row, id, len(ids)))
 		}
 	}
-	return g.loosen(graphOf(version, shuffled(g, nodes), shuffled(g, edges)), "algorithm", "window", "classes")
+	return g.varyMembers(graphOf(version, shuffled(g, nodes), shuffled(g, edges)), "algorithm", "window", "classes")
 }
 
 func graphOf(version int, nodes, edges []any) jsontree.Object {
@@ -96,7 +97,7 @@ func (g *generator) node(row versions.Row, id string, among int) jsontree.Object
 		labels = g.object()
 	}
 	node := jsontree.Obj("id", id, "kind", pick(g, row.NodeKinds...), "level", pick(g, versions.Levels...), "labels", labels)
-	return g.loosen(node, "name", "weight", "sign")
+	return g.varyMembers(node, "name", "weight", "sign")
 }
 
 func (g *generator) edge(row versions.Row, from, to, kind, provenance string) jsontree.Object {
@@ -104,7 +105,7 @@ func (g *generator) edge(row versions.Row, from, to, kind, provenance string) js
 	if g.oneIn(5) {
 		edge = edge.With("weight", g.weight(""))
 	}
-	return g.loosen(edge, "id", "labels", "declared_sign")
+	return g.varyMembers(edge, "id", "labels", "declared_sign")
 }
 
 // weight returns a weight with the sign given: one that is admitted, or with "-" one that is not.
@@ -122,9 +123,9 @@ func (g *generator) weight(sign string) any {
 	return g.tagged(sign + digits)
 }
 
-// loosen now and then reorders an object, or adds one of these members, which must be ignored.
-func (g *generator) loosen(object jsontree.Object, unknown ...string) jsontree.Object {
-	if g.oneIn(25) {
+// varyMembers now and then reorders an object, or adds one of these members, which must be ignored.
+func (g *generator) varyMembers(object jsontree.Object, unknown ...string) jsontree.Object {
+	if g.oneIn(25) && !g.asIs {
 		object = object.With(pick(g, unknown...), pick(g, g.anyType(), "sha512"))
 	}
 	if g.oneIn(8) {
@@ -134,13 +135,13 @@ func (g *generator) loosen(object jsontree.Object, unknown ...string) jsontree.O
 }
 
 func (g *generator) encodeGraph(version int) protocol.Request {
-	ids, labels := g.wiring()
+	ids, labels := g.idsAndLabels()
 	graph := g.graph(version, ids, labels, pick(g, versions.Provenances, versions.Provenances[:1], versions.Provenances[1:])...)
 	return g.withAlgorithm(version, jsontree.Obj("op", protocol.EncodeGraph, "schema_version", jsontree.Int(version), "graph", graph))
 }
 
 func (g *generator) diff(version int) protocol.Request {
-	ids, labels := g.wiring()
+	ids, labels := g.idsAndLabels()
 	var window any = jsontree.Obj()
 	if g.oneIn(2) {
 		window = g.object()
@@ -152,10 +153,10 @@ func (g *generator) diff(version int) protocol.Request {
 
 func (g *generator) withAlgorithm(version int, request protocol.Request) protocol.Request {
 	switch row, _ := versions.OfGraph(version); {
-	case g.oneIn(2):
+	case g.oneIn(2) && g.claims.HasAlgorithm(versions.DefaultAlgorithm):
 		return request
 	case row.NamesAlgorithm:
-		return request.With("algorithm", pick(g, versions.Algorithms...))
+		return request.With("algorithm", pick(g, g.claims.Digests()...))
 	}
 	return request.With("algorithm", versions.DefaultAlgorithm)
 }

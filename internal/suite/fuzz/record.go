@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/generate"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/versions"
@@ -15,6 +16,11 @@ import (
 func written(request protocol.Request) string {
 	answer, _ := adapter.Solve(request)
 	return answer.Bytes
+}
+
+func isRefused(request protocol.Request) bool {
+	answer, _ := adapter.Solve(request)
+	return answer.Refusal != nil
 }
 
 func digest(algorithm, held string) string {
@@ -40,13 +46,18 @@ func (g *generator) verify() protocol.Request {
 		held = g.tampering()(held)
 	}
 	request := shrink.VerifyRequest(held)
-	if hash := request.Text("hash"); g.oneIn(12) {
-		i := g.index(len(hash))
-		return request.With("hash", pick(g,
-			hash[:i]+pick(g, "0", "f")+hash[i+1:], hash[:max(i, 1)], hash+"00",
-			digest(pick(g, versions.Algorithms...), held), shrink.VerifyRequest(original).Text("hash"), shrink.VerifyRequest(strings.TrimSpace(held)).Text("hash")))
+	if g.oneIn(12) {
+		hashOf := func(text string) string { return shrink.VerifyRequest(text).Text("hash") }
+		return request.With("hash", pick(g, g.wrongHash(hashOf(held)), g.wrongHash(hashOf(held)), g.wrongHash(hashOf(held)),
+			digest(pick(g, versions.Algorithms...), held), hashOf(original), hashOf(strings.TrimSpace(held))))
 	}
 	return request
+}
+
+// wrongHash returns a hash that a careless comparison takes for the right one.
+func (g *generator) wrongHash(hash string) string {
+	i := g.index(len(hash))
+	return pick(g, hash[:i]+pick(g, "0", "f")+hash[i+1:], hash[:max(i, 1)], hash+"00", pick(g, generate.Forgeries...).Forge(hash))
 }
 
 // heldVersion returns a graph version whose records the target verifies.

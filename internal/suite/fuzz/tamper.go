@@ -10,7 +10,6 @@ import (
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
-	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )
 
@@ -39,14 +38,16 @@ func (g *generator) tampering() func(string) string {
 	case strict:
 		rewrite = pick(g, strictRewritings...)
 	}
-	return func(held string) string {
-		tree, _ := jsontree.Parse([]byte(held))
-		record, isObject := tree.(jsontree.Object)
-		if !isObject {
-			return g.damage(held)
-		}
-		return string(jsontree.Compact(shrink.Recount(record, rewrite(g, record))))
+	return func(held string) string { return g.rewritten(held, rewrite) }
+}
+
+func (g *generator) rewritten(held string, rewrite rewriting) string {
+	tree, _ := jsontree.Parse([]byte(held))
+	record, isObject := tree.(jsontree.Object)
+	if !isObject {
+		return g.damage(held)
 	}
+	return string(jsontree.Compact(shrink.Recount(record, rewrite(g, record))))
 }
 
 func (g *generator) otherVersion(record jsontree.Object) jsontree.Object {
@@ -56,11 +57,11 @@ func (g *generator) otherVersion(record jsontree.Object) jsontree.Object {
 		return record.Without("schema_version")
 	}
 	other := jsontree.Int(pick(g, version+1, version+1, version-1, g.below(6)))
-	return record.With("schema_version", pick[any](g, other, other, g.lookalike(digit), pick(g, digit+".0", digit+".0", digit+"0", "-"+digit, jsontree.Int(version+256))))
+	return record.With("schema_version", pick[any](g, other, other, g.confusion(digit), pick(g, digit+".0", digit+".0", digit+"0", "-"+digit, jsontree.Int(version+256))))
 }
 
 func (g *generator) otherAlgorithm(record jsontree.Object) jsontree.Object {
-	algorithm := pick[any](g, pick(g, versions.Algorithms...), g.badAlgorithm(), g.anyType())
+	algorithm := pick[any](g, pick(g, g.claims.Digests()...), g.badAlgorithm(), g.anyType())
 	switch _, has := record.Lookup("algorithm"); {
 	case has && g.oneIn(4):
 		return record.Without("algorithm")
@@ -143,7 +144,7 @@ func (g *generator) retype(record jsontree.Object) jsontree.Object {
 			return object
 		}
 		m := pick(g, object...)
-		return object.With(m.Name, g.lookalike(m.Value))
+		return object.With(m.Name, g.confusion(m.Value))
 	})
 }
 
@@ -190,7 +191,8 @@ func (g *generator) disorder(record jsontree.Object) jsontree.Object {
 	return g.inLists(record, func(list []any) []any {
 		i := g.index(len(list))
 		j := min(i+1, len(list)-1)
-		return pick(g, replaced(replaced(list, i, list[j]), j, list[i]), slices.Insert(slices.Clone(list), i, list[i]), without(list, i),
+		swapped := replaced(replaced(list, i, list[j]), j, list[i])
+		return pick(g, swapped, swapped, slices.Insert(slices.Clone(list), i, list[i]), without(list, i),
 			sortedBy(list, pick(g, strings.Compare, canonical.Compare), pick(g, []string{"id", "from", "to", "kind"}, []string{"id", "from", "kind", "to"})))
 	})
 }
@@ -225,7 +227,9 @@ func (g *generator) copyEntry(record jsontree.Object) jsontree.Object {
 // uncanonical breaks group V anywhere in the record, its window and labels included.
 func (g *generator) uncanonical(record jsontree.Object) jsontree.Object {
 	if g.oneIn(4) {
-		return changeOne(g, record, func(s string) any { return pick[any](g, decomposed(s), s+g.fragment(), json.Number("1.5")) }).(jsontree.Object)
+		return changeOne(g, record, func(s string) any {
+			return pick[any](g, decomposed(s), s+g.fragment(), g.plantText(s, g.fragment()), json.Number("1.5"))
+		}).(jsontree.Object)
 	}
 	change := func(object jsontree.Object) any {
 		if len(object) == 0 {

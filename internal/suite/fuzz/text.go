@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/suite/generate"
 )
 
 var (
@@ -27,37 +28,38 @@ var (
 		allow unset unknown sha384 srv/server srv/tool/a %2F %s \u0041 \n \\ \" \/ &amp; </script> ../
 		2026-09-14T00:00:00Z {} [] {"b":1,"a":2} [2,1] b=2&a=1 ","sign":"x "schema_version":9,`)
 
-	illFormed = []string{
-		"\x80", "\xbf", "\xc0\x80", "\xc1\xbf", "\xc3", "\xe9", "\xe0\x9f\xbf", "\xe2\x82", "\xed\xa0\x80", "\xed\xbf\xbf",
-		"\xed\xa0\xbd\xed\xb8\x80", "\xf0\x8f\xbf\xbf", "\xf0\x9f\x98", "\xf4\x90\x80\x80", "\xf5\x80\x80\x80", "\xf8\x88\x80\x80\x80", "\xfe", "\xff",
+	// moreIllFormed adds to generate.IllFormed.
+	moreIllFormed = []string{
+		"\xbf", "\xc0\x80", "\xc1\xbf", "\xc3", "\xe9", "\xe0\x9f\xbf", "\xed\xbf\xbf",
+		"\xed\xa0\xbd\xed\xb8\x80", "\xf0\x8f\xbf\xbf", "\xf5\x80\x80\x80", "\xf8\x88\x80\x80\x80", "\xfe",
 	}
 )
 
 func (g *generator) word() string { return pick(g, words...) }
 
 func (g *generator) mark() string {
-	return string(pick(g, pick(g, characters().marks, awkward[4])...))
+	return string(pick(g, pick(g, generate.Characters().Marks, awkward[4])...))
 }
 
 // fragment returns a character, or a few that act on one another.
 func (g *generator) fragment() string {
-	c := characters()
-	switch g.below(20) {
+	c := generate.Characters()
+	switch g.below(23) {
 	case 0:
-		return string(pick(g, c.all...))
+		return string(pick(g, c.All...))
 	case 1:
 		return string(rune(g.below(0x100)))
 	case 2:
-		return string(pick(g, pick(g, c.composites, c.unstable, c.compatible)...))
+		return string(pick(g, pick(g, c.Composites, c.Unstable, compatibilityCharacters())...))
 	case 3:
-		return decomposed(string(pick(g, c.composites...)))
+		return decomposed(string(pick(g, c.Composites...)))
 	case 4: // a mark may block a composition, or move in front of it
-		parts := []rune(decomposed(string(pick(g, c.composites...))))
+		parts := []rune(decomposed(string(pick(g, c.Composites...))))
 		return string(parts[0]) + pick(g, g.mark(), g.awkward()) + string(parts[1:])
 	case 5: // the letter of an escape would compose with the mark
 		return pick(g, "\n", "\t", "\r", "\f", "\b", "\x1a", "\x0e", "\"", "\\", "<", "=") + g.mark()
 	case 6:
-		return string(pick(g, c.composites...)) + strings.Join(several(1+g.below(3), g.mark), "")
+		return string(pick(g, c.Composites...)) + strings.Join(several(1+g.below(3), g.mark), "")
 	case 7:
 		return g.hangul()
 	case 8:
@@ -66,19 +68,17 @@ func (g *generator) fragment() string {
 		return pick(g, "\uff01", "\ue000", "\uffff")
 	case 10:
 		return pick(g, "\U00010000", "\U0001f600")
+	case 11:
+		return pick(g, generate.Hazards...).Text
+	case 12:
+		return pick(g, generate.Rivals...)
+	case 13:
+		return g.almostComposing()
 	}
 	return g.awkward()
 }
 
 func (g *generator) awkward() string { return string(pick(g, pick(g, awkward...)...)) }
-
-// hangul returns jamo and syllables, from just outside the ranges that compose too.
-func (g *generator) hangul() string {
-	near := func(first, count int) string { return string(rune(first + pick(g, 0, count-1, count, g.below(count)))) }
-	lead, vowel, tail := near(0x1100, 19), pick(g, near(0x1161, 21), near(0x1161, 21), "\u1160"), near(0x11A7, 28)
-	syllable := string(rune(0xAC00 + 28*g.below(19*21) + pick(g, 0, 0, g.below(28))))
-	return pick(g, lead+vowel, lead+vowel+tail, syllable+tail, syllable+vowel, lead+g.mark()+vowel, syllable)
-}
 
 func (g *generator) shortText() string {
 	if g.oneIn(8) {
@@ -109,6 +109,13 @@ func (g *generator) text(most int) string {
 	return strings.Repeat("a", n-1) + g.fragment() + g.shortText()
 }
 
+// plantText puts one text into another, between two of its characters.
+func (g *generator) plantText(s, text string) string {
+	runes := []rune(s)
+	at := g.index(len(runes) + 1)
+	return string(runes[:at]) + text + string(runes[at:])
+}
+
 // names returns n strings that differ in NFC, and are hard to tell apart or to sort.
 func (g *generator) names(n int) []string {
 	var names []string
@@ -134,6 +141,9 @@ func (g *generator) names(n int) []string {
 func (g *generator) relative(s string) string {
 	runes := []rune(s)
 	stem := string(runes[:max(len(runes)-1, 0)])
+	if others := textsLike(s); others != nil && !g.oneIn(4) {
+		return pick(g, others...)
+	}
 	switch g.below(8) {
 	case 0:
 		return strings.Map(swapCase, s)
@@ -156,10 +166,10 @@ func swapCase(r rune) rune {
 	return r
 }
 
-// twins returns two spellings of one string in NFC, which starts as s does.
-func (g *generator) twins(s string) (string, string) {
+// twoSpellings returns two spellings of one string in NFC, which starts as s does.
+func (g *generator) twoSpellings(s string) (string, string) {
 	if other := decomposed(s); other == s {
-		s += pick(g, "\u00e9", "\u212a", "\uac01", string(pick(g, characters().composites...)))
+		s += pick(g, "\u00e9", "\u212a", "\uac01", string(pick(g, generate.Characters().Composites...)))
 	}
 	pair := shuffled(g, []string{s, decomposed(s)})
 	return pair[0], pair[1]

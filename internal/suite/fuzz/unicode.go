@@ -4,50 +4,20 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/nfc"
-	"github.com/conform/conform/internal/suite/needs"
+	"github.com/conform/conform/internal/suite/generate"
 	"github.com/conform/conform/internal/suite/protocol"
-	"github.com/conform/conform/internal/suite/shrink"
 )
 
-// A repertoire sorts the characters of Unicode 13.0. What it records of them
-// never changes in later versions, so cases do not depend on the Go release.
-type repertoire struct {
-	all        []rune // but for the two planes of private use
-	marks      []rune // of a combining class above zero
-	composites []rune // with a canonical decomposition, Hangul apart
-	unstable   []rune // those of them that NFC replaces: singletons and exclusions
-	compatible []rune // that only NFKC replaces
-}
-
-var characters = sync.OnceValue(func() (c repertoire) {
-	const privatePlanes = 0xF0000
-	for r := range unicode.MaxRune + 1 {
-		if !needs.Known(r) || utf16.IsSurrogate(r) || r > privatePlanes && r&0xFFFF < 0xFFFD {
-			continue
-		}
+// compatibilityCharacters returns those that NFKC replaces and NFC does not.
+var compatibilityCharacters = sync.OnceValue(func() []rune {
+	return slices.DeleteFunc(slices.Clone(generate.Characters().All), func(r rune) bool {
 		s := string(r)
-		c.all = append(c.all, r)
-		properties := norm.NFD.PropertiesString(s)
-		if properties.CCC() > 0 {
-			c.marks = append(c.marks, r)
-		}
-		if properties.Decomposition() != nil {
-			c.composites = append(c.composites, r)
-			if nfc.String(s) != s {
-				c.unstable = append(c.unstable, r)
-			}
-		} else if norm.NFKD.PropertiesString(s).Decomposition() != nil {
-			c.compatible = append(c.compatible, r)
-		}
-	}
-	return c
+		return norm.NFD.PropertiesString(s).Decomposition() != nil || norm.NFKD.PropertiesString(s).Decomposition() == nil
+	})
 })
 
 // decomposed returns s with each character decomposed: another spelling of the same NFC.
@@ -59,39 +29,43 @@ func decomposed(s string) string {
 	return b.String()
 }
 
+// hangul returns jamo and syllables, from inside the ranges that compose and from both sides of their edges.
+func (g *generator) hangul() string {
+	one := func(edges []rune, inside int) string { return string(pick(g, rune(inside), pick(g, edges...))) }
+	lead, vowel := one(generate.HangulLeading, 0x1100+g.below(19)), one(generate.HangulVowels, 0x1161+g.below(21))
+	final, second := one(generate.HangulFinals, 0x11A8+g.below(27)), one(generate.HangulFinals, 0x11A8+g.below(27))
+	syllable := one(generate.HangulSyllables, 0xAC00+28*g.below(19*21)+pick(g, 0, 0, g.below(28)))
+	return pick(g, lead+vowel, lead+vowel+final, lead+vowel+final+second, lead+g.mark()+vowel,
+		syllable, syllable+final, syllable+final+second, syllable+vowel, syllable+g.mark()+final)
+}
+
+// almostComposing returns characters that NFC composes, or that only a careless NFC does.
+func (g *generator) almostComposing() string {
+	pair, other := pick(g, generate.Characters().Pairs...), pick(g, generate.Characters().Pairs...)
+	first, second := string(pair[0]), string(pair[1])
+	return pick(g, g.hangul(), g.hangul(), pick(g, generate.Blocked...),
+		first+g.mark()+second, first+second+second, first+string(other[1])+second, first+string(other[0])+second)
+}
+
+// nfcEdges returns many such texts, each in a string of its own.
+func (g *generator) nfcEdges(int) []protocol.Request {
+	return single(g.carryText(jsontree.Strings(several(60, g.almostComposing))))
+}
+
 // sweepBlock characters go into one case, so that DefaultCases put every one to all five operations.
 const sweepBlock = 2048
 
-// sweep puts one block of the repertoire to an operation, composed and decomposed.
+// sweep puts one block of Unicode 13.0 to the operation, composed and decomposed.
 // Random draws would need millions of characters to find a bug on a single one.
-func (g *generator) sweep(op string, block int) protocol.Request {
-	all := characters().all
-	start := block % ((len(all) + sweepBlock - 1) / sweepBlock) * sweepBlock
+func (g *generator) sweep(turn int) []protocol.Request {
+	block := inTurn(slices.Collect(slices.Chunk(generate.Characters().All, sweepBlock)), turn)
 	var texts []any
-	for part := range slices.Chunk(shuffled(g, all[start:min(start+sweepBlock, len(all))]), 256) {
+	for part := range slices.Chunk(shuffled(g, block), 256) {
 		text := "a" + string(part)
 		texts = append(texts, text)
 		if other := decomposed(text); other != text {
 			texts = append(texts, other)
 		}
 	}
-	value := jsontree.Obj("a", texts)
-	graph := func(version int, labels any) jsontree.Object {
-		node := jsontree.Obj("id", "a", "kind", "tool", "level", "server", "labels", labels)
-		return graphOf(version, []any{node}, []any{})
-	}
-	switch op {
-	case protocol.EncodeValue:
-		return jsontree.Obj("op", op, "value", value)
-	case protocol.EncodeGraph:
-		version := pick(g, g.claims.Versions...)
-		return jsontree.Obj("op", op, "schema_version", jsontree.Int(version), "graph", graph(version, value))
-	case protocol.Diff:
-		version := pick(g, g.claims.Versions...)
-		empty := graph(version, jsontree.Obj())
-		return jsontree.Obj("op", op, "schema_version", jsontree.Int(version), "declared", empty, "observed", empty, "options", jsontree.Obj("window", value))
-	case protocol.Verify:
-		return shrink.VerifyRequest(written(jsontree.Obj("op", protocol.EncodeGraph, "schema_version", jsontree.Int(3), "graph", graph(3, value))))
-	}
-	return compareRequest(string(jsontree.Compact(value)), string(jsontree.ASCII(value)), pick(g, engines(g.claims)...))
+	return single(g.carryText(texts))
 }

@@ -142,8 +142,8 @@ func (g *generator) digits(beyond64 bool) string {
 	return n.String()
 }
 
-// byteless returns a value that has no bytes (V1, V3, V4).
-func (g *generator) byteless() any {
+// valueWithoutBytes returns a value that has no bytes (V1, V3, V4).
+func (g *generator) valueWithoutBytes() any {
 	choices := []any{g.badKeys(jsontree.Obj())}
 	if g.claims.Has(protocol.Float) {
 		choices = append(choices, jsontree.Obj("$float", pick(g, "1.0", "0.0", "-0.0", "0.5", "-2.5", "7.0", "1.0e21", "1.0e-7", "9007199254740992.0")))
@@ -159,7 +159,7 @@ func (g *generator) byteless() any {
 
 // badKeys adds to an object a key that is no text, or two keys that are one (V4).
 func (g *generator) badKeys(object jsontree.Object) any {
-	a, b := g.twins(g.shortText())
+	a, b := g.twoSpellings(g.shortText())
 	if !g.claims.Has(protocol.Map) || g.oneIn(2) {
 		value := g.scalar()
 		return shuffled(g, object.With(a, value).With(b, pick(g, value, g.scalar())))
@@ -181,13 +181,13 @@ func (g *generator) spoil(v any) any {
 	}
 	if g.oneIn(4) {
 		v = jsontree.Obj("a", v, "b", []any{g.scalar()})
-		return changeOne(g, v, func(array []any) any { return inserted(g, array, g.byteless()) })
+		return changeOne(g, v, func(array []any) any { return inserted(g, array, g.valueWithoutBytes()) })
 	}
 	return changeOne(g, v, func(object jsontree.Object) any {
 		if g.oneIn(4) {
 			return g.badKeys(object)
 		}
-		return shuffled(g, object.With(pick(g, g.fragments...)+g.fragment(), g.byteless()))
+		return shuffled(g, object.With(pick(g, g.fragments...)+g.fragment(), g.valueWithoutBytes()))
 	})
 }
 
@@ -195,21 +195,6 @@ func (g *generator) spoil(v any) any {
 func (g *generator) mistyped() any {
 	if g.oneIn(8) && g.claims.Has(protocol.Float) {
 		return jsontree.Obj("$float", pick(g, "1.0", "3.0", "0.5"))
-	}
-	return g.anyType()
-}
-
-// lookalike returns a value of another type that a loose check might take for v.
-func (g *generator) lookalike(v any) any {
-	switch v := v.(type) {
-	case jsontree.Object:
-		return pick[any](g, []any{}, []any{}, []any{v}, nil, "{}")
-	case []any:
-		return pick[any](g, jsontree.Obj(), jsontree.Obj(), nil, "")
-	case json.Number:
-		return pick[any](g, string(v), v != "0", v != "0", []any{v}, nil)
-	case string:
-		return pick[any](g, []any{v}, jsontree.Int(1), nil)
 	}
 	return g.anyType()
 }

@@ -3,18 +3,16 @@ package fuzz
 import (
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
-	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/versions"
 )
 
-// rungs are the sizes that DefaultCases put to every operation: each from 7 to
+// everySize lists the sizes that DefaultCases put to every operation: each from 7 to
 // 64, and then each threshold with its neighbours.
-var rungs = func() (sizes []int) {
+var everySize = func() (sizes []int) {
 	for n := 7; n <= 64; n++ {
 		sizes = append(sizes, n)
 	}
@@ -24,27 +22,23 @@ var rungs = func() (sizes []int) {
 	return sizes
 }()
 
-// climb returns a request in which all that has a length has that of one rung.
-// Random sizes would seldom meet a bug that shows at one size alone.
-func (g *generator) climb(op string, rung int) protocol.Request {
+// ofOneSize returns a request in which everything that has a length has the same
+// one. Random sizes would seldom meet a bug that shows at one size alone.
+func (g *generator) ofOneSize(turn int) []protocol.Request {
 	n := max(g.largeSize(1024), 2)
-	if g.large = 0; rung < len(rungs) {
-		n = rungs[rung]
+	if turn < len(everySize) {
+		n = everySize[turn]
 	}
-	switch op {
-	case protocol.EncodeValue:
-		return jsontree.Obj("op", op, "value", g.sizedValue(n))
-	case protocol.Compare:
+	g.large = 0
+	if g.op == protocol.Compare {
 		baseline, candidate := sizedBody(n, "a"), sizedBody(n, pick(g, "a", "b", "b"))
-		return compareRequest(g.spell(baseline, false), g.spell(g.rearrange(candidate, g.below(3)), false), pick(g, engines(g.claims)...))
-	case protocol.Verify:
-		held := written(g.sizedGraphs(pick(g, protocol.Diff, protocol.EncodeGraph), g.heldVersion(), n))
-		if g.oneIn(3) {
-			held = g.tampering()(held)
-		}
-		return shrink.VerifyRequest(held)
+		return single(compareRequest(g.spell(baseline, false), g.spell(g.rearrange(candidate, g.below(3)), false), g.engine()))
 	}
-	return g.sizedGraphs(op, pick(g, g.claims.Versions...), n)
+	w := g.writer()
+	if w.op == protocol.EncodeValue {
+		return single(g.carry(w, g.sizedValue(n)))
+	}
+	return single(g.perhapsTampered(g.sizedGraphs(w.op, w.version, n)))
 }
 
 // upTo returns n, or 1 where that many would be too slow.
@@ -55,16 +49,8 @@ func upTo(most, n int) int {
 	return n
 }
 
-// filled returns a string of n characters if last is one.
+// filled returns n-1 letters, and then last.
 func filled(n int, last string) string { return strings.Repeat("a", n-1) + last }
-
-func numbered[T any](n int, one func(number string) T) []T {
-	i := -1
-	return several(n, func() T {
-		i++
-		return one(strconv.Itoa(i))
-	})
-}
 
 func sizedBody(n int, last string) jsontree.Object {
 	array := numbered(upTo(2048, n)-1, func(number string) any { return number })
