@@ -287,13 +287,13 @@ func TestState(t *testing.T) {
 			return v
 		}}
 		c, _ := fakeTarget{leaksOnRefusal(128), PerClient, []suite.Case{sequence}}.investigate(t)
-		if expect(t, c, "V1", result.OnState, "It takes 128 refusals"); c.Rerun != "sequence" {
+		if expect(t, c, "V9", result.OnState, "It takes 128 refusals"); c.Rerun != "sequence" {
 			t.Errorf("the rerun is %q", c.Rerun)
 		}
 	})
 	t.Run("a service that stays spoiled", func(t *testing.T) {
 		c, _ := fakeTarget{always(leaksOnRefusal(1)()), Unbounded, casesOf(t, "V1", value("a"), float, value("b"))}.investigate(t)
-		expect(t, c, "V1", result.OnState, "c0 passed early in the run, and fails every time now", "!fresh process")
+		expect(t, c, "V9", result.OnState, "c0 passed early in the run, and fails every time now", "!fresh process")
 	})
 }
 

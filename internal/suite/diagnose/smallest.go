@@ -40,16 +40,15 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 
 	client := in.Open()
 	defer client.Close(in.ctx)
-	// A third of the time is kept for the other causes.
-	ctx, cancel := context.WithTimeout(in.ctx, in.timeLeft()*2/3)
-	defer cancel()
-	shrunk := shrink.Smallest(ctx, client, first, func(t shrink.Trial) bool { return c.shows(in.examineTrial(t, c.failures[0])) != nil })
-	// The tries were all put to one process, where an earlier one may have spoiled a later.
-	client.Close(in.ctx)
-	smallest := shrink.Try(in.ctx, client, shrunk.Request, shrunk.Want)
-	if smallest.Way() != first.Way() || in.inconclusive(smallest.Err) {
+	shrunk, reproduces := in.shrink(client, c, first)
+	if !reproduces && in.Lifetime() == PerClient {
+		// The tries were all put to one process, where an earlier one must have spoiled a later.
+		shrunk, reproduces = in.shrink(restarting{client}, c, first)
+	}
+	if !reproduces {
 		return
 	}
+	smallest := shrunk.Trial
 	f := in.examineTrial(smallest, c.failures[0])
 	c.trial, c.outline = smallest, in.outline(smallest.Request, 600)
 	if text := jsontree.ASCII(f.exchange.Request); len(text) <= longestKept {
@@ -65,6 +64,25 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 	} else if shrunk.Finished {
 		in.findPair(c, client, smallest)
 	}
+}
+
+// shrink shrinks a trial, and reports whether the result also fails in a fresh process.
+func (in *investigation) shrink(client Client, c *cause, first shrink.Trial) (shrink.Result, bool) {
+	// A third of the time is kept for what follows.
+	ctx, cancel := context.WithTimeout(in.ctx, in.timeLeft()*2/3)
+	defer cancel()
+	shrunk := shrink.Smallest(ctx, client, first, func(t shrink.Trial) bool { return c.shows(in.examineTrial(t, c.failures[0])) != nil })
+	client.Close(in.ctx)
+	again := shrink.Try(in.ctx, client, shrunk.Request, shrunk.Want)
+	return shrunk, again.Way() == first.Way() && !in.inconclusive(again.Err)
+}
+
+// A restarting client gives each request a process of its own.
+type restarting struct{ Client }
+
+func (r restarting) Ask(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
+	r.Close(ctx)
+	return r.Client.Ask(ctx, request)
 }
 
 // shows returns the failure's clue that is this cause's, or nil.
