@@ -69,9 +69,25 @@ func TestDifferences(t *testing.T) {
 		{"nor in a form's keys", ".\xff=1&b=2", "b=2&.\xfe=1", list{at("$[\".\xfe\"]", "", `"1"`, form), at("$[\".\xff\"]", `"1"`, "", form)}},
 		{"the same ill-formed bytes agree", "a=\xff&b=2", "b=2&a=\xff", nil},
 		{"a byte-order mark is not JSON", "\ufeff1", "1", list{at("$", "\"\ufeff1\"", "1")}},
+		{"nor is a lone bracket", `{`, `{}`, list{at("$", `"{"`, "{}")}},
+		{"nor a malformed number", `[-]`, `[]`, list{at("$", `"[-]"`, "[]")}},
+		{"text is no number", `1.0`, `01.0`, list{at("$", "1.0", `"01.0"`)}},
 	} {
 		if diff := cmp.Diff(c.want, compare(t, c.baseline, c.candidate, bodydiff.Options{}).Differences); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", c.reason, diff)
+		}
+	}
+}
+
+// The content of a long document is kept by the id of its node.
+func TestKeptContentBelongsToItsString(t *testing.T) {
+	long := quote(`["` + strings.Repeat("x", 100) + `"]`)
+	for reason, body := range map[string]string{
+		"not to the string before it":               `["#",` + long + `]`,
+		"nor to one that gets its id after a fault": `[` + quote("["+long+" x") + `,"a","#"]`,
+	} {
+		if got := compare(t, body, strings.Replace(body, "#", "y", 1), bodydiff.Options{}).Differences; len(got) != 1 {
+			t.Errorf("%s: got %+v", reason, got)
 		}
 	}
 }
