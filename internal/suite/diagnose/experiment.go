@@ -44,9 +44,9 @@ const (
 
 // The effort is bounded, so that a failing run still ends soon.
 const (
-	longestInvestigation = 30 * time.Second
-	mostRepeated         = 24 // causes whose smallest case is run again
-	mostStudied          = 3  // causes that get the other experiments too: as many as the text report shows in full
+	UsualTime    = 30 * time.Second // for all the experiments of a run
+	mostRepeated = 24               // causes whose smallest case is run again
+	mostStudied  = 3                // causes that get the other experiments too: as many as the text report shows in full
 )
 
 // An investigation is the experiments that follow one run.
@@ -58,10 +58,10 @@ type investigation struct {
 	reruns map[string]string
 }
 
-// Investigate is Causes with the target at hand. It also returns a command for
+// Investigate is Causes with the target at hand, for a limited time. It also returns a command for
 // each case that fails only after other cases, by the case's name.
-func Investigate(ctx context.Context, evidence []Evidence, claims protocol.Abilities, t Target) (_ []result.Cause, reruns map[string]string) {
-	causes, in := investigate(ctx, evidence, claims, t)
+func Investigate(ctx context.Context, evidence []Evidence, claims protocol.Abilities, t Target, limit time.Duration) (_ []result.Cause, reruns map[string]string) {
+	causes, in := investigate(ctx, evidence, claims, t, limit)
 	return reportAll(causes, in.passes), in.reruns
 }
 
@@ -77,15 +77,15 @@ type Studied struct {
 
 // Study is Investigate for one failing case.
 func Study(ctx context.Context, j Judged, claims protocol.Abilities, t Target) Studied {
-	causes, _ := investigate(ctx, []Evidence{Examine(j, claims)}, claims, t)
+	causes, _ := investigate(ctx, []Evidence{Examine(j, claims)}, claims, t, UsualTime)
 	if len(causes) == 0 {
 		return Studied{}
 	}
 	return Studied{Causes: reportAll(causes, nil), Trial: causes[0].trial, After: causes[0].after}
 }
 
-func investigate(ctx context.Context, evidence []Evidence, claims protocol.Abilities, t Target) ([]*cause, *investigation) {
-	ctx, cancel := context.WithTimeout(ctx, longestInvestigation)
+func investigate(ctx context.Context, evidence []Evidence, claims protocol.Abilities, t Target, limit time.Duration) ([]*cause, *investigation) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	causes, passes := explain(evidence)
 	in := &investigation{Target: t, ctx: ctx, claims: claims, passes: passes, reruns: map[string]string{}}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
@@ -63,7 +64,7 @@ func (f fakeTarget) investigate(t *testing.T) (result.Cause, map[string]string) 
 	for _, c := range f.cases {
 		evidence = append(evidence, Examine(Judged{c, c.Run(t.Context(), client)}, protocol.Everything))
 	}
-	causes, reruns := Investigate(t.Context(), evidence, protocol.Everything, f)
+	causes, reruns := Investigate(t.Context(), evidence, protocol.Everything, f, time.Hour)
 	if len(causes) != 1 {
 		t.Fatalf("want one cause, got %+v", causes)
 	}

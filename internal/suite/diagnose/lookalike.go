@@ -75,7 +75,7 @@ func likeness(a, b string) string {
 }
 
 // findPair looks in the smallest failing request for two strings that the bug needs both of.
-func (in *investigation) findPair(c *cause, client Client, smallest shrink.Trial) {
+func (in *investigation) findPair(c *cause, smallest shrink.Trial) {
 	texts := chosenStrings(smallest.Request)
 	// Any two strings that are out of order would pass the test below.
 	if len(texts) > fewThings || c.length > 0 {
@@ -86,7 +86,7 @@ func (in *investigation) findPair(c *cause, client Client, smallest shrink.Trial
 	for i, a := range texts {
 		for _, b := range texts[:i] {
 			alike := likeness(a, b)
-			if alike == "" && !slices.Equal(particular, []string{b, a}) || !in.rightWithout(client, smallest, a) || !in.rightWithout(client, smallest, b) {
+			if alike == "" && !slices.Equal(particular, []string{b, a}) || !in.rightWithout(smallest, a) || !in.rightWithout(smallest, b) {
 				continue
 			}
 			if alike != "" {
@@ -105,7 +105,7 @@ func (in *investigation) findPair(c *cause, client Client, smallest shrink.Trial
 }
 
 // rightWithout reports whether the target answers rightly once a string is replaced with one like no other.
-func (in *investigation) rightWithout(client Client, t shrink.Trial, text string) bool {
+func (in *investigation) rightWithout(t shrink.Trial, text string) bool {
 	other := strings.Repeat("q", max(len(text), 1))
 	request := shrink.MapText(t.Request, func(s string, spell func(string) string) string {
 		whole, err := regexp.Compile(`(^|["=&])` + regexp.QuoteMeta(spell(text)) + `($|["=&\\])`)
@@ -118,7 +118,7 @@ func (in *investigation) rightWithout(client Client, t shrink.Trial, text string
 		return false
 	}
 	want, err := adapter.Solve(request)
-	return err == nil && shrink.Try(in.ctx, client, request, want).Agrees()
+	return err == nil && in.ask(nil, shrink.Trial{Request: request, Want: want}).Agrees()
 }
 
 // chosenStrings returns a request's strings and keys, apart from the format's own words, sorted.

@@ -57,12 +57,12 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 	c.adopt(f, shrunk.Finished)
 
 	if limit, found := findThreshold(shrunk); found {
-		c.dependsOn, c.finding = result.OnSize, limit.describe(in.rightWhenLonger(client, smallest))
+		c.dependsOn, c.finding = result.OnSize, limit.describe(in.rightWhenLonger(smallest))
 		if limit.ofOutput && c.rule == "V8" {
 			c.rule = "V2" // it is the output that is cut up, and the string only stood there
 		}
 	} else if shrunk.Finished {
-		in.findPair(c, client, smallest)
+		in.findPair(c, smallest)
 	}
 }
 

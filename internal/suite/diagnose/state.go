@@ -64,7 +64,7 @@ func spoilers[T any](in *investigation, earlier []T, fails func([]T) bool) ([]T,
 	found = shrink.List(found, func(steps []T) bool {
 		replays++
 		return len(steps) > 0 && failsInTime(steps)
-	}, func() bool { return replays >= mostReplays || in.timeLeft() < longestInvestigation/4 })
+	}, func() bool { return replays >= mostReplays || in.timeLeft() < UsualTime/4 })
 	// Answers that are wrong at random follow this pattern once in 256 times at most. It is
 	// uneven, so that a fault that comes at intervals cannot keep step with it.
 	for _, steps := range [][]T{nil, found, found, nil, nil, found, nil, found} {

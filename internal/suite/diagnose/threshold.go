@@ -123,14 +123,14 @@ func (t threshold) describe(rightWhenLonger bool) string {
 }
 
 // rightWhenLonger reports whether one more character of padding makes the answer right again.
-func (in *investigation) rightWhenLonger(client Client, smallest shrink.Trial) bool {
+func (in *investigation) rightWhenLonger(smallest shrink.Trial) bool {
 	padding := longestRun(string(jsontree.Compact(smallest.Request.Without("hash"))))
 	if len(padding) <= fewThings || padding[0] != 'a' {
 		return false
 	}
 	longer := shrink.Replace(smallest.Request, padding, padding+"a")
 	want, err := adapter.Solve(longer)
-	return err == nil && (want.Refusal == nil) == (smallest.Want.Refusal == nil) && shrink.Askable(longer, in.claims) && shrink.Try(in.ctx, client, longer, want).Agrees()
+	return err == nil && (want.Refusal == nil) == (smallest.Want.Refusal == nil) && shrink.Askable(longer, in.claims) && in.ask(nil, shrink.Trial{Request: longer, Want: want}).Agrees()
 }
 
 // isPadded reports whether a request holds more of one character in a row than any word does.

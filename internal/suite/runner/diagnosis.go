@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
@@ -23,16 +24,15 @@ func (e *evidence) diagnose(ctx context.Context, s *Session, r *result.Report) {
 	if !slices.ContainsFunc(r.Results, func(res result.Result) bool { return res.Status.Bad() }) {
 		return
 	}
+	// A target that was slow in the run is slow in the experiments too.
+	limit := min(max(time.Since(e.started), diagnose.UsualTime), 4*diagnose.UsualTime)
 	if s.givenUp != "" {
-		// The target hangs or is gone, so it is asked nothing more.
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithCancel(ctx)
-		cancel()
+		limit = 0 // the target hangs or is gone
 	}
 	bar := display.StartProgress("diagnosing", -1)
 	defer bar.Stop()
 	var reruns map[string]string
-	r.Causes, reruns = diagnose.Investigate(ctx, all, s.claims().Abilities, lentTarget{s, e, bar})
+	r.Causes, reruns = diagnose.Investigate(ctx, all, s.claims().Abilities, lentTarget{s, e, bar}, limit)
 	for i, res := range r.Results {
 		if rerun := reruns[res.Name]; rerun != "" {
 			r.Results[i].Rerun = rerun

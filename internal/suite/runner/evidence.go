@@ -3,6 +3,7 @@ package runner
 import (
 	"math"
 	"sync"
+	"time"
 
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/diagnose"
@@ -14,9 +15,10 @@ import (
 // whole answers, of up to 64 MiB each, so it is reduced at once to the few
 // kilobytes that the report and the diagnosis need. The zero value is ready for use.
 type evidence struct {
-	mu    sync.Mutex
-	cases map[string]judgedCase
-	order map[*target.Client][]suite.Case // what each worker ran
+	mu      sync.Mutex
+	started time.Time // when the first case was judged
+	cases   map[string]judgedCase
+	order   map[*target.Client][]suite.Case // what each worker ran
 
 	// Examining a wrong answer takes many times its size, so the workers take turns.
 	examining sync.Mutex
@@ -49,6 +51,7 @@ func (e *evidence) add(s *Session, client *target.Client, c suite.Case, v suite.
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.cases == nil {
+		e.started = time.Now()
 		e.cases, e.order = map[string]judgedCase{}, map[*target.Client][]suite.Case{}
 	}
 	e.order[client] = append(e.order[client], c)
