@@ -33,7 +33,7 @@ func BenchmarkDenseInput(b *testing.B) {
 		{"labels", graph, "encode --graph input"},
 		{"serve-value", `{"id":1,"op":"encode_value","value":%s}`, "serve <input"},
 		{"serve-labels", `{"id":1,"op":"encode_graph","schema_version":3,"graph":` + graph + "}", "serve <input"},
-		{"serve-tagged", `{"id":1,"op":"encode_value","value":{"t":{"$int":"1"},"v":%s}}`, "serve <input"},
+		{"serve-tagged", `{"id":1,"op":"encode_value","value":{"t":{"$atom":"a"},"v":%s}}`, "serve <input"},
 	} {
 		for _, object := range denseObjects(10e6) {
 			b.Run(job.name+"/"+object[0], func(b *testing.B) {

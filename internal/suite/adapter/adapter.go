@@ -58,8 +58,8 @@ func answerWithin(text []byte, afford affordFunc) []byte {
 	return protocol.Message(id, answer.Tree(op))
 }
 
-// readRequest decodes no more than the ops need. An object without tags stays as
-// its text, which the reference reads in a fraction of the memory that a tree takes.
+// readRequest decodes no more than the ops need. An object with no tag but $int stays
+// as its text, which the reference reads in a fraction of the memory that a tree takes.
 func readRequest(text []byte) (protocol.Request, error) {
 	if err := jsontree.Afford("the request", len(text), func() int64 { return memoryFor(text) }); err != nil {
 		return nil, err
@@ -67,8 +67,14 @@ func readRequest(text []byte) (protocol.Request, error) {
 	v, err := jsontree.ParseTop(text, 1)
 	request, _ := v.(jsontree.Object)
 	for i, m := range request {
-		if raw, ok := m.Value.(json.RawMessage); ok && (m.Name == "ignore" || mayHoldTags(raw)) {
+		raw, isRaw := m.Value.(json.RawMessage)
+		if !isRaw {
+			continue
+		}
+		if plain := withoutIntTags(raw); m.Name == "ignore" || mayHoldTags(plain) {
 			request[i].Value, _ = jsontree.Parse(raw) // ParseTop has checked it
+		} else {
+			request[i].Value = json.RawMessage(plain)
 		}
 	}
 	return request, err
@@ -80,15 +86,29 @@ func memoryFor(text []byte) int64 {
 	census := jsontree.TakeCensus(text, labelsLevel)
 	need := max(census.ToEncode(), jsontree.TakeCensus(text, 0).ToEncode())
 	need += 2 * int64(len(text)) // the answer holds the bytes again, escaped
-	if mayHoldTags(text) {
+	if mayHoldTags(withoutIntTags(text)) {
 		need += census.ToDecode()
 	}
 	return need
 }
 
-// mayHoldTags looks for a name that starts with $, plain or escaped.
+var (
+	// No string can hold these bytes, since its quotes would be escaped.
+	intTag = regexp.MustCompile(`\{"\$int": ?"(-?(?:0|[1-9][0-9]*))"\}`)
+	// A tag's name, or the start of a string that could be one spelled with escapes.
+	tagName = regexp.MustCompile(`"\$(?:(?:int|float|bytes|atom|map|opaque)"|[a-z]*\\u)`)
+)
+
+// withoutIntTags writes each $int as the plain number that it stands for.
+func withoutIntTags(text []byte) []byte {
+	if !intTag.Match(text) {
+		return text // ReplaceAll would copy it
+	}
+	return intTag.ReplaceAll(text, []byte("$1"))
+}
+
 func mayHoldTags(text []byte) bool {
-	return bytes.Contains(text, []byte(`"$`)) || bytes.Contains(text, []byte(`"\u0024`))
+	return tagName.Match(text) || bytes.Contains(text, []byte(`"\u0024`))
 }
 
 func failure(id any, err error) []byte {

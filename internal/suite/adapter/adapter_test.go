@@ -3,6 +3,7 @@ package adapter_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net"
 	"net/http"
@@ -29,6 +30,22 @@ var badRequests = map[string]string{
 	`{"id":6,"op":"encode_value","value":{"a":{"$int":"1.5"}}}`:       `{"id":6,"error":"malformed $int`,
 	`{"id":7,"op":"encode_value","value":{"$map":[[[],1],[{},2]]}}`:   `{"id":7,"refusal"`,
 	`{"id":8,"op":"encode_value","value":{"$map":[["a",1],["a",2]]}}`: `{"id":8,"error":"malformed $map`,
+}
+
+func TestTagsInEverySpelling(t *testing.T) {
+	for value, want := range map[string]string{
+		`{"a":{"$int":"-0"},"$ref":"{\"$int\":\"1\"}"}`: `{"$ref":"{\"$int\":\"1\"}","a":0}`,
+		`{"a":{ "$int" : "7" }}`:                        `{"a":7}`,
+		`{"a":{"\u0024int":"7"}}`:                       `{"a":7}`,
+		`{"a":{"$a\u0074om":"b"}}`:                      `{"a":"b"}`,
+		`{"a":{"$int":"7","b":1}}`:                      `{"a":{"$int":"7","b":1}}`,
+	} {
+		var answer struct{ Bytes string }
+		text := adapter.Answer([]byte(`{"id":1,"op":"encode_value","value":` + value + "}"))
+		if err := json.Unmarshal(text, &answer); err != nil || answer.Bytes != want {
+			t.Errorf("%s: got %s, want %s", value, text, want)
+		}
+	}
 }
 
 func TestServeLinesOutlivesBadRequests(t *testing.T) {
