@@ -98,9 +98,11 @@ func exportedFiles(c *Corpus, withGenerated bool) (all []exportedFile) {
 		}
 	}
 	newest, _ := Embedded() // the caller has loaded it
-	for _, one := range newest.Cases[len(newest.Stored().Cases):] {
-		write := func(w io.Writer) error { return suite.WriteVectors(w, one.Probes) }
-		all = append(all, exportedFile{"vectors/" + one.Name + ".json", withGenerated && inSuite[one.Name], write})
+	for _, one := range newest.Cases {
+		if one.Generated() {
+			write := func(w io.Writer) error { return suite.WriteVectors(w, one.Probes) }
+			all = append(all, exportedFile{"vectors/" + one.Name + ".json", withGenerated && inSuite[one.Name], write})
+		}
 	}
 	return all
 }
