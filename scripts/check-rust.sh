@@ -22,7 +22,7 @@ cp -R "$example/Cargo.toml" "$example/src" "$scratch"
 cd "$scratch"
 
 # A home of its own, since cargo prefers the subcommands in its home to those on PATH.
-export CARGO_HOME=$scratch/home CARGO_TARGET_DIR=$scratch/target CARGO_NET_OFFLINE=true
+export CARGO_HOME=$scratch/home CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target} CARGO_NET_OFFLINE=true
 mkdir "$CARGO_HOME"
 cat >"$CARGO_HOME/config.toml" <<END
 [source.crates-io]
@@ -33,11 +33,12 @@ END
 
 cargo --version
 cargo fmt --check
-cargo clippy --quiet --release -- --deny warnings
+cargo clippy --quiet -- --deny warnings
 cargo build --quiet --release
 adapter=$CARGO_TARGET_DIR/release/adapter
 
-"$conform" run --profile writer-v3 --report svg=badge.svg -- "$adapter"
+"$conform" run --profile writer-v3 --report json=run.json -- "$adapter"
+"$conform" report run.json --format svg --output badge.svg
 grep -q 'conformant: writer-v3, suite ' badge.svg || { echo "the badge is not the green one of writer-v3" >&2; exit 1; }
 "$conform" run --profile encoder --profile verifier -- "$adapter"
 "$conform" fuzz --seed 1 -- "$adapter"
