@@ -48,7 +48,7 @@ func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 
-	defer runtime.KeepAlive(make([]byte, leastHeap))
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	done := make(chan error, 1)
 	go func() { done <- newRoot().ExecuteContext(ctx) }()

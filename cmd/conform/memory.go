@@ -56,6 +56,6 @@ func parseSize(s string) (int64, error) {
 	return 0, errors.New("use a size above zero, such as 2GiB, 512MiB or a number of bytes")
 }
 
-// leastHeap counts as live, though its pages are never touched. Without it, small
+// heapFloor counts as live, though its pages are never touched. Without it, small
 // jobs keep the heap so small that the collector stops them every few milliseconds.
-const leastHeap = 16 << 20
+const heapFloor = 16 << 20

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -60,10 +59,6 @@ was no record or one could not be checked.`,
 
 const longList = 50_000
 
-// heapFloor counts as live, though its pages are never touched. Without it, small
-// records keep the heap so small that the collector stops the jobs every few milliseconds.
-const heapFloor = 8 << 20
-
 // A reportMaker starts the report of an audit.
 type reportMaker func(w io.Writer, a *audit.Audit, colour bool) report.Report
 
@@ -80,7 +75,6 @@ func (v *verifyFlags) run(cmd *cobra.Command, newReport reportMaker) error {
 	if a.Listed > longList {
 		debug.SetGCPercent(50) // the list is most of the heap, which would otherwise double
 	}
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 	// On a terminal, lines that appear as they come are the progress.
 	live := files.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
 	var out report.Report

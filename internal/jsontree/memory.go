@@ -13,10 +13,11 @@ import (
 const (
 	costOfValueByte  = 4   // of a value's text: its output, the output's copy, and a spare
 	costOfOpenMember = 150 // while its object is checked for repeated names and sorted
-	costOfMark       = 10  // in a run of combining marks, while the run is sorted
-	costOfElement    = 200 // a node or an edge, through admission and sorting
+	costOfMark       = 22  // in a run of combining marks, while the run is sorted
+	costOfEdge       = 150 // through admission and sorting
+	costOfNode       = 300 // more than that, for the tables of ids
 	costOfMap        = 350 // a Go map that is not empty
-	costOfMapMember  = 150
+	costOfMapMember  = 80
 	costOfTreeValue  = 60 // decoded, and copied once
 )
 
@@ -29,7 +30,7 @@ type Census struct {
 	values, objects, members int64 // objects that are not empty
 
 	// Above the level that TakeCensus was given, the text is a graph's structure.
-	structureBytes, elements, longestID int64
+	structureBytes, elements, nodes, longestID int64
 	// At that level objects become Go maps, and from there on the text is written as values.
 	maps, mapMembers, valueBytes int64
 
@@ -48,6 +49,9 @@ func TakeCensus(text []byte, mapLevel int) Census {
 			continue
 		case '"':
 			i = c.skipString(text, i)
+			if len(open) == mapLevel-1 && string(text[start:min(i, len(text))]) == `"id` {
+				c.nodes++
+			}
 		case '[', '{':
 			open = append(open, 0)
 			c.values++
@@ -109,14 +113,17 @@ func (c *Census) skipString(text []byte, start int) int {
 
 // ToEncode is the memory that the reference takes to read the text and write its bytes.
 func (c Census) ToEncode() int64 {
-	return c.size + c.structureBytes + c.elements*costOfElement +
+	return c.size + c.structureBytes + c.elements*costOfEdge + c.nodes*costOfNode +
 		(c.valueBytes+c.longestID)*costOfValueByte + c.maps*costOfMap + c.mapMembers*costOfMapMember +
 		c.mostOpenMembers*costOfOpenMember + c.longestMarkRun*costOfMark
 }
 
+// ToCopy is the memory of one more copy of the output, as it grows, and of the graph.
+func (c Census) ToCopy() int64 { return 2*(c.structureBytes+c.valueBytes) + c.elements*costOfEdge }
+
 // ToDecode is the memory that Parse takes, with a copy of its tree in which objects are Go maps.
 func (c Census) ToDecode() int64 {
-	return c.size + c.values*costOfTreeValue + c.objects*costOfMap + c.members*costOfMapMember
+	return c.size + c.values*costOfTreeValue + c.objects*costOfMap + c.members*2*costOfMapMember
 }
 
 // Afford is [files.Afford] for work on size bytes of text. It calls estimate,

@@ -31,8 +31,11 @@ func Encode(f *jsontree.File) ([]byte, error) {
 // EncodeGraph returns the envelope of the graph in f. Without an algorithm it
 // keeps the one that f names, so that an envelope encodes to itself.
 func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.Envelope, error) {
-	// Unlike a record, an envelope holds all of the graph, which is also copied to be sorted.
-	if err := jsontree.Afford(f.Name, len(f.Text), func() int64 { return jsontree.TakeCensus(f.Text, labelsLevel).ToEncode() * 3 / 2 }); err != nil {
+	estimate := func() int64 {
+		c := jsontree.TakeCensus(f.Text, labelsLevel)
+		return c.ToEncode() + c.ToCopy() // unlike a record, an envelope holds all of the graph
+	}
+	if err := jsontree.Afford(f.Name, len(f.Text), estimate); err != nil {
 		return nil, err
 	}
 	g, err := connectome.ReadGraph(f.Text, "")
@@ -53,8 +56,9 @@ func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.
 // Diff returns the record of two graph files, at the declared one's version.
 func Diff(declared, observed, window *jsontree.File, algorithm connectome.Algorithm) (*connectome.Record, error) {
 	err := jsontree.Afford(declared.Name+" with "+observed.Name, len(declared.Text)+len(observed.Text)+len(window.Text), func() int64 {
+		w := jsontree.TakeCensus(window.Text, windowLevel)
 		return jsontree.TakeCensus(declared.Text, labelsLevel).ToEncode() + jsontree.TakeCensus(observed.Text, labelsLevel).ToEncode() +
-			jsontree.TakeCensus(window.Text, windowLevel).ToEncode()*3/2 // it is written alone, and again in the record
+			w.ToEncode() + w.ToCopy() // the window is written alone, and again in the record
 	})
 	if err != nil {
 		return nil, err

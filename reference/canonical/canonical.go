@@ -23,7 +23,7 @@
 //	canonical.go  which values have bytes (V1, V2), integers (V6), arrays (V7), refusals (V9)
 //	string.go     NFC (V3), escapes (V5), strings are opaque (V8)
 //	object.go     the order of members (V4)
-//	text.go       no rule of its own: it applies those to a json.RawMessage
+//	text.go       the same rules for a json.RawMessage, which is written as it is read
 package canonical
 
 import (

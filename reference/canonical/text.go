@@ -72,7 +72,7 @@ func (t *transcriber) array(depth int) *fault {
 // A span is where a member was written, counted from the first member.
 type span struct{ start, end int }
 
-// object writes the members as they come, and then moves them into V4's order.
+// object writes the members as they come, and moves them if that is not V4's order.
 func (t *transcriber) object(depth int) *fault {
 	t.out = append(t.out, '{')
 	first := len(t.out)
@@ -81,6 +81,9 @@ func (t *transcriber) object(depth int) *fault {
 		name, err := t.decoder.ReadToken()
 		if err != nil {
 			return refuse("the text is not JSON: " + err.Error())
+		}
+		if len(members) > 0 {
+			t.out = append(t.out, ',')
 		}
 		given, start := name.String(), len(t.out)-first
 		key := nfc.String(given)
@@ -94,7 +97,7 @@ func (t *transcriber) object(depth int) *fault {
 	if f := sortMembers(members); f != nil {
 		return f
 	}
-	if len(members) > 1 {
+	if !slices.IsSortedFunc(members, func(a, b member[span]) int { return a.value.start - b.value.start }) {
 		t.spare = append(t.spare[:0], t.out[first:]...)
 		t.out = t.out[:first]
 		for i, m := range members {

@@ -15,8 +15,8 @@ import (
 // This file is G2, admission, with a function for each step. A step only checks:
 // it changes nothing, and hands nothing on to the next.
 
-// A candidate is a graph before admission. If it came from untyped values,
-// mistyped holds the places whose type a Graph has no way to get wrong.
+// A candidate is a graph before admission. JSON can have a number for an id, or a
+// string for a list, and a Graph cannot. So untyped.go notes such places in mistyped.
 type candidate struct {
 	Graph
 	mistyped map[place]bool
@@ -57,7 +57,7 @@ func (c candidate) checkVersion(version int) error {
 	return &Refusal{Code: CodeInvalidSchemaVersion, Pointer: "/schema_version", Reason: "the graph must be an object whose schema_version is " + must}
 }
 
-// checkLists is step 2.
+// checkLists is step 2. A list or an element of another type was noted as it was read.
 func (c candidate) checkLists() error {
 	for _, list := range []struct{ name, code string }{{"nodes", CodeInvalidNodes}, {"edges", CodeInvalidEdges}} {
 		for at := range c.mistyped { // it holds at most one element of a list

@@ -51,8 +51,10 @@ type comparison struct {
 // compare sets two admitted graphs against each other.
 func compare(declaredGraph, observedGraph Graph) *comparison {
 	var ids []string
-	for _, n := range slices.Concat(declaredGraph.Nodes, observedGraph.Nodes) {
-		ids = append(ids, nfc.String(n.ID))
+	for _, g := range []Graph{declaredGraph, observedGraph} {
+		for _, n := range g.Nodes {
+			ids = append(ids, nfc.String(n.ID))
+		}
 	}
 	slices.SortFunc(ids, canonical.Compare)
 	ids = slices.Compact(ids)

@@ -15,13 +15,13 @@
 //
 // # Where the rules are
 //
-//	G1  the vocabulary        graph.go names it, admit.go checks it, untyped.go reads a weight
+//	G1  the vocabulary        admit.go checks it, against the lists in internal/versions
 //	G2  admission             admit.go, a function for each step; labels.go for step 8
 //	G3  the envelope          envelope.go, with its order (G4) and its refusals (G5)
 //	G6  ids                   graph.go
 //	D1  labels                classify.go, with the classes (D2, D3) and the counts (D4)
-//	D5  the window            diff.go, with the order of refusals (D6) and what enters (D8)
-//	D7  the record's bytes    write.go; the order of entries is in classify.go
+//	D5  the window            diff.go, with the order of refusals (D6)
+//	D7  the record's bytes    write.go, with what enters (D8); classify.go orders the entries
 //	H1  versions              the table in internal/versions
 //	H2  digests               algorithm.go, with the hash (H3)
 package connectome

@@ -15,7 +15,8 @@ import (
 
 // This file is the part of G2's step 8 that checks a node's labels.
 
-// Labels are read in this order of their keys' types. A key of any other type is a fault before all.
+// Labels are read in this order of their keys' types. Keys of other types come
+// first and are always a fault, so they need no place here.
 const (
 	symbolKey = iota
 	stringKey

@@ -85,6 +85,16 @@ func FuzzReadGraph(f *testing.F) {
 	})
 }
 
+func TestMalformedTextIsNoNode(t *testing.T) {
+	const node = `{"id":"a","kind":"tool","level":"server","labels":{}`
+	for _, text := range []string{node, node + `} x`, node + `,"id":"b"}`} {
+		_, err := EncodeUntyped(1, map[string]any{"schema_version": 1, "nodes": []any{json.RawMessage(text)}, "edges": []any{}}, SHA256)
+		if r, ok := errors.AsType[*Refusal](err); !ok || r.Code != PrefixInvalidGraph+CodeInvalidNodes {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
 func TestLabelKeysOfAnyStringType(t *testing.T) {
 	type name string
 	g := Graph{Version: 1, Nodes: []Node{{Kind: Tool, Level: LevelServer, Labels: canonical.Object{name("k"): 1}}}}

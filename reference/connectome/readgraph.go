@@ -22,9 +22,10 @@ import (
 // Of a weight, only whether it is admissible is kept. A label whose value is an
 // array or an object holds it as a [json.RawMessage].
 //
-// The graph is not yet admitted: [Encode] and [Diff] do that. But where a member
-// has a type that a Graph cannot hold, the error is the [*Refusal] that Diff would
-// give for that side, or Encode for none, and the Graph holds only the version.
+// The graph is not yet admitted: [Encode] and [Diff] do that, and so refuse a
+// version, word or weight of the wrong type. But a Graph cannot hold a list, an id
+// or labels of the wrong type. Then the error is the [*Refusal] that Diff would give
+// for that side, or Encode for none, and the Graph holds only the version.
 // Any other error is an [*UnknownMemberError], or says why text is not JSON.
 func ReadGraph(text []byte, side Provenance) (Graph, error) {
 	r := graphReader{file: true, side: side}

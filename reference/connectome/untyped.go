@@ -18,7 +18,7 @@ import (
 // and integers must not have become floats (see [json.Decoder.UseNumber]). An
 // object may also be left as its text, in a [json.RawMessage]. A member of the wrong
 // type is refused at its turn among the other faults, and unknown members are
-// ignored. The graph must carry the version.
+// ignored. Text that is not JSON is no object. The graph must carry the version.
 func EncodeUntyped(version int, graph any, algorithm Algorithm) (*Envelope, error) {
 	return encode(version, candidateOf(graph), algorithm)
 }
@@ -46,8 +46,8 @@ func candidateOf(graph any) candidate {
 			c.mistyped[place{list, wholeList, ""}] = true
 		}
 		for i, element := range elements {
-			if isObject(element) {
-				add(element)
+			if object, isObject := asObject(element); isObject {
+				add(object)
 			} else {
 				c.markElement(list, i)
 			}

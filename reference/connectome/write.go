@@ -8,6 +8,7 @@ import (
 
 // encode writes the record (D7). The names of its members are fixed, so they
 // stand here in V4's order. Group V writes the ids, the counts and the window.
+// Nothing enters the record but what is written here (D8).
 func (c *comparison) encode(row versions.Row, algorithm Algorithm, window []byte) []byte {
 	ids := make([][]byte, len(c.ids))
 	for i, id := range c.ids {

@@ -84,8 +84,8 @@ func readRequest(text []byte) (protocol.Request, error) {
 func memoryFor(text []byte) int64 {
 	const labelsLevel = 5 // request, graph, nodes, node, labels
 	census := jsontree.TakeCensus(text, labelsLevel)
-	need := max(census.ToEncode(), jsontree.TakeCensus(text, 0).ToEncode())
-	need += 2 * int64(len(text)) // the answer holds the bytes again, escaped
+	need := max(census.ToEncode()+census.ToCopy()/2, jsontree.TakeCensus(text, 0).ToEncode())
+	need += int64(len(text)) // the answer holds the bytes again, escaped
 	if mayHoldTags(withoutIntTags(text)) {
 		need += census.ToDecode()
 	}

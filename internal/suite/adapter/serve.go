@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -94,20 +95,20 @@ func ServeHTTP(ctx context.Context, l net.Listener) error {
 type handler struct {
 	room      int64               // in bytes of requests; one that is larger is served alone
 	inFlight  *semaphore.Weighted // of room
-	oversized *semaphore.Weighted // one request at a time may need more than its size suggests
+	oversized sync.Mutex          // one request at a time may need more than its size suggests
 }
 
 const (
 	// mostInFlight is the room if memory is plenty. More would keep no further core busy.
 	mostInFlight = 16 << 20
 	// A request up to smallRequest bytes takes about as much memory as its connection.
-	// It does not wait, so a client that stalls in a large one holds up only large ones.
+	// It does not wait for room, so a client that stalls in a large one holds up only large ones.
 	smallRequest = 4 << 10
 )
 
 func newHandler() *handler {
 	room := max(1, min(mostInFlight, files.Memory.Usable()/2/jsontree.WorstCost))
-	return &handler{room, semaphore.NewWeighted(room), semaphore.NewWeighted(1)}
+	return &handler{room: room, inFlight: semaphore.NewWeighted(room)}
 }
 
 // wait blocks until a request of that size, which is -1 if unknown, may be read and answered.
@@ -139,8 +140,12 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	size, body := r.ContentLength, bufio.NewReaderSize(r.Body, smallRequest)
 	if size < 0 {
-		if head, err := body.Peek(smallRequest); err == io.EOF {
+		switch head, err := body.Peek(smallRequest); {
+		case err == io.EOF:
 			size = int64(len(head))
+		case err != nil:
+			reply(http.StatusBadRequest, failure(nil, fmt.Errorf("reading the request: %w", err)))
+			return
 		}
 	}
 	// Waiting for a turn counts against neither of the connection's deadlines.
@@ -163,15 +168,15 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		oversized := false
 		reply(http.StatusOK, answerWithin(request, func(need int64) error {
 			if !oversized && need > int64(len(request))*jsontree.WorstCost {
-				if err := h.oversized.Acquire(r.Context(), 1); err != nil {
-					return err
-				}
+				deadlines.SetWriteDeadline(time.Time{})
+				h.oversized.Lock()
+				deadlines.SetWriteDeadline(time.Now().Add(answerTimeout))
 				oversized = true
 			}
 			return affordAlone(need)
 		}))
 		if oversized {
-			h.oversized.Release(1)
+			h.oversized.Unlock()
 		}
 	}
 }
