@@ -17,6 +17,10 @@ import (
 // A run is given up after maxTimeouts in a row: the other cases would only hang too.
 const maxTimeouts = 5
 
+// Each listed hang costs the target a restart, often under a short --timeout. So
+// that one slow start does not give such a run up, it is tried maxRestarts times.
+const maxRestarts = 3
+
 // An outcome is what the gates need to know of a case. That of a case that passed is zero.
 type outcome struct {
 	skip    result.Skip
@@ -43,6 +47,9 @@ func (s *Session) judge(ctx context.Context, client *target.Client, c suite.Case
 		asker = sizeWatcher{client, s}
 	}
 	verdict := c.Run(ctx, asker)
+	for try := 1; try < maxRestarts && errors.Is(verdict.Err, target.ErrLost) && s.sawListedHang.Load(); try++ {
+		verdict = c.Run(ctx, asker)
+	}
 	if errors.Is(verdict.Err, target.ErrLost) {
 		// The case never reached the target, so it is not to blame.
 		s.giveUp(lostReason(verdict.Err))
@@ -100,6 +107,7 @@ func (w sizeWatcher) Ask(ctx context.Context, request protocol.Request) (protoco
 // known-failures file expects neither counts nor ends the row.
 func (s *Session) countTimeouts(c suite.Case, timedOut bool, failure string) {
 	if timedOut && (s.Known.excuses(c.Name, failure) || s.UpdateKnown && s.Known.lists(c.Name)) {
+		s.sawListedHang.Store(true)
 		return
 	}
 	s.mu.Lock()

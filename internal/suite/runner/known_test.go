@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -175,6 +176,23 @@ func TestListedHangsDoNotGiveUp(t *testing.T) {
 				t.Errorf("got %s with %q, want %s", r.Verdict, r.Problems, verdict)
 			}
 		})
+	}
+}
+
+func TestASlowRestartAfterAListedHangIsTriedAgain(t *testing.T) {
+	for failedStarts, verdict := range map[int]result.Verdict{maxRestarts - 1: result.Partial, maxRestarts: result.Incomplete} {
+		config := configFor(t, "hang", "next")
+		config.Known = known(t, "hang")
+		config.Corpus.Cases[1].Run = func(context.Context, suite.Asker) (v suite.Verdict) {
+			if failedStarts > 0 {
+				failedStarts--
+				v.Err = target.ErrLost
+			}
+			return v
+		}
+		if r := run(t, config); r.Verdict != verdict {
+			t.Errorf("got %s with %q, want %s", r.Verdict, r.Problems, verdict)
+		}
 	}
 }
 

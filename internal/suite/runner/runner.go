@@ -12,6 +12,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/conform/conform/internal/display"
@@ -54,6 +55,8 @@ type Session struct {
 	client   *target.Client
 	suite    func() result.Suite
 	evidence evidence
+
+	sawListedHang atomic.Bool
 
 	mu          sync.Mutex
 	outcomes    map[string]outcome // of the cases run so far
