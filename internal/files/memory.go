@@ -51,7 +51,7 @@ type MemoryError struct {
 
 func (e *MemoryError) Error() string {
 	const mib = 1 << 20
-	return fmt.Sprintf("%s: too large: it needs about %d MiB of memory, and the limit is %d MiB (%s; set another with --max-memory)",
+	return fmt.Sprintf("%s: too large: it needs at least %d MiB of memory, and the limit is %d MiB (%s; set another with --max-memory)",
 		e.Name, (e.Need+e.Need/7+mib-1)/mib, e.Limit.Bytes/mib, e.Limit.Source)
 }
 

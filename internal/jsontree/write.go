@@ -52,7 +52,11 @@ func appendValue(b []byte, v any, lastLiteral rune) []byte {
 }
 
 func appendString(b []byte, s string, lastLiteral rune) []byte {
-	b = append(slices.Grow(b, len(s)+2), '"')
+	room := len(s) + len(`""}`)
+	if lastLiteral < utf8.RuneSelf && len(s) > 1<<20 {
+		room += 4 * (len(s) - utf8.RuneCountInString(s)) // for the escapes: growing a long text would copy it many times
+	}
+	b = append(slices.Grow(b, room), '"')
 	for _, r := range s {
 		if r >= ' ' && r <= '~' && r != '"' && r != '\\' {
 			b = append(b, byte(r))

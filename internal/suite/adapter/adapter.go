@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
@@ -86,6 +87,7 @@ func memoryFor(text []byte) int64 {
 	census := jsontree.TakeCensus(text, labelsLevel)
 	need := max(census.ToEncode()+census.ToCopy()/2, jsontree.TakeCensus(text, 0).ToEncode())
 	need += int64(len(text)) // the answer holds the bytes again, escaped
+	need += 4 * int64(len(text)-utf8.RuneCount(text))
 	if mayHoldTags(withoutIntTags(text)) {
 		need += census.ToDecode()
 	}
