@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -63,7 +64,9 @@ func (v *Vector) Case() Case {
 
 func (v *Vector) run(ctx context.Context, target Asker) Verdict {
 	for _, earlier := range v.Before {
-		if _, err := target.Ask(ctx, earlier); err != nil {
+		// A request that the target cannot be asked cannot spoil it either.
+		_, err := target.Ask(ctx, earlier)
+		if _, skipped := errors.AsType[Skip](err); err != nil && !skipped {
 			return Verdict{Err: err, Exchanges: []Exchange{{Request: earlier}}}
 		}
 	}

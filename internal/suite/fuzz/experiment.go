@@ -83,7 +83,8 @@ func (s *session) findAlone(ctx context.Context, first shrink.Trial) *Finding {
 // findAfterOthers has the diagnosis search for the earlier requests that make one go wrong.
 func (s *session) findAfterOthers(ctx context.Context, c *fuzzCase, position int) *Finding {
 	t := c.trials[position]
-	earlier := mapped(c.trials[:position], func(t shrink.Trial) protocol.Request { return t.Request })
+	answered := slices.DeleteFunc(slices.Clone(c.trials[:position]), func(t shrink.Trial) bool { return t.Err != nil })
+	earlier := mapped(answered, func(t shrink.Trial) protocol.Request { return t.Request })
 	var cause result.Cause
 	var before []protocol.Request
 	if s.spoiledForGood(ctx, t) {
@@ -94,7 +95,10 @@ func (s *session) findAfterOthers(ctx context.Context, c *fuzzCase, position int
 		whole := s.vectorOf(t, earlier).Case()
 		whole.Name = caseName(c.index)
 		studied := diagnose.Study(ctx, diagnose.Judged{Case: whole, Verdict: s.verdict(t)}, s.claims(), lentTarget{s, c.index})
-		cause, before = studied.Causes[0], studied.After
+		cause, before = firstCause(studied), studied.After
+		if before != nil {
+			t = studied.Trial // as it is answered after just those requests
+		}
 	}
 	if before == nil && cause.DependsOn == result.OnState {
 		before = append(s.latestRequests(c.index), earlier...)
@@ -165,9 +169,16 @@ func (s *session) explainFindings(ctx context.Context) {
 	}
 	for _, f := range s.Findings {
 		if f.Cause.Message == "" {
-			f.Cause = diagnose.Study(ctx, f.evidence, s.claims(), lentTarget{s, -1}).Causes[0]
+			f.Cause = firstCause(diagnose.Study(ctx, f.evidence, s.claims(), lentTarget{s, -1}))
 		}
 	}
+}
+
+func firstCause(studied diagnose.Studied) result.Cause {
+	if len(studied.Causes) == 0 {
+		return result.Cause{Cases: 1, Message: "an answer is wrong."}
+	}
+	return studied.Causes[0]
 }
 
 func (s *session) verdict(t shrink.Trial) suite.Verdict {

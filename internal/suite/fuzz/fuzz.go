@@ -1,7 +1,7 @@
 // Package fuzz tests a target against the reference on generated requests.
 //
 // A case is one request, or a few that go to the same process. It is made from a
-// seed, its number and the target's claims alone (generate.go). Half of the cases
+// seed, its number and the target's claims alone (generate.go). Nearly half
 // are small requests near the edges of the rules. The others are of the kinds
 // that package generate has in the suite, with the same tables but random content.
 // Every request is checked, before it is sent, to have one answer for every
@@ -39,10 +39,11 @@ const (
 	mostTimeouts = 5 // in a row; twice as many in all
 	mostVectors  = 100
 
-	// These hold unless every disagreement must be looked into.
-	mostShrunk    = 16
-	mostOfOneWay  = 3
-	mostDisagreed = 200
+	mostDisagreed = 200 // unless there are known disagreements, to which the run may have to add all that are left
+
+	// These hold unless the run is thorough.
+	mostShrunk   = 16
+	mostOfOneWay = 3
 )
 
 // ErrNothingClaimed reports a target that cannot be asked anything.
@@ -275,7 +276,7 @@ func (s *session) note(ctx context.Context, c *fuzzCase) {
 	case s.timeouts == 2*mostTimeouts:
 		s.Stopped = fmt.Sprintf("%d cases got no answer within %v (--timeout)", s.timeouts, s.Timeout)
 	case len(s.Findings) >= mostFindings || len(s.Findings)+len(s.Variants) >= mostVectors,
-		!s.Thorough && (s.allShrunk >= mostShrunk || s.Disagreed >= mostDisagreed):
+		!s.Thorough && s.allShrunk >= mostShrunk, len(s.Known) == 0 && s.Disagreed >= mostDisagreed:
 		s.Stopped = "mend these first, since they may hide others"
 	}
 }

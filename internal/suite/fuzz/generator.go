@@ -61,6 +61,14 @@ func numbered[T any](n int, one func(number string) T) []T {
 	return list
 }
 
+func mapped[T, U any](list []T, change func(T) U) []U {
+	changed := make([]U, len(list))
+	for i, element := range list {
+		changed[i] = change(element)
+	}
+	return changed
+}
+
 // inTurn returns each element of a list in turn, starting again at its end.
 func inTurn[T any](list []T, turn int) T { return list[turn%len(list)] }
 

@@ -3,7 +3,6 @@ package fuzz
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
@@ -175,51 +174,6 @@ func filler(n int) string {
 	return strings.Repeat(period, n/len(period)+1)[:n]
 }
 
-func isText(v any) bool {
-	s, isString := v.(string)
-	return isString && !shrink.IsFixedWord(s)
-}
-
-// mapText changes the keys and strings in v, apart from the format's own words and what is in a tag.
-func mapText(v any, change func(string) string) any {
-	if tag, _ := protocol.Tag(v); tag != "" {
-		return v
-	}
-	switch v := v.(type) {
-	case string:
-		if isText(v) && !slices.Contains(protocol.Everything.Ops, v) {
-			return change(v)
-		}
-	case form:
-		return form(mapped(v, func(segment string) string {
-			key, value, _ := strings.Cut(segment, "=")
-			return change(key) + "=" + change(value)
-		}))
-	case document:
-		return document{mapText(v.value, change)}
-	case []any:
-		return mapped(v, func(element any) any { return mapText(element, change) })
-	case jsontree.Object:
-		return jsontree.Object(mapped(v, func(m jsontree.Member) jsontree.Member {
-			if !slices.Contains(requestMembers, m.Name) {
-				m.Name = mapText(m.Name, change).(string)
-			}
-			return jsontree.Member{Name: m.Name, Value: mapText(m.Value, change)}
-		}))
-	}
-	return v
-}
-
-var requestMembers = []string{"op", "value", "graph", "options"}
-
-func mapped[T, U any](list []T, change func(T) U) []U {
-	changed := make([]U, len(list))
-	for i, element := range list {
-		changed[i] = change(element)
-	}
-	return changed
-}
-
 // inflatedComparison puts two small bodies into the same haystack.
 func (g *generator) inflatedComparison() protocol.Request {
 	engine, n := g.engine(), g.haystack()
@@ -260,34 +214,4 @@ func (g *generator) inflatedComparison() protocol.Request {
 		candidate = g.rearrange(candidate, g.below(3))
 	}
 	return g.compareBodies(baseline, candidate, engine)
-}
-
-// pastSixteenBits returns a request that has more of something than 16 bits can count.
-func (g *generator) pastSixteenBits(int) []protocol.Request {
-	n := 1<<16 + 1 + g.below(8)
-	numbers := numbered(n, func(number string) any { return json.Number(number) })
-	if g.op == protocol.Compare {
-		// The order is kept, since B7 may try every pair.
-		return single(compareRequest(g.spell(numbers, false), g.spell(replaced(numbers, n-1, any(true)), false), g.engine()))
-	}
-	w := g.writer()
-	if w.op == protocol.EncodeValue {
-		return single(g.carry(w, pick(g, g.hayMembers(n), jsontree.Obj("a", numbers))))
-	}
-	nodes, edges := n, 8
-	if w.op == protocol.Diff && g.oneIn(2) {
-		nodes, edges = 257, n
-	}
-	return single(g.held(g.request(w, func(provenance string) jsontree.Object {
-		id := func(i int) string { return strconv.FormatInt(int64(i%nodes), 36) }
-		var nodeList, edgeList []any
-		for i := range nodes {
-			nodeList = append(nodeList, plainNode(id(i)))
-		}
-		for i := range edges {
-			edgeList = append(edgeList, plainEdge(id(nodes-1-i/nodes), id(i), "read", provenance, "deny"))
-		}
-		nodes, edges = min(nodes, 257), 8 // one large graph is enough
-		return graphOf(w.version, nodeList, edgeList)
-	})))
 }

@@ -139,36 +139,23 @@ func (s *session) shrinkUnlessKnown(ctx context.Context, t shrink.Trial) (shrink
 	if len(s.saved)+len(s.found) == 0 {
 		return shrink.Smallest(ctx, s.spare, t, nil).Trial, isNew
 	}
-	known := isNew
-	topics := s.topics(t)
-	all := slices.Concat(s.saved, s.found)
-	unknownTopic := slices.IndexFunc(topics, func(topic string) bool {
-		return !slices.ContainsFunc(all, func(f fingerprint) bool { return slices.Contains(f.topics, topic) })
-	})
-	for i, bug := range all {
-		if unknownTopic >= 0 || bug.class.way != classOfWay(t) || !isSubset(bug.topics, topics) {
-			continue
+	if s.newTopic(t) == "" {
+		if t = s.withoutCharactersOf(ctx, s.saved, t); t.Agrees() {
+			return t, wasSaved
 		}
-		if cleaned, ok := s.askWithout(ctx, t.Request, bug.characters()); ok {
-			if i >= len(s.saved) {
-				known = wasFound
-			}
-			if !cleaned.Agrees() {
-				t = cleaned
-			} else if known == wasFound {
-				return t, wasFound
-			} else {
-				return t, wasSaved
-			}
+		if t = s.withoutCharactersOf(ctx, s.found, t); t.Agrees() {
+			return t, wasFound
 		}
 	}
-	if known = s.recognize(t, nil); known != isNew {
+	known := s.recognize(t, nil)
+	if known != isNew {
 		return t, known
 	}
+	topic := s.newTopic(t)
 	shrinking, stop := context.WithCancel(ctx)
 	defer stop()
 	smallest := shrink.Smallest(shrinking, s.spare, t, func(smaller shrink.Trial) bool {
-		if unknownTopic >= 0 && !slices.Contains(s.topics(smaller), topics[unknownTopic]) {
+		if topic != "" && !slices.Contains(s.topics(smaller), topic) {
 			return false
 		}
 		if known = s.recognize(smaller, nil); known != isNew {
@@ -177,6 +164,31 @@ func (s *session) shrinkUnlessKnown(ctx context.Context, t shrink.Trial) (shrink
 		return true
 	})
 	return smallest.Trial, known
+}
+
+// newTopic returns something that the diagnosis sees in a wrong answer and in no known bug's, or "".
+func (s *session) newTopic(t shrink.Trial) string {
+	for _, topic := range s.topics(t) {
+		hasTopic := func(bug fingerprint) bool { return slices.Contains(bug.topics, topic) }
+		if !slices.ContainsFunc(s.saved, hasTopic) && !slices.ContainsFunc(s.found, hasTopic) {
+			return topic
+		}
+	}
+	return ""
+}
+
+// withoutCharactersOf returns what is left of a wrong trial without the characters of the bugs that could explain it.
+func (s *session) withoutCharactersOf(ctx context.Context, bugs knownBugs, t shrink.Trial) shrink.Trial {
+	way, topics := classOfWay(t), s.topics(t)
+	for _, bug := range bugs {
+		if t.Agrees() || bug.class.way != way || !isSubset(bug.topics, topics) {
+			continue
+		}
+		if cleaned, ok := s.askWithout(ctx, t.Request, bug.characters()); ok {
+			t = cleaned
+		}
+	}
+	return t
 }
 
 // askWithout asks a request with a letter in the place of some characters. It fails unless the request has them all.

@@ -104,7 +104,7 @@ func (g *generator) neighbours(request protocol.Request) []protocol.Request {
 	return append(all, request.With("schema_version", version))
 }
 
-// sameLength changes one digit or letter of a text.
+// sameLength changes one digit or letter of a text, which a key made of its length would miss.
 func (g *generator) sameLength(text string) string {
 	changed := []byte(text)
 	for range 8 {

@@ -1,8 +1,10 @@
 package fuzz
 
 import (
+	"encoding/json"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
@@ -104,4 +106,34 @@ func (g *generator) sizedGraphs(op string, version, n int) protocol.Request {
 	return request.With("declared", graph("declared", "read", jsontree.Obj())).
 		With("observed", graph("observed", pick(g, "read", "invoke"), jsontree.Obj())).
 		With("options", jsontree.Obj("window", g.sizedValue(n)))
+}
+
+// pastSixteenBits returns a request that has more of something than 16 bits can count.
+func (g *generator) pastSixteenBits(int) []protocol.Request {
+	n := 1<<16 + 1 + g.below(8)
+	numbers := numbered(n, func(number string) any { return json.Number(number) })
+	if g.op == protocol.Compare {
+		// The order is kept, since B7 may try every pair.
+		return single(compareRequest(g.spell(numbers, false), g.spell(replaced(numbers, n-1, any(true)), false), g.engine()))
+	}
+	w := g.writer()
+	if w.op == protocol.EncodeValue {
+		return single(g.carry(w, pick(g, g.hayMembers(n), jsontree.Obj("a", numbers))))
+	}
+	nodes, edges := n, 8
+	if w.op == protocol.Diff && g.oneIn(2) {
+		nodes, edges = 257, n
+	}
+	return single(g.held(g.request(w, func(provenance string) jsontree.Object {
+		id := func(i int) string { return strconv.FormatInt(int64(i%nodes), 36) }
+		var nodeList, edgeList []any
+		for i := range nodes {
+			nodeList = append(nodeList, plainNode(id(i)))
+		}
+		for i := range edges {
+			edgeList = append(edgeList, plainEdge(id(nodes-1-i/nodes), id(i), "read", provenance, "deny"))
+		}
+		nodes, edges = min(nodes, 257), 8 // one large graph is enough
+		return graphOf(w.version, nodeList, edgeList)
+	})))
 }

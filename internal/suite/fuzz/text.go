@@ -166,7 +166,7 @@ func swapCase(r rune) rune {
 	return r
 }
 
-// twoSpellings returns two spellings of one string in NFC, which starts as s does.
+// twoSpellings returns two strings that are equal in NFC, and start as s does.
 func (g *generator) twoSpellings(s string) (string, string) {
 	if other := decomposed(s); other == s {
 		s += pick(g, "\u00e9", "\u212a", "\uac01", string(pick(g, generate.Characters().Composites...)))

@@ -2,9 +2,11 @@ package fuzz
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
 )
 
 // A path leads to a value inside another, by the index of each member or element.
@@ -103,3 +105,40 @@ func (g *generator) changeElement(list []any, change func(jsontree.Object) any) 
 	}
 	return list
 }
+
+func isText(v any) bool {
+	s, isString := v.(string)
+	return isString && !shrink.IsFixedWord(s)
+}
+
+// mapText changes the keys and strings in v, apart from the format's own words and what is in a tag.
+func mapText(v any, change func(string) string) any {
+	if tag, _ := protocol.Tag(v); tag != "" {
+		return v
+	}
+	switch v := v.(type) {
+	case string:
+		if isText(v) && !slices.Contains(protocol.Everything.Ops, v) {
+			return change(v)
+		}
+	case form:
+		return form(mapped(v, func(segment string) string {
+			key, value, _ := strings.Cut(segment, "=")
+			return change(key) + "=" + change(value)
+		}))
+	case document:
+		return document{mapText(v.value, change)}
+	case []any:
+		return mapped(v, func(element any) any { return mapText(element, change) })
+	case jsontree.Object:
+		return jsontree.Object(mapped(v, func(m jsontree.Member) jsontree.Member {
+			if !slices.Contains(requestMembers, m.Name) {
+				m.Name = mapText(m.Name, change).(string)
+			}
+			return jsontree.Member{Name: m.Name, Value: mapText(m.Value, change)}
+		}))
+	}
+	return v
+}
+
+var requestMembers = []string{"op", "value", "graph", "options"}

@@ -35,7 +35,7 @@ func (g *generator) valid(w writer) protocol.Request {
 	return g.diff(w.version)
 }
 
-// request returns the writer's request for the graphs that it needs: one of each provenance for a diff.
+// request returns the writer's request, with one graph, or for a diff with one of each provenance.
 func (g *generator) request(w writer, graph func(provenance string) jsontree.Object) protocol.Request {
 	request := g.withAlgorithm(w.version, jsontree.Obj("op", w.op, "schema_version", jsontree.Int(w.version)))
 	if w.op == protocol.EncodeGraph {
@@ -88,7 +88,7 @@ func (g *generator) held(request protocol.Request) protocol.Request {
 	return shrink.VerifyRequest(written(request))
 }
 
-// perhapsTampered is held, but tampers with half of the records.
+// perhapsTampered does as held does, but tampers with half of the records.
 func (g *generator) perhapsTampered(request protocol.Request) protocol.Request {
 	if g.op == protocol.Verify && g.oneIn(2) {
 		return shrink.VerifyRequest(g.tampering()(written(request)))
