@@ -74,6 +74,10 @@ func exactOutputs(p prober) {
 		for _, size := range Boundaries(least, most) {
 			ask(size)
 		}
+		if p.algorithm == "" && p.op != protocol.EncodeValue {
+			// The sample at another version takes this, in place of a whole MiB.
+			p.upTo(1<<20+1).ask("5,000 bytes, after the largest", func() request { return p.carry(obj("p", filler(5000))) })
+		}
 		if p.algorithm != "" {
 			ask(1 << 17)
 		} else {
@@ -100,7 +104,7 @@ func exactHeld(p prober) {
 
 func exactBodies(p prober) {
 	for _, size := range Boundaries(31, 1<<20) {
-		if size > 1<<13 && size&(size-1) != 0 {
+		if size > 1<<13 && size&(size-1) != 0 || size == 1<<17 {
 			continue
 		}
 		p.on("B1").expecting(differ).upTo(2*size+200).ask(fmt.Sprintf("bodies of exactly %d bytes that differ at their end", size), func() request {
@@ -228,6 +232,9 @@ func seams(p prober) {
 // farSeams is part of exactOutputs, whose case is the one for requests past 1 MiB.
 func farSeams(p prober) {
 	for shift := range 2 {
+		if shift == 0 && p.op != protocol.EncodeValue {
+			continue // a digest's seam cuts most characters whatever the shift
+		}
 		cuts := [][]int{{1 << 20}, {100_000, 1 << 20}}[shift]
 		p.carrying("V3").upTo(1<<21).ask(fmt.Sprintf("accents and emoji across %v, shifted by %d", cuts, shift), func() request {
 			return p.carry(obj("a", across("e\u0301\u0323\U0001f600", shift, cuts...)))

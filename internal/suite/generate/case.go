@@ -19,7 +19,7 @@ type recipe struct {
 	name, why string
 	rules     []string
 	needs     protocol.Abilities
-	part      string
+	subject   subject
 	family    string // see suite.Case
 	sequence  bool
 	demands   demands
@@ -31,7 +31,7 @@ type recipe struct {
 
 func (r *recipe) asCase() suite.Case {
 	c := suite.Case{
-		Name: r.name, Why: r.why, Rules: r.rules, Needs: r.needs, Part: r.part,
+		Name: r.name, Why: r.why, Rules: r.rules, Needs: r.needs, Part: r.subject.part(),
 		Sequence: r.sequence, Family: r.family, Text: r.text,
 		Probes: func(yield func(*suite.Vector) bool) {
 			for number, p := range r.probes {
@@ -78,7 +78,7 @@ func (r *recipe) vector(number int, p probe) *suite.Vector {
 		Needs: r.needs.Features, Source: "reference", Request: p.build(),
 	}
 	v.Expect = solve(v.Request)
-	if r.part == protocol.Verify && len(r.needs.Versions) == 1 {
+	if r.subject.op == protocol.Verify && len(r.needs.Versions) == 1 {
 		v.NeedsVersion = r.needs.Versions[0]
 	}
 	return v
@@ -88,34 +88,54 @@ func (r *recipe) vector(number int, p probe) *suite.Vector {
 // that cannot be asked does not stop the others, but leaves the case skipped.
 func (r *recipe) run(ctx context.Context, target suite.Asker, wanted sample) suite.Verdict {
 	var skipped suite.Verdict
-	for number, p := range r.probes {
-		if !wanted(number, p) {
-			continue
-		}
-		x, err := exchange(ctx, target, p.build())
-		x.Rules = strings.Fields(p.rules)
-		verdict := suite.Verdict{Err: err, Probe: number, Exchanges: []suite.Exchange{x}}
+	done := make(chan struct{})
+	defer close(done)
+	for q := range r.prepare(wanted, done) {
+		got, err := target.Ask(ctx, q.request)
+		want := <-q.expected
+		x := suite.Exchange{Request: q.request, Got: got, Want: &want, Rules: strings.Fields(q.rules)}
+		verdict := suite.Verdict{Err: err, Probe: q.number, Exchanges: []suite.Exchange{x}}
 		if _, skip := errors.AsType[suite.Skip](err); skip {
 			if skipped.Err == nil {
 				skipped = verdict
 			}
 		} else if err != nil {
 			return verdict
-		} else if fault := suite.Judge(*x.Want, x.Got, target.Claims().Abilities); fault != suite.NoFault {
-			verdict.Failure = fmt.Sprintf("%s (probe %d: %s)", fault, number, p.label)
+		} else if fault := suite.Judge(want, got, target.Claims().Abilities); fault != suite.NoFault {
+			verdict.Failure = fmt.Sprintf("%s (probe %d: %s)", fault, q.number, q.label)
 			return verdict
 		}
 	}
 	return skipped
 }
 
-// exchange puts a request to the target and to the reference at the same time.
-func exchange(ctx context.Context, target suite.Asker, request protocol.Request) (suite.Exchange, error) {
-	expected := make(chan protocol.Answer, 1)
-	go func() { expected <- solve(request) }()
-	got, err := target.Ask(ctx, request)
-	want := <-expected
-	return suite.Exchange{Request: request, Got: got, Want: &want}, err
+// A question is a probe that is ready to be asked.
+type question struct {
+	probe
+	number   int
+	request  request
+	expected chan protocol.Answer
+}
+
+// prepare works out a probe's answer, and builds the next probe, while the target is busy.
+func (r *recipe) prepare(wanted sample, done <-chan struct{}) <-chan question {
+	questions := make(chan question)
+	go func() {
+		defer close(questions)
+		for number, p := range r.probes {
+			if !wanted(number, p) {
+				continue
+			}
+			q := question{p, number, p.build(), make(chan protocol.Answer, 1)}
+			select {
+			case questions <- q:
+				q.expected <- solve(q.request)
+			case <-done:
+				return
+			}
+		}
+	}()
+	return questions
 }
 
 // text lists the probes by their labels, since their requests may be megabytes.

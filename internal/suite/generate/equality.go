@@ -13,7 +13,7 @@ var equality = []topic{
 	equalityTopic("look-alike", "Texts that only look alike are taken for equal, because they are decoded, folded or tidied first.", LookAlikes),
 	equalityTopic("collision", "Texts are taken for equal because their hashes are.", collisionGroups()),
 	{kind: "look-alike", name: "joins", why: "Fields are joined into one key, so that text can move from one field to the next unseen.",
-		write: joins, verify: verifying(joins, protocol.Diff, protocol.EncodeGraph), compare: joinsCompared},
+		write: joins, verify: verifying(joins, protocol.Diff), compare: joinsCompared},
 	{kind: "collision", name: "values", why: "Values are taken for equal because the host's equality, or a digest of their parts, says so.",
 		write: confusableValues, verify: verifying(confusableValues, protocol.Diff), compare: confusableValuesCompared},
 	{kind: "collision", name: "claimed-hash", why: "A claimed hash is compared in part, as a number, or by a sum or an xor of its parts.",
@@ -46,7 +46,8 @@ func equalityTopic(kind, why string, groups []Group) topic {
 		}
 	}
 	verify := func(p prober) {
-		verifying(write, protocol.Diff, protocol.EncodeGraph)(p)
+		write(p.holding(protocol.Diff, mainVersion))
+		p.upTo(1<<18).holding(protocol.EncodeGraph, mainVersion).askUnequal("every group", groups, 270)
 		eachPair(groups, func(label string, held, named string, crowd, turn int) {
 			p.breaking("A9").ask(label, func() request {
 				ids := slices.Sorted(slices.Values(append(listOf(crowd, name), held)))

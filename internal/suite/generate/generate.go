@@ -29,7 +29,7 @@ type topic struct {
 	verify  func(prober)
 	compare func(prober)
 
-	everyVersion bool // it is not sampled: its probes are few, or differ by version
+	unsampled bool // its probes are few, or differ by version
 }
 
 const stateKind = "state"
@@ -73,11 +73,11 @@ func (t topic) recipes(s subject) (all []*recipe) {
 		if r == nil {
 			r = &recipe{
 				name: "generated/" + t.kind + "/" + s.name() + "/" + t.name + p.suffix(),
-				why:  t.why, needs: s.abilities(p.needs), part: s.part(), sequence: t.kind == stateKind,
+				why:  t.why, needs: s.abilities(p.needs), subject: s, sequence: t.kind == stateKind,
 				demands: p.demands, topic: each,
 			}
-			if (s.version != 0 || s.op == protocol.EncodeValue) && !t.everyVersion {
-				r.family = t.kind + "/" + t.name + p.suffix()
+			if !t.unsampled {
+				r.family = t.kind + "/" + t.name
 			}
 			byDemands[p.demands], all = r, append(all, r)
 		}

@@ -29,7 +29,7 @@ var inflation = []topic{
 	{kind: "inflation", name: "graphs", why: "A large graph is indexed, merged or sorted in another way than a small one.",
 		write: largeGraphs, verify: verifying(largeGraphs, protocol.Diff)},
 	{kind: "inflation", name: "version", why: "The code for large graphs knows the signs and the counts of only one version.",
-		write: largeGraphOfVersion, verify: largeGraphsOfVersionsHeld, everyVersion: true},
+		write: largeGraphOfVersion, verify: largeGraphsOfVersionsHeld, unsampled: true},
 	{kind: "inflation", name: "embedded", why: "A long string is no longer looked into, or is judged by how it starts.",
 		compare: longEmbedded},
 	{kind: "inflation", name: "counts", why: "A count or an index is kept in 8 or 16 bits.",

@@ -202,6 +202,7 @@ func (p prober) nodeFaults() []elementFault {
 		{"an unknown kind of node", "G1", "untyped", "invalid.kind", good.With("kind", "tools")},
 		{"an unknown level", "G1", "untyped", "invalid.level", good.With("level", "tool")},
 		{"an array as labels", "G1", "untyped", "invalid.labels", good.With("labels", []any{})},
+		{"a node without its level", "G2", "untyped", "invalid.level", good.Without("level")},
 		{"null as a node", "G2", "untyped", "invalid.nodes", nil},
 	}
 	if !slices.Contains(p.row().NodeKinds, "resource_template") {

@@ -138,7 +138,8 @@ func (p prober) holding(op string, version int) prober {
 		}
 		held := p
 		held.probe = written
-		held.on(verifierRules[written.rules[:2]], written.rules).ask(heldNames[op]+" of "+written.label, func() protocol.Request {
+		held.rules = verifierRules[written.rules[:2]] + " " + written.rules
+		held.ask(heldNames[op]+" of "+written.label, func() protocol.Request {
 			answer := solve(written.build())
 			return obj("op", protocol.Verify, "bytes", answer.Bytes, "hash", answer.Hash)
 		})

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/suite/protocol"
 )
@@ -21,26 +22,38 @@ const mainVersion = 3
 // The distances between the probes of a sample are primes, to fall in step with no table.
 const (
 	otherVersionStep = 23
-	carriedStep      = 5
+	sharedStep       = 5
 )
 
 func (r *recipe) sampleFor(claims protocol.Abilities) sample {
-	if len(r.needs.Versions) == 0 {
-		return everyProbe
-	}
-	main := mainVersion
-	if !slices.Contains(claims.Versions, main) {
-		main = slices.Max(slices.Concat(claims.Versions, r.needs.Versions))
-	}
-	switch {
-	case r.needs.Versions[0] != main:
+	if r.subject.version != 0 && r.subject.version != mainOf(claims.Versions) {
 		return func(number int, _ probe) bool {
-			return number == r.cheapest || r.demands.size == small && number%otherVersionStep == 0
-		}
-	case slices.Contains(claims.Ops, protocol.EncodeValue) && !r.sequence:
-		return func(number int, p probe) bool {
-			return number == r.cheapest || !p.carried || p.intent != "" || number%carriedStep == 0
+			return number == r.cheapest || r.demands.size == small && !r.sequence && number%otherVersionStep == 0
 		}
 	}
-	return everyProbe
+	return func(number int, p probe) bool {
+		return number == r.cheapest || number%sharedStep == 0 || !r.askedElsewhere(p, claims)
+	}
+}
+
+func mainOf(claimed []int) int {
+	if len(claimed) == 0 || slices.Contains(claimed, mainVersion) {
+		return mainVersion
+	}
+	return slices.Max(claimed)
+}
+
+// askedElsewhere reports whether another operation or engine that the target claims gets the same probe.
+func (r *recipe) askedElsewhere(p probe, claims protocol.Abilities) bool {
+	switch {
+	case r.subject.op == protocol.EncodeValue:
+		return false
+	case r.subject.op == protocol.EncodeGraph && p.intent != "":
+		return slices.Contains(claims.Ops, protocol.Diff) // which admits graphs by the same rule
+	case r.sequence:
+		return false // what is remembered belongs to one operation
+	case r.subject.engine == protocol.Ordered:
+		return claims.Has(protocol.Unordered) && !strings.Contains(p.rules, "B6")
+	}
+	return p.carried && p.intent == "" && slices.Contains(claims.Ops, protocol.EncodeValue)
 }

@@ -11,7 +11,7 @@ import (
 
 var state = []topic{
 	{kind: stateKind, name: "after-refusal", why: "A refusal leaves something behind, such as half-written bytes or ids already seen, and the next request meets it.",
-		write: afterRefusal, verify: afterRefusal, compare: afterRefusal, everyVersion: true},
+		write: afterRefusal, verify: afterRefusal, compare: afterRefusal, unsampled: true},
 	{kind: stateKind, name: "many-refusals", why: "Each refusal leaks a little, such as a level of depth or a pooled buffer, until valid input fails.",
 		write: manyRefusals, verify: manyRefusals, compare: manyRefusals},
 	{kind: stateKind, name: "neighbours", why: "A cache leaves one thing out of its key, or is spoilt by its first use.",
@@ -19,7 +19,7 @@ var state = []topic{
 	{kind: stateKind, name: "sizes", why: "A buffer or a table that has grown, or filled, is not cleared for the next request.",
 		write: afterGrowth, verify: verifying(afterGrowth, protocol.Diff), compare: afterGrowthCompared},
 	{kind: stateKind, name: "settings", why: "What was worked out for one version, digest, engine or operation is used for another.",
-		write: acrossSettings, verify: acrossSettingsHeld, compare: acrossEngines, everyVersion: true},
+		write: acrossSettings, verify: acrossSettingsHeld, compare: acrossEngines, unsampled: true},
 }
 
 // valid asks for a result that uses the names and ids of the refusals, and nests deep enough to show a leak.
@@ -110,7 +110,7 @@ func (p prober) refusals() (all []refusal) {
 	for _, side := range []string{declared, observed} {
 		g := plainGraph(3, 3, side)
 		addGraph := func(f elementFault, more graph) {
-			if f.needs == "" {
+			if f.needs == "" && (side == declared || p.op == protocol.Diff) {
 				add(p.admitting(f.rules).expecting(f.code), f.name+" on the "+side+" side", func(int) request {
 					return p.admit(graph{slices.Concat(g.nodes, more.nodes), slices.Concat(g.edges, more.edges)}, side)
 				})

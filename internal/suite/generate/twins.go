@@ -20,7 +20,7 @@ func twins(stored []suite.Case) (topics []topic) {
 	}
 	for number := 1; len(bySuite[number]) > 0 || number == 1; number++ {
 		topics = append(topics, topic{
-			kind: "twin", name: fmt.Sprint("of-suite-", number), everyVersion: true,
+			kind: "twin", name: fmt.Sprint("of-suite-", number), unsampled: true,
 			why:   "Some input is handed to the stock JSON writer, which goes unseen while that input is already in order.",
 			write: func(p prober) { p.askTwins(bySuite[number]) },
 		})
