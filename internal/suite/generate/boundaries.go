@@ -61,7 +61,9 @@ func exactOutputs(p prober) {
 			most = 1 << 13
 		}
 		ask := func(size int) {
-			p.upTo(size+leastRecord).ask(fmt.Sprintf("exactly %d bytes", size), func() request {
+			p := p.upTo(size + leastRecord)
+			p.carried = size == 1<<20-1 // 64 KiB less one shows the digest the same
+			p.ask(fmt.Sprintf("exactly %d bytes", size), func() request {
 				return padded(size, func(pad string) request { return p.carry(obj("p", pad)) }, func(r request) int { return len(solve(r).Bytes) })
 			})
 		}
@@ -73,10 +75,6 @@ func exactOutputs(p prober) {
 		}
 		for _, size := range Boundaries(least, most) {
 			ask(size)
-		}
-		if p.algorithm == "" && p.op != protocol.EncodeValue {
-			// The sample at another version takes this, in place of a whole MiB.
-			p.upTo(1<<20+1).ask("5,000 bytes, after the largest", func() request { return p.carry(obj("p", filler(5000))) })
 		}
 		if p.algorithm != "" {
 			ask(1 << 17)

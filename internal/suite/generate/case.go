@@ -24,9 +24,6 @@ type recipe struct {
 	sequence  bool
 	demands   demands
 	topic     func(emit func(probe))
-
-	cheapest   int // the number of the probe with the least bound on its size
-	leastBytes int
 }
 
 func (r *recipe) asCase() suite.Case {
@@ -52,12 +49,16 @@ func (r *recipe) asCase() suite.Case {
 	return c
 }
 
-// probes yields the probes with their numbers, from 1.
+// probes yields the probes with their numbers, from 1. A case of large graphs also
+// holds one small probe of its topic, as a control and as the cheapest sample.
 func (r *recipe) probes(yield func(int, probe) bool) {
-	number, wanted := 0, true
+	control := r.demands
+	control.size = small
+	number, wanted, lacksControl := 0, true, r.family != "" && r.subject.version != 0
 	r.topic(func(p probe) {
-		if wanted && p.demands == r.demands {
+		if wanted && (p.demands == r.demands || p.demands == control && lacksControl) {
 			number++
+			lacksControl = lacksControl && p.demands != control
 			wanted = yield(number, p)
 		}
 	})

@@ -67,7 +67,7 @@ func recipes(stored []suite.Case) (all []*recipe) {
 // recipes sorts a topic's probes for one subject into cases, by their demands.
 func (t topic) recipes(s subject) (all []*recipe) {
 	each := func(emit func(probe)) { t.probesFor(s.op)(prober{subject: s, emit: emit}) }
-	byDemands, counts := map[demands]*recipe{}, map[*recipe]int{}
+	byDemands := map[demands]*recipe{}
 	each(func(p probe) {
 		r := byDemands[p.demands]
 		if r == nil {
@@ -80,9 +80,6 @@ func (t topic) recipes(s subject) (all []*recipe) {
 				r.family = t.kind + "/" + t.name
 			}
 			byDemands[p.demands], all = r, append(all, r)
-		}
-		if counts[r]++; r.cheapest == 0 || p.bytes < r.leastBytes {
-			r.cheapest, r.leastBytes = counts[r], p.bytes
 		}
 		for rule := range strings.FieldsSeq(p.rules) {
 			if !slices.Contains(r.rules, rule) {

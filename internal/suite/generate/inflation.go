@@ -390,9 +390,9 @@ func shortName(i int) string {
 
 func highCounts(p prober) {
 	if p.op != protocol.Diff {
-		p := p.carrying("V7").upTo(1 << 20)
-		p.upTo(1<<17).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
-		p.ask("an array of 65,540 elements", func() request {
+		p := p.on("V7").upTo(1 << 20)
+		p.upTo(2000).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
+		p.carrying("V7").ask("an array of 65,540 elements", func() request {
 			return p.carry(obj("a", listOf(manyThings, func(i int) any { return num(i % 7) })))
 		})
 		p.carrying("V4").ask("an object of 65,540 members", func() request {
@@ -401,9 +401,8 @@ func highCounts(p prober) {
 		return
 	}
 	p = p.on("D4", "D2").upTo(1 << 23)
-	// A sample takes the cheapest probe, which is this one.
-	p.upTo(1<<21).ask("260 nodes and edges on each side", func() request {
-		return p.diff(plainGraph(260, 260, declared), plainGraph(260, 260, observed), object{})
+	p.upTo(60_000).ask("260 edges on each side", func() request {
+		return p.diff(plainGraph(20, 260, declared), plainGraph(20, 260, observed), object{})
 	})
 	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
 		ids := listOf(manyThings, func(i int) any { return shortName(i) })

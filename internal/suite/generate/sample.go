@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -26,13 +27,19 @@ const (
 )
 
 func (r *recipe) sampleFor(claims protocol.Abilities) sample {
+	cheapest, least := 0, math.MaxInt
+	for number, p := range r.probes {
+		if p.bytes < least {
+			cheapest, least = number, p.bytes
+		}
+	}
 	if r.subject.version != 0 && r.subject.version != mainOf(claims.Versions) {
 		return func(number int, _ probe) bool {
-			return number == r.cheapest || r.demands.size == small && !r.sequence && number%otherVersionStep == 0
+			return number == cheapest || r.demands.size == small && !r.sequence && number%otherVersionStep == 0
 		}
 	}
 	return func(number int, p probe) bool {
-		return number == r.cheapest || number%sharedStep == 0 || !r.askedElsewhere(p, claims)
+		return number == cheapest || number%sharedStep == 0 || !r.askedElsewhere(p, claims)
 	}
 }
 

@@ -313,13 +313,13 @@ var growth = []int{2, 4200, 2, 300, 40, 2}
 
 func afterGrowth(p prober) {
 	for turn, n := range growth {
-		p.carrying("V3").upTo(1<<20).ask(fmt.Sprintf("request %d, of %d different strings that NFC changes, each twice", turn+1, n), func() request {
+		p.carrying("V3").upTo(1<<17+n*40).ask(fmt.Sprintf("request %d, of %d different strings that NFC changes, each twice", turn+1, n), func() request {
 			texts := listOf(n, func(i int) any { return fmt.Sprint("e\u0301", i) })
 			return p.carry(obj("a", texts, "b", scattered(texts)))
 		})
 	}
 	for _, n := range []int{70_000, 10, 5000, 4000, 10} {
-		p.carrying("V2").upTo(1<<20).ask(fmt.Sprintf("then a string of %d characters", n), func() request { return p.carry(obj("a", filler(n))) })
+		p.carrying("V2").upTo(1<<17+n).ask(fmt.Sprintf("then a string of %d characters", n), func() request { return p.carry(obj("a", filler(n))) })
 	}
 	if p.op == protocol.EncodeValue {
 		return
