@@ -63,9 +63,9 @@ func Join(parts ...*Corpus) (*Corpus, error) {
 	return joined, nil
 }
 
-// Open returns the cases of all vector and feature sources in or below a folder.
+// Open returns the cases of all vector and feature files in or below a folder.
 func Open(dir string, maxBytes int64) (*Corpus, error) {
-	var sources []*jsontree.File
+	var names []string
 	// The separator makes WalkDir enter dir even if it is a symbolic link.
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
 		dir += string(filepath.Separator)
@@ -83,14 +83,19 @@ func Open(dir string, maxBytes int64) (*Corpus, error) {
 		case err == nil && !info.Mode().IsRegular():
 			return fmt.Errorf("%s is not a regular file", name)
 		}
-		f, err := jsontree.Open(name, maxBytes)
-		sources = append(sources, f)
-		return err
+		names = append(names, name)
+		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	cases, err := load(sources, folderCasesOf)
+	cases, err := load(names, func(name string) ([]suite.Case, error) {
+		f, err := jsontree.Open(name, maxBytes)
+		if err != nil {
+			return nil, err
+		}
+		return folderCasesOf(f)
+	})
 	if err == nil && len(cases) == 0 {
 		err = fmt.Errorf("%s holds no vector (*.json) and no scenario (*.feature)", files.Name(dir))
 	}
@@ -107,14 +112,14 @@ func holdsCases(name string) bool {
 
 func isFeature(name string) bool { return strings.EqualFold(filepath.Ext(name), ".feature") }
 
-func load(sources []*jsontree.File, casesOf func(*jsontree.File) ([]suite.Case, error)) ([]suite.Case, error) {
-	loaded, errs := make([][]suite.Case, len(sources)), make([]error, len(sources))
+func load(names []string, casesOf func(name string) ([]suite.Case, error)) ([]suite.Case, error) {
+	loaded, errs := make([][]suite.Case, len(names)), make([]error, len(names))
 	var loads sync.WaitGroup
 	turns := make(chan struct{}, runtime.GOMAXPROCS(0)) // a file of probes is large until it is recognized
-	for i, f := range sources {
+	for i, name := range names {
 		loads.Go(func() {
 			turns <- struct{}{}
-			loaded[i], errs[i] = casesOf(f)
+			loaded[i], errs[i] = casesOf(name)
 			<-turns
 		})
 	}
@@ -126,9 +131,9 @@ func load(sources []*jsontree.File, casesOf func(*jsontree.File) ([]suite.Case, 
 	for i, cases := range loaded {
 		for _, c := range cases {
 			if first, twice := fileOf[c.Name]; twice {
-				return nil, fmt.Errorf("the name %s is repeated: in %s and in %s", c.Name, first, sources[i].Name)
+				return nil, fmt.Errorf("the name %s is repeated: in %s and in %s", c.Name, first, files.Name(names[i]))
 			}
-			fileOf[c.Name] = sources[i].Name
+			fileOf[c.Name] = files.Name(names[i])
 		}
 	}
 	all := slices.Concat(loaded...)

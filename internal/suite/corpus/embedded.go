@@ -19,17 +19,17 @@ const Newest = 2
 
 // Embedded returns the newest suite.
 var Embedded = sync.OnceValues(func() (*Corpus, error) {
-	var sources []*jsontree.File
-	for _, fsys := range []fs.FS{vectors.FS, features.FS} {
-		entries, _ := fs.ReadDir(fsys, ".")
-		for _, entry := range entries {
-			if holdsCases(entry.Name()) {
-				text, _ := fs.ReadFile(fsys, entry.Name())
-				sources = append(sources, &jsontree.File{Name: entry.Name(), Text: text})
-			}
+	vectorFiles, _ := fs.Glob(vectors.FS, "*")
+	featureFiles, _ := fs.Glob(features.FS, "*")
+	names := slices.DeleteFunc(append(vectorFiles, featureFiles...), func(name string) bool { return !holdsCases(name) })
+	cases, err := load(names, func(name string) ([]suite.Case, error) {
+		folder := vectors.FS
+		if isFeature(name) {
+			folder = features.FS
 		}
-	}
-	cases, err := load(sources, casesOf)
+		text, _ := folder.ReadFile(name)
+		return casesOf(&jsontree.File{Name: name, Text: text})
+	})
 	place := func(cases []suite.Case) {
 		for i, c := range cases {
 			// A case that is not yet locked is on its way into the newest suite.

@@ -5,7 +5,9 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/conform/conform/internal/files"
@@ -18,9 +20,15 @@ var updateLock = flag.Bool("update-lock", false, "rewrite vectors/suite.lock")
 // TestLock expands every recipe, which a run trusts the lock for.
 func TestLock(t *testing.T) {
 	expanded := Corpus{Cases: slices.Clone(embedded(t).Cases)}
-	for i := range expanded.Cases {
-		expanded.Cases[i].Digest = ""
+	var workers sync.WaitGroup
+	for first := range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := first; i < len(expanded.Cases); i += runtime.GOMAXPROCS(0) {
+				expanded.Cases[i].Digest = digest(expanded.Cases[i].Content())
+			}
+		})
 	}
+	workers.Wait()
 	now := expanded.Lock()
 	if *updateLock {
 		if err := os.WriteFile("../../../vectors/suite.lock", now, 0o666); err != nil {

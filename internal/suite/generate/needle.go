@@ -113,6 +113,10 @@ func valueNeedles(p prober) {
 	for turn, f := range valueFaults {
 		p := p.carrying(f.rule).needing(f.needs).expecting("label_value")
 		for i, stack := range valueStacks {
+			p := p
+			if f.needs == protocol.Bytes {
+				p = p.expecting(anyRefusal) // a label's own string has a code of its own
+			}
 			for j, s := range spots(turn*len(valueStacks)+i, 2) {
 				h := cycle(p.holders(), i+j)
 				p.ask(fmt.Sprintf("%s among %s%s, %v", f.name, stack.name, h.name, s), func() request { return h.hold(stack.plant(f.value, s)) })

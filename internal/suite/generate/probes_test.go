@@ -30,8 +30,8 @@ func TestProbesAreFair(t *testing.T) {
 	for _, c := range generated {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			// The other versions have the same probes, and differ only in their words.
-			if c.Family != "" && c.Needs.Versions[0] != 3 && strings.HasSuffix(c.Name, "-huge") {
+			// The large probes of other versions differ from those of version 3 only in their words.
+			if c.Family != "" && mostBytes(c.Name) > 64<<10 && len(c.Needs.Versions) > 0 && c.Needs.Versions[0] != 3 {
 				return
 			}
 			stated := slices.DeleteFunc(c.Needs.Names(), func(name string) bool { return name == protocol.RefusalCodes })

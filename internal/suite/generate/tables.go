@@ -38,7 +38,7 @@ var LookAlikes = []Group{
 	{"word separators", []string{"read_file", "read-file", "readFile", "readfile", ":read_file"}},
 	{"characters with the same low bits", []string{"low-A", "low-\u0141", "low-\U00010041", "low-\U00020041"}},
 	{"emoji with the same first half", []string{"mood\U0001f600", "mood\U0001f601"}},
-	{"base64", []string{"aGk/Pw==", "aGk/Pw", "aGk_Pw=="}},
+	{"base64", []string{"aGk/Pw==", "aGk_Pw=="}},
 	{"anagrams", []string{"listen", "silent", "netsil"}},
 	{"texts of the same length and ends", []string{"edge-" + middle + "a" + middle, "edge-" + middle + "b" + middle}},
 	{"names that hosts reserve", []string{"proto", "__proto__", "constructor", "toString"}},
