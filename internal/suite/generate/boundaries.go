@@ -19,6 +19,8 @@ var boundaries = []topic{
 		write: exactRequests, verify: exactRequests, compare: exactRequests},
 	{kind: "boundary", name: "seam", why: "Text is decoded, normalized, escaped or hashed in pieces, and a character or a sequence lies across two.",
 		write: seams, verify: seamsHeld, compare: seamsCompared},
+	{kind: "boundary", name: "start", why: "Each piece of a long text is treated as a text of its own, and loses a byte-order mark or spaces at its start.",
+		write: pieceStarts, verify: pieceStartsHeld, compare: pieceStartsCompared},
 	{kind: "boundary", name: "digest", why: "A digest is handled as a number, and loses its leading zeros.",
 		write: zeroDigests, verify: verifying(zeroDigests, protocol.Diff)},
 }
@@ -268,6 +270,46 @@ func seamsCompared(p prober) {
 				return p.compare(obj("a", s), escaped(obj("a", s)))
 			})
 		}
+	})
+}
+
+// eachRun yields runs of what is dropped at the start of a text, so that one begins at every byte up to 64 KiB.
+func eachRun(yield func(label string, text func() string)) {
+	yield("a run of spaces", func() string { return strings.Repeat(" ", 66_000) })
+	for shift := range len("\ufeff") {
+		yield(fmt.Sprint("a run of U+FEFF, shifted by ", shift), func() string { return filler(shift) + strings.Repeat("\ufeff", 22_000) })
+	}
+}
+
+func pieceStarts(p prober) {
+	p = p.on("V3", "V2")
+	p.ask("runs of U+FEFF and of spaces", func() request {
+		return p.carry(obj("a", strings.Repeat("\ufeff", 1100), "b", strings.Repeat(" ", 1100)))
+	})
+	eachRun(func(label string, text func() string) {
+		p.upTo(1<<18).ask(label, func() request { return p.carry(obj("a", text())) })
+	})
+}
+
+func pieceStartsHeld(p prober) {
+	pieceStarts(p.holding(protocol.Diff, mainVersion))
+	// Between two tokens neither may be passed over.
+	for turn, cut := range []int{1024, 4096, 8192, 1 << 14, 1 << 15, 1 << 16} {
+		for _, f := range []heldFault{{"U+FEFF", "A1", "\ufeff"}, {"a space", "A5", " "}} {
+			p.breaking(f.rule).upTo(cut+leastRecord).ask(fmt.Sprintf("%s between two tokens, at byte %d", f.name, cut), func() request {
+				held := func(pad string) string { return p.heldAround(obj("a", pad, "b", raw(f.text+"1")), turn) }
+				return p.verify(padded(cut, held, func(s string) int { return strings.Index(s, f.text) }))
+			})
+		}
+	}
+}
+
+func pieceStartsCompared(p prober) {
+	eachRun(func(label string, text func() string) {
+		p.on("B1").expecting(agree).upTo(1<<19).ask(label+", after another member or before it", func() request {
+			s := text()
+			return p.compare(obj("a", s, "bb", true), obj("bb", true, "a", s))
+		})
 	})
 }
 

@@ -32,7 +32,9 @@ var inflation = []topic{
 		write: largeGraphOfVersion, verify: largeGraphsOfVersionsHeld, unsampled: true},
 	{kind: "inflation", name: "embedded", why: "A long string is no longer looked into, or is judged by how it starts.",
 		compare: longEmbedded},
-	{kind: "inflation", name: "counts", why: "A count or an index is kept in 8 or 16 bits.",
+	{kind: "inflation", name: "repeats", why: "Long arrays first cancel what they share at the same place or at their end, which leaves other copies of a repeated element.",
+		compare: repeatsCompared},
+	{kind: "inflation", name: "counts", why: "A count or an index is kept in 8 or 16 bits, or a list stops at some length.",
 		write: highCounts, verify: highCountsHeld, compare: highCountsCompared},
 }
 

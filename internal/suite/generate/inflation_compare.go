@@ -272,14 +272,49 @@ func highCountsCompared(p prober) {
 	p.strictIf(p.unordered()).ask("an element 257 times against once, and another the other way round", func() request {
 		return p.compare(append(repeated(257), "a"), append(slices.Repeat([]any{"a"}, 257), true))
 	})
-	p = p.strictIf(p.unordered()).upTo(1 << 20)
+	lax := p.upTo(1 << 20)
+	p = lax.strictIf(p.unordered())
 	if p.unordered() {
 		p.ask("an element once against 65,537 times", func() request {
 			return p.compare([]any{"a", true}, append(repeated(1<<16+1), "a"))
 		})
-	} else {
-		p.ask("a change at index 65,539", func() request {
-			return p.compare(append(repeated(manyThings-1), "a"), append(repeated(manyThings-1), "b"))
+		lax.expecting(agree).ask("10,050 arrays that are absorbed", func() request {
+			arrays := func(pair ...any) object {
+				return listOf(10_050, func(i int) jsontree.Member { return jsontree.Member{Name: shortName(i), Value: pair} })
+			}
+			return p.compare(arrays(true, ""), arrays("", true))
 		})
+	} else {
+		p.ask("65,540 elements that all differ", func() request { return p.compare(repeated(manyThings), slices.Repeat([]any{false}, manyThings)) })
+	}
+}
+
+// repeatsCompared has arrays that are much alike, and whose odd element is repeated
+// elsewhere. Its copies cancel first to last (B7), which decides where it is reported.
+func repeatsCompared(p prober) {
+	if !p.unordered() {
+		return
+	}
+	p = p.on("B7", "B15").strictIf(true).expecting(differ)
+	for _, n := range []int{3, 40, 130, haystack} {
+		// Each * stands for half of the elements that the arrays share.
+		for _, shapes := range [][2]string{{"x**x", "y**x"}, {"**x", "x**x"}, {"x**x", "**x"}, {"*x*x", "*y*x"}, {"x*x*z", "y*x*w"}, {"*y*x", "*x*x"}, {"x*x*x", "*x*"}} {
+			if n == haystack && shapes[0] != "x**x" {
+				continue
+			}
+			p.ask(fmt.Sprintf("%s against %s, around %d shared elements", shapes[0], shapes[1], n), func() request {
+				array := func(shape string) (list []any) {
+					for _, letter := range shape {
+						if letter == '*' {
+							list = append(list, listOf(n/2, func(i int) any { return num(i % 50) })...)
+						} else {
+							list = append(list, obj(string(letter), true))
+						}
+					}
+					return list
+				}
+				return p.compare(array(shapes[0]), array(shapes[1]))
+			})
+		}
 	}
 }
