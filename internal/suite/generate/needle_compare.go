@@ -81,7 +81,7 @@ func characterNeedles(p prober) {
 
 // syntaxNeedles compares bodies that would agree if they were JSON.
 func syntaxNeedles(p prober) {
-	for turn, f := range []heldFault{
+	for turn, f := range []textFault{
 		{"NaN", "B1", "NaN"}, {"a leading zero", "B1", "01"}, {"a raw line feed", "B1", "\"\n\""},
 		{"a repeated name", "B13", `{"a":1,"a":1}`}, {"a lone surrogate", "B13", `"\ud800"`},
 		{"a lone surrogate after 1,100 characters", "B13", `"` + filler(1100) + `\udc00"`},

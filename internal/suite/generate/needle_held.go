@@ -10,11 +10,11 @@ import (
 	"github.com/conform/conform/internal/versions"
 )
 
-// A heldFault is text that breaks a rule wherever it stands in held bytes.
-type heldFault struct{ name, rule, text string }
+// A textFault is text that breaks a rule wherever it stands in held bytes or in a body.
+type textFault struct{ name, rule, text string }
 
 // badValues may stand for any value.
-var badValues = []heldFault{
+var badValues = []textFault{
 	{"a space", "A5", " 1"}, {"a float", "A5", "1.0"}, {"an exponent", "A5", "1e2"}, {"minus zero", "A5", "-0"},
 	{"members out of order", "A5", `{"b":1,"a":1}`}, {"a repeated member", "A5", `{"a":1,"a":1}`},
 	{"members in the order of UTF-8", "A5", "{\"\uff01\":1,\"\U0001f600\":1}"},
@@ -23,7 +23,7 @@ var badValues = []heldFault{
 }
 
 // badTexts may stand anywhere in a string.
-var badTexts = []heldFault{
+var badTexts = []textFault{
 	{"a raw control character", "A1", "\x1f"}, {"a raw tab", "A1", "\t"}, {"an unknown escape", "A1", `\x`},
 	{"an escaped slash", "A5", `\/`}, {"an escape in capitals", "A5", `\u001F`}, {"a long escape for a short one", "A5", `\u000a`},
 	{"an escaped accent", "A5", `\u00e9`}, {"an escaped U+007F", "A5", `\u007f`}, {"an escaped U+2028", "A5", `\u2028`},
@@ -52,7 +52,7 @@ func heldValueNeedles(p prober) {
 func heldTextNeedles(p prober) {
 	faults := slices.Clone(badTexts)
 	for _, bad := range IllFormed {
-		faults = append(faults, heldFault{fmt.Sprintf("the bytes %x", bad), "A1", bad})
+		faults = append(faults, textFault{fmt.Sprintf("the bytes %x", bad), "A1", bad})
 	}
 	for turn, f := range faults {
 		p := p.breaking(f.rule)

@@ -42,6 +42,13 @@ func listOf[T any](n int, element func(i int) T) []T {
 	return list
 }
 
+func either[T any](condition bool, then, otherwise T) T {
+	if condition {
+		return then
+	}
+	return otherwise
+}
+
 // cycle returns the i'th element of a list that starts again at its end.
 func cycle[T any](list []T, i int) T { return list[i%len(list)] }
 

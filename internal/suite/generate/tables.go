@@ -92,6 +92,9 @@ var Collisions = []Collision{
 	{"the start of SHA-256", `"%s"`, "mlxndrxk", "pzoybtra"},
 }
 
+// pythonModulus is 2^61 - 1, whose hash in Python is that of 0.
+const pythonModulus = "2305843009213693951"
+
 // unequalValues are JSON texts that differ under both engines, although a digest
 // that leaves out types, lengths or places, or adds or xors its parts, is the same.
 var unequalValues = []struct {
@@ -101,7 +104,7 @@ var unequalValues = []struct {
 	{a: `1`, b: `true`}, {a: `0`, b: `false`}, {a: `0`, b: `null`}, {a: `""`, b: `null`}, {a: `1`, b: `"1"`}, {a: `null`, b: `"null"`},
 	{a: `true`, b: `"true"`}, {a: `[]`, b: `{}`}, {a: `[]`, b: `"[]"`}, {a: `""`, b: `[]`}, {a: `97`, b: `"a"`},
 	{a: `-1`, b: `-2`}, {a: `1`, b: `-1`}, {a: `1`, b: `4294967297`}, {a: `0`, b: `4294967297`}, {a: `16777216`, b: `16777217`},
-	{a: `0`, b: `2305843009213693951`},
+	{a: `0`, b: pythonModulus},
 	{a: `{"a":1,"b":2}`, b: `{"a":2,"b":1}`}, {a: `{"a":"b"}`, b: `{"b":"a"}`}, {a: `{"a":"a"}`, b: `{"b":"b"}`},
 	{a: `{"ab":"c"}`, b: `{"a":"bc"}`}, {a: `{"a":{"b":1}}`, b: `{"a":{},"b":1}`}, {a: `{"a":"1,b:2"}`, b: `{"a":"1","b":"2"}`},
 	{a: `{"a":1}`, b: `["a",1]`}, {a: `{"a":1}`, b: `[["a",1]]`}, {a: `{"0":1}`, b: `[1]`}, {a: `[1]`, b: `1`}, {a: `[[1]]`, b: `[1]`},

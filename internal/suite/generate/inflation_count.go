@@ -1,0 +1,86 @@
+package generate
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
+)
+
+// manyThings is past what 16 bits can count.
+const manyThings = 65_540
+
+// shortName returns the i'th of 238,328 names of three characters, which ascend.
+func shortName(i int) string {
+	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	return string([]byte{digits[i/62/62], digits[i/62%62], digits[i%62]})
+}
+
+func highCounts(p prober) {
+	if p.op != protocol.Diff {
+		p := p.on("V7").upTo(1 << 20)
+		p.upTo(2000).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
+		p.carrying("V7").ask("an array of 65,540 elements", func() request {
+			return p.carry(obj("a", listOf(manyThings, func(i int) any { return num(i % 7) })))
+		})
+		p.carrying("V4").ask("an object of 65,540 members", func() request {
+			return p.carry(keyed(append(listOf(manyThings-3, shortName), Rivals[:3]...)))
+		})
+		return
+	}
+	p = p.on("D4", "D2").upTo(1 << 23)
+	p.upTo(60_000).ask("260 edges on each side", func() request {
+		return p.diff(plainGraph(20, 260, declared), plainGraph(20, 260, observed), object{})
+	})
+	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
+		ids := listOf(manyThings, func(i int) any { return shortName(i) })
+		ends := slices.Concat(ids[:3], ids[256:258], ids[1<<16-1:1<<16+3])
+		d := graph{nodes: listOf(len(ids), func(i int) any { return node(ids[i]) })}
+		o := graph{nodes: listOf(len(ends), func(i int) any { return node(ends[i]) })}
+		for i := range len(ends) * len(ends) {
+			from, to := ends[i/len(ends)], cycle(ends, i)
+			if i%4 != 0 {
+				d.edges = append(d.edges, edge(from, to, "read", declared, "deny"))
+			}
+			if i%3 != 0 {
+				o.edges = append(o.edges, edge(from, to, "read", observed, "deny"))
+			}
+		}
+		return p.diff(d, o, object{})
+	})
+	p.ask("65,540 observed edges", func() request {
+		const nodes = 129
+		ids := listOf(nodes, func(i int) any { return shortName(i)[1:] })
+		all := listOf(nodes, func(i int) any { return node(ids[i]) })
+		edges := listOf(manyThings, func(i int) any {
+			return edge(cycle(ids, i), cycle(ids, i/nodes), versions.EdgeKinds[i/nodes/nodes], observed, "deny")
+		})
+		last := edges[manyThings-1].(object).With("provenance", declared)
+		return p.diff(graph{all, []any{last}}, graph{all, edges}, object{})
+	})
+}
+
+func highCountsHeld(p prober) {
+	record := p.heldRecord(mainVersion, [classCount]int{1, 2, 3, 4})
+	for _, m := range record.Object("coverage") {
+		for _, bits := range []uint{8, 16, 32, 64} {
+			q := p.breaking("A10")
+			if strings.HasSuffix(m.Name, "_nodes") {
+				q = p.on("A10") // a graph may have any number of nodes that no edge touches
+			}
+			if bits == 64 {
+				q = q.needing(protocol.BigInt)
+			}
+			q.ask(fmt.Sprintf("2^%d added to %s", bits, m.Name), func() request {
+				count, _ := new(big.Int).SetString(compact(m.Value), 10)
+				return p.verify(compact(replaced(record, raw(count.SetBit(count, int(bits), 1).String()), "coverage", m.Name)))
+			})
+		}
+	}
+	p.on("A10").upTo(1<<30).ask("a record of 65,540 entries", func() request {
+		return p.verify(compact(p.heldRecord(mainVersion, [classCount]int{1, manyThings, 1, 1})))
+	})
+}

@@ -1,0 +1,79 @@
+package generate
+
+import (
+	"fmt"
+
+	"github.com/conform/conform/internal/suite/protocol"
+)
+
+func largeGraphs(p prober) {
+	if p.op == protocol.EncodeValue {
+		return
+	}
+	p = p.graphRule("G4 G3", "D7 D2 D4")
+	ask := func(label string, nodes, links int, wiring func() ([]string, []link)) {
+		p.upTo(2*nodes*nodeBytes+links*edgeBytes*3/2).ask(fmt.Sprintf("%d nodes and %d labels, %s", nodes, links, label), func() request {
+			return p.wire(wiring())
+		})
+	}
+	mixed := func(label string, nodes, links int, endings []string) {
+		ask(label, nodes, links, func() ([]string, []link) {
+			ids := rivals(nodes, endings)
+			return ids, scattered(linksAmong(ids, links))
+		})
+	}
+	mixed("in no order", 9, 17, Rivals)
+	mixed("in no order", 33, 140, Rivals)
+	mixed("in no order", 130, 260, Rivals)
+	mixed("in no order", 400, 60, Rivals)
+	mixed("in no order", 30, 600, Rivals)
+	mixed("of ASCII", 270, 1400, asciiRivals)
+	if p.op == protocol.Diff {
+		mixed("in no order", 1030, 4140, Rivals) // each class is past 1,024 entries
+	} else {
+		mixed("in no order", 1030, 1400, Rivals)
+	}
+	for _, a := range arrangements {
+		ask(a.name, 270, 270, func() ([]string, []link) {
+			ids := a.arrange(rivals(270, Rivals))
+			return ids, listOf(270, func(i int) link { return link{ids[i], ids[0], "read", inBoth} })
+		})
+	}
+	for c := range classCount {
+		if p.op != protocol.Diff {
+			break
+		}
+		ask("all but the last four in "+classNames[c], 70, 300, func() ([]string, []link) {
+			ids := rivals(70, Rivals)
+			links := linksAmong(ids, 300)
+			for i := range links[:296] {
+				links[i].class = c
+			}
+			return ids, links
+		})
+	}
+}
+
+func largeGraphOfVersion(p prober) {
+	if p.op == protocol.EncodeValue {
+		return
+	}
+	labels := either(p.op == protocol.Diff, 700, 300)
+	p.graphRule("G4 H1", "D2 H1").upTo(1<<18).ask(fmt.Sprintf("version %d, with 270 nodes and %d labels", p.version, labels), func() request {
+		ids := rivals(270, Rivals)
+		return p.wire(ids, linksAmong(ids, labels))
+	})
+}
+
+func largeGraphsOfVersionsHeld(p prober) {
+	for _, version := range []int{1, 2} {
+		largeGraphOfVersion(p.holding(protocol.Diff, version))
+		largeGraphOfVersion(p.holding(protocol.EncodeGraph, version))
+	}
+	writer := p.holding(protocol.EncodeGraph, mainVersion)
+	writer.on("G4").upTo(1<<19).ask("1,030 nodes and 1,400 labels", func() request {
+		ids := rivals(1030, Rivals)
+		return writer.wire(ids, linksAmong(ids, 1400))
+	})
+	largeGraphOfVersion(p.needing("v4").holding(protocol.EncodeGraph, 4))
+}
