@@ -9,7 +9,8 @@ set -euo pipefail
 [ $# = 1 ] || { echo "usage: $0 CONFORM" >&2; exit 2; }
 conform=$1
 
-earns() { "$conform" run --jobs 2 --timeout 1m --profile "$@"; }
+# Suite 1, since a process for each of the generated probes takes minutes. SUITE=2 asks them too.
+earns() { "$conform" run --suite "${SUITE:-1}" --jobs 2 --timeout 1m --profile "$@"; }
 
 # Not untyped: a graph file may leave out members that a request must have.
 graphs=v1,v2,v3,v4,float,bigint
