@@ -47,6 +47,9 @@ func main() {
 	flag.Parse()
 	var mistakes []mistake
 	for _, e := range examples {
+		if err := e.findInterpreter(); err != nil {
+			log.Fatalf("the %s example cannot be run: %v", e.language, err)
+		}
 		loaded, err := e.load(*folder)
 		if err != nil {
 			log.Fatal(err)
@@ -117,7 +120,7 @@ func measure(m mistake) (o outcome, err error) {
 	// The command to rerun some cases is here just their list.
 	config := runner.Config{Target: target.Command(command), Timeout: time.Minute, Jobs: 1, Rerun: strings.Clone}
 	config.Corpus = &corpus.Corpus{Cases: slices.DeleteFunc(slices.Clone(all.Cases), func(c suite.Case) bool {
-		return c.Generated() && !*whole && !slices.ContainsFunc(m.run, c.Matches) || m.onlyOp() != "" && !slices.Contains(c.Needs.Ops, m.onlyOp())
+		return c.Generated() && !*whole && !slices.ContainsFunc(m.run, c.Matches) || !m.reaches(c)
 	})}
 	run := func(config runner.Config) (r *result.Report) {
 		if err == nil {

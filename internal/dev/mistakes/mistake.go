@@ -16,9 +16,22 @@ import (
 )
 
 // An example is an implementation that bugs are planted in.
-type example struct{ language, interpreter, adapter string }
+type example struct {
+	language, interpreter, adapter string
+	printPath                      []string // the arguments that make the interpreter print its path
+}
 
-var examples = []example{{"python", "python3", "adapter.py"}, {"javascript", "node", "adapter.mjs"}}
+var examples = []example{
+	{"python", "python3", "adapter.py", []string{"-c", "import sys; print(sys.executable)"}},
+	{"javascript", "node", "adapter.mjs", []string{"-p", "process.execPath"}},
+}
+
+// findInterpreter asks the interpreter for its own path. Each bug starts it several times, and a version manager's shim is slow.
+func (e *example) findInterpreter() error {
+	path, err := exec.Command(e.interpreter, e.printPath...).Output()
+	e.interpreter = strings.TrimSpace(string(path))
+	return err
+}
 
 // A mistake is one patch to an example, or two at once.
 type mistake struct {
@@ -88,16 +101,21 @@ func (m *mistake) add(patch string) error {
 	return nil
 }
 
-// onlyOp returns the one operation that the changed files serve, or "".
-func (m mistake) onlyOp() string {
-	for op, prefixes := range map[string][]string{protocol.Compare: {"compare", "body"}, protocol.Verify: {"verify"}} {
-		if len(m.files) > 0 && !slices.ContainsFunc(m.files, func(file string) bool {
-			return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
-		}) {
-			return op
-		}
-	}
-	return ""
+// servedOps holds the operations that use an example's file, by the start of its name. Any other file serves all.
+var servedOps = map[string][]string{
+	"compare": {protocol.Compare}, "body": {protocol.Compare}, "verify": {protocol.Verify},
+	"diff":  {protocol.Diff, protocol.Verify},
+	"graph": graphOps, "admission": graphOps, "envelope": graphOps,
+}
+
+var graphOps = []string{protocol.EncodeGraph, protocol.Diff, protocol.Verify}
+
+// reaches reports whether the changed files can have a say in a case.
+func (m mistake) reaches(c suite.Case) bool {
+	return m.files == nil || slices.ContainsFunc(m.files, func(file string) bool {
+		ops, known := servedOps[file[:strings.IndexAny(file+".", ".-")]]
+		return !known || slices.ContainsFunc(c.Needs.Ops, func(op string) bool { return slices.Contains(ops, op) })
+	})
 }
 
 // isNamed reports whether the first causes cite a rule of each patch.

@@ -105,9 +105,24 @@ func (f *failure) errorClue(err error) clue {
 		if failure.Advice != "" {
 			k.advice = "Hint: " + failure.Advice
 		}
-		if lines := strings.Split(failure.Stderr, "\n"); failure.Stderr != "" {
-			k.example = "its stderr ends " + `"` + display.Clip(display.Unspell(strings.TrimSpace(lines[len(lines)-1])), 120) + `"`
+		if failure.Stderr != "" {
+			k.example = "its stderr ends " + `"` + display.Clip(display.Unspell(lastLine(failure.Stderr)), 120) + `"`
 		}
 	}
 	return k
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
+}
+
+var stackTrace = regexp.MustCompile(`Traceback \(most recent|panicked at|\n\s+at \S+`)
+
+// crashAdvice returns advice if a refusal without a code holds a stack trace, as that of a program under --as may.
+func crashAdvice(refusal string) string {
+	if !stackTrace.MatchString(refusal) {
+		return ""
+	}
+	return "That is a stack trace, so it may be a crash: give refusals an exit status of their own, and name it with --refusal-exit"
 }

@@ -75,6 +75,14 @@ func (f *failure) examineIDs(want, got []label) bool {
 		k.topic, k.rule, k.layer, k.follows = "raw ids", "D1", layerContent, []string{"nfc"}
 		k.says, k.advice, k.guesses = "some ids are not put in NFC (V3)", "Normalize both ends of each edge before comparing, sorting and writing", nil
 	}
+	if !slices.Contains(wantIDs, nfc.String(strings.ToValidUTF8(strange[0], ""))) && k.fix != "nfc" {
+		// Which id it should have been is a guess. If strings are at fault, other answers show that.
+		k = clue{topic: "other ids", rule: "D7", layer: layerContent, says: "ids are written that no node has", example: quoted(strange[0]),
+			advice: "Write each id as it was given, in NFC", follows: textTopics}
+		if f.op() == protocol.EncodeGraph {
+			k.rule = "G3"
+		}
+	}
 	f.note(k)
 	return false
 }

@@ -37,6 +37,7 @@ type clue struct {
 	guesses []guess // the explanations that fit
 	advice  string  // what is right
 	fix     string  // a key of fixes
+	site    string  // where a caller's own value stands, if the clue is in one
 	length  int     // of a list that is in the wrong order
 
 	code    string // the refusal that was wrongly given or withheld, without its prefix

@@ -99,10 +99,10 @@ var misreadings = []struct {
 	{guess{says: "the answers are those without ignore"}, func(r protocol.Request) protocol.Request { return r.With("ignore", []any{}) }},
 }
 
-// refutes reports whether a request that was answered rightly would have gone wrong, were the guess true.
-func refutes(request protocol.Request, g guess) bool {
+// refutesMisreading reports whether a request that was answered rightly would have gone wrong, were the guess true.
+func refutesMisreading(request protocol.Request, g guess) bool {
 	for _, m := range misreadings {
-		if m.guess == g && request.Text("op") == protocol.Compare {
+		if m.guess == g {
 			right, _ := adapter.Solve(request)
 			misread, _ := adapter.Solve(m.change(request))
 			return suite.Judge(right, misread, protocol.Abilities{}) != suite.NoFault

@@ -353,3 +353,12 @@ func TestAGuessMustExplainTheWholeAnswer(t *testing.T) {
 		})
 	}
 }
+
+func TestAPassingCaseRefutesAGuess(t *testing.T) {
+	keys := func(a, b string) protocol.Request { return value(obj(a, nil, b, nil)) }
+	onlyE000 := always(replace("\"\U00010000\":null,\"\ue000\"", "\"\ue000\":null,\"\U00010000\""))
+	c, _ := fakeTarget{onlyE000, PerClient, casesOf(t, "V4", keys("\ue000", "\U00010000"))}.investigate(t)
+	expect(t, c, "V4", "", "by code point")
+	c, _ = fakeTarget{onlyE000, PerClient, casesOf(t, "V4", keys("\ue000", "\U00010000"), keys("\uff01", "\U00010000"))}.investigate(t)
+	expect(t, c, "V4", "", "!by code point")
+}

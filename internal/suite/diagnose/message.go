@@ -8,6 +8,7 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 )
 
@@ -77,12 +78,23 @@ func (c *cause) bestGuess(passes []*pass) guess {
 			continue
 		}
 		// Small cases say nothing about the code that only large ones reach.
-		if c.dependsOn != result.OnSize && slices.ContainsFunc(passes, func(p *pass) bool { return refutes(p.request, g) }) {
+		if c.dependsOn != result.OnSize && slices.ContainsFunc(passes, func(p *pass) bool { return c.isRefuted(g, p) }) {
 			continue
 		}
 		return g
 	}
 	return guess{}
+}
+
+// isRefuted reports whether a case that passed would have failed, were the guess true.
+func (c *cause) isRefuted(g guess, p *pass) bool {
+	switch {
+	case p.request == nil || p.op != c.failures[0].op():
+		return false
+	case p.op == protocol.Compare:
+		return refutesMisreading(p.request, g)
+	}
+	return c.length > 0 && !p.refused && !g.byChance && refutesOrdering(p.request, g, c.topic == "key order")
 }
 
 // sentences joins those that are not empty.

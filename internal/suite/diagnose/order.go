@@ -12,6 +12,8 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/canonical"
 )
 
@@ -151,4 +153,30 @@ func labelGuesses(want, got []label, given any) []guess {
 		}
 	}
 	return guesses
+}
+
+// refutesOrdering reports whether the right answer to a request holds keys, or else labels, that the guess would sort otherwise.
+func refutesOrdering(request protocol.Request, g guess, ofKeys bool) (refuted bool) {
+	all := orderings(request)
+	at := slices.IndexFunc(all, func(o ordering) bool { return o.guess == g })
+	if at < 0 {
+		return false
+	}
+	answer, _ := adapter.Solve(request)
+	written, _ := jsontree.Parse([]byte(answer.Bytes))
+	top, _ := written.(jsontree.Object)
+	if !ofKeys {
+		lists := append(top.Object("classes"), jsontree.Obj("nodes", top.Get("nodes"), "edges", top.Get("edges"))...)
+		return slices.ContainsFunc(lists, func(m jsontree.Member) bool {
+			return !slices.IsSortedFunc(listOf(m.Value).labels, func(a, b label) int { return slices.CompareFunc(a[:], b[:], all[at].compare) })
+		})
+	}
+	if request.Text("op") == protocol.EncodeGraph {
+		written = top.Get("nodes") // the envelope itself is not sorted
+	}
+	jsontree.Walk(written, func(v any) {
+		object, _ := v.(jsontree.Object)
+		refuted = refuted || !slices.IsSortedFunc(object.Names(), all[at].compare)
+	})
+	return refuted
 }

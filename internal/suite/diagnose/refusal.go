@@ -36,7 +36,7 @@ func (f *failure) examineRefusal() {
 		_, base := split(got.Code)
 		k = clue{topic: "refused", says: "valid input is refused", example: "as " + quoted(base), code: base, symptom: base}
 		if base == "" {
-			k.example = display.Clip(got.Text, 160)
+			k.example, k.advice = display.Clip(lastLine(got.Text), 160), crashAdvice(got.Text)
 		}
 	case suite.WrongSubject:
 		_, base := split(want.Code)

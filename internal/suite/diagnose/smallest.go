@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/shrink"
@@ -54,12 +55,15 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 	if text := jsontree.ASCII(f.exchange.Request); len(text) <= longestKept {
 		c.request = string(text)
 	}
-	c.adopt(f, shrunk.Finished)
+	c.adopt(f, shrunk.Finished || len(shrunk.Limits) > 0)
 
 	if limit, found := findThreshold(shrunk); found {
 		c.dependsOn, c.finding = result.OnSize, limit.describe(in.rightWhenLonger(smallest))
-		if limit.ofOutput && c.rule == "V8" {
+		switch {
+		case limit.dimension == outputBytes && c.topic == "opaque":
 			c.rule = "V2" // it is the output that is cut up, and the string only stood there
+		case limit.dimension == edges && c.topic == "identity":
+			c.rule = "D2" // the same labels are matched rightly in a smaller graph
 		}
 	} else if shrunk.Finished {
 		in.findPair(c, smallest)
@@ -110,9 +114,18 @@ func (c *cause) adopt(f *failure, minimal bool) {
 	case c.failures[0].Generated():
 		c.clue, c.clues = *k, []clue{*k}
 	}
-	if request := f.exchange.Request; minimal && c.weighed && f.op() == protocol.Compare && c.rule != "" {
-		if possible := rulesInPlay(request); !slices.Contains(possible, c.rule) {
-			c.rule = possible[0]
+	if !minimal || !c.weighed || f.fault == suite.NoFault {
+		return
+	}
+	if f.op() != protocol.Compare {
+		if rules := likelyRules(f.exchange); c.rule == "" && len(rules) > 0 {
+			c.rule, c.remark = rules[0], ""
 		}
+		return
+	}
+	// B2 only says what a difference is, so a generated case cites it for one that is planted anywhere.
+	general := c.rule == "B2" && c.failures[0].Generated()
+	if possible := rulesInPlay(f.exchange.Request); general || !slices.Contains(possible, c.rule) {
+		c.rule, c.remark = possible[0], ""
 	}
 }

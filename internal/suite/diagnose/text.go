@@ -14,6 +14,9 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 )
 
+// textTopics are those of strings that come out as others.
+var textTopics = []string{"nfc", "encoding", "broken string", "opaque"}
+
 // textClue explains a string that came out as another. What names the strings, in the plural.
 func (f *failure) textClue(want, got, what string) clue {
 	example := around(want, got)
@@ -67,8 +70,13 @@ func (f *failure) textClue(want, got, what string) clue {
 		return k
 	case bytes.Contains(jsontree.Compact(f.exchange.Request), jsontree.Compact(jsontree.Obj("$atom", want))):
 		return clue{topic: "symbol", rule: "V1", layer: layerText, says: "symbols are not written as their names", example: example}
+	case what == "keys":
+		altered.rule, altered.layer, altered.follows, altered.says = "V4", layerValue, textTopics, "objects are written with other keys than were given"
 	case offset == len(got):
 		altered.guesses = []guess{{says: "they lose their end"}}
+	case utf8.RuneCountInString(want) < len(want):
+		// Nothing but normalization has a reason to touch text outside ASCII.
+		altered.rule, altered.causedBy = "V3", nil
 	}
 	return altered
 }

@@ -18,7 +18,6 @@ import (
 type threshold struct {
 	dimension
 	right, wrong int
-	ofOutput     bool
 	splits       bool // a character lies across byte number wrong; right is unused
 }
 
@@ -35,7 +34,7 @@ const (
 func findThreshold(shrunk shrink.Result) (best threshold, found bool) {
 	smallest, bestScore := sizesOf(shrunk.Trial), 0
 	offer := func(t threshold, score int) {
-		if t.ofOutput = t.dimension == outputBytes; score > bestScore {
+		if score > bestScore {
 			best, bestScore = t, score
 		}
 	}
@@ -115,9 +114,13 @@ func (t threshold) describe(rightWhenLonger bool) string {
 	case t.dimension == requestBytes:
 		text = fmt.Sprintf("right up to about %s bytes, wrong above", right)
 	case rightWhenLonger && t.dimension >= stringUnits && t.dimension != depth:
-		text = fmt.Sprintf("wrong at exactly %s %s, right just below and just above", wrong, name.unit)
+		text = fmt.Sprintf("wrong at exactly %s %s, right with one character of padding more or less", wrong, name.unit)
 	case t.wrong > t.right+1:
 		text = fmt.Sprintf("right at %s %s, wrong at %s", right, name.unit, wrong)
+	}
+	if !t.splits && t.roundness() == 0 {
+		// Other things grow with it, and with no round number to go by, any of them may be what counts.
+		return "It depends on size, here measured as " + name.of + ": " + text
 	}
 	return "It depends on " + name.of + ": " + text
 }

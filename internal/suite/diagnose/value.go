@@ -3,8 +3,11 @@ package diagnose
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
+	"strconv"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -20,6 +23,11 @@ type site struct {
 
 // examineValue compares two values that group V alone governs.
 func (f *failure) examineValue(want, got any, at site) {
+	defer func(known int) {
+		for i := known; i < len(f.clues); i++ {
+			f.clues[i].site = at.name
+		}
+	}(len(f.clues))
 	wantObject, isObject := want.(jsontree.Object)
 	wantArray, isArray := want.([]any)
 	wantText, isText := want.(string)
@@ -39,8 +47,8 @@ func (f *failure) examineValue(want, got any, at site) {
 		f.note(numberClue(want, got))
 	case isObject && len(wantObject) == 0 || isArray && len(wantArray) == 0:
 		f.note(clue{topic: "empty", rule: "V7", layer: layerValue, says: "an empty container is written as something else", example: instead(want, got), advice: "Write [] and {}", fix: "empty"})
-	case isText && wantText != "" && !slices.Contains(f.rules, "V1"):
-		f.note(clue{topic: "opaque", rule: "V8", layer: layerText, says: "strings are read for what they carry", example: instead(want, got), advice: "Write a string as a string, whatever it looks like"})
+	case isText && wantText != "" && !slices.Contains(f.rules, "V1") && (gotIsObject || gotIsArray || spelled(got) == display.Clip(wantText, 40)):
+		f.note(clue{topic: "opaque", rule: "V8", layer: layerText, says: "strings are written as the values that they spell", example: instead(want, got), advice: "Write a string as a string, whatever it looks like"})
 	default:
 		f.note(clue{topic: "type", rule: "V1", layer: layerValue, says: "values change their type", example: instead(want, got)})
 	}
@@ -58,7 +66,8 @@ func numberClue(want, got any) clue {
 	case !isNumber:
 	case written == "-0":
 		k.guesses = []guess{{says: "the sign of zero is kept"}}
-	case x == y:
+	case x == y && !math.IsInf(x, 0) && (strings.ContainsAny(string(written), ".eE") ||
+		string(written) == strconv.FormatFloat(x, 'f', -1, 64) || string(written) == strconv.FormatFloat(x, 'f', 0, 64)):
 		k.guesses = []guess{{says: "they come out as the nearest float would"}}
 	case wraps(want.(json.Number), written):
 		k.guesses = []guess{{says: "they wrap around, as in an integer type of fixed width"}}
@@ -102,7 +111,7 @@ func (f *failure) examineMembers(want, got jsontree.Object, at site) {
 	case len(missing) > 0:
 		f.note(droppedClue(missing[0], want.Get(missing[0]), at))
 	case len(extra) > 0:
-		f.note(clue{topic: "added", rule: siteRule(at), layer: layerContent, says: "members are added to " + at.name, example: quoted(extra[0]), advice: "Write what the caller gave, and no more"})
+		f.note(clue{topic: "added", rule: siteRule(at.name), layer: layerContent, says: "members are added to " + at.name, example: quoted(extra[0]), advice: "Write what the caller gave, and no more"})
 	case !slices.Equal(want.Names(), got.Names()):
 		f.study(func() clue { return keyOrderClue(want.Names(), got.Names(), at.given) })
 	}
@@ -117,8 +126,8 @@ func (f *failure) examineMembers(want, got jsontree.Object, at site) {
 	}
 }
 
-func siteRule(at site) string {
-	switch at.name {
+func siteRule(name string) string {
+	switch name {
 	case "the window":
 		return "D5"
 	case "labels":
@@ -135,9 +144,9 @@ func droppedClue(name string, value any, at site) clue {
 	case text == "null" || text == "false" || text == "0" || text == `""`:
 		k.guesses = []guess{{says: "null, false, zero or empty values are left out", fix: "nulls", byChance: true}}
 	case name == "__proto__":
-		k.rule, k.guesses = "V4", []guess{{says: "assigning to __proto__ sets no member", fix: "proto"}}
+		k.rule, k.guesses = "V4", []guess{{says: "a plain JavaScript object takes no member named __proto__ by assignment", fix: "proto"}}
 	default:
-		k.rule, k.layer, k.says, k.follows = siteRule(at), layerContent, "members of "+at.name+" are dropped", []string{"nfc"}
+		k.rule, k.layer, k.says, k.follows = siteRule(at.name), layerContent, "members of "+at.name+" are dropped", []string{"nfc"}
 	}
 	return k
 }

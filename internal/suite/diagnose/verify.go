@@ -57,7 +57,8 @@ func (f *failure) examineVerify() {
 			example: fmt.Sprintf("%s %d %s instead of %s %d %s", quoted(x.Got.Kind), x.Got.SchemaVersion, quoted(x.Got.Algorithm), x.Want.Kind, x.Want.SchemaVersion, x.Want.Algorithm)})
 	case want < 0:
 	case got < 0 && want == len(checks):
-		f.note(clue{topic: "refused", says: "valid records are refused", example: display.Clip(cmp.Or(x.Got.Refusal.Code, x.Got.Refusal.Text), 160), causedBy: f.rules})
+		f.note(clue{topic: "refused", says: "valid records are refused", example: display.Clip(cmp.Or(x.Got.Refusal.Code, lastLine(x.Got.Refusal.Text)), 160),
+			advice: crashAdvice(x.Got.Refusal.Text), causedBy: f.rules})
 	case got < 0:
 		f.note(clue{topic: "check code", says: "the refusal code is none of group A's", example: quoted(x.Got.Refusal.Code) + " instead of " + quoted(x.Want.Refusal.Code)})
 	case got < want:
@@ -66,7 +67,9 @@ func (f *failure) examineVerify() {
 		// A shared bug hides a fault only if the fault is of that rule.
 		causedBy := slices.DeleteFunc(slices.Clone(checks[want].shares), func(rule string) bool { return !slices.Contains(f.rules, rule) })
 		k := clue{topic: "missed check", says: fmt.Sprintf("the %s check misses faults", checks[want].code), example: held(x.Request), causedBy: causedBy}
-		if got < len(checks) {
+		if got < len(checks) && f.ordering {
+			k.says, k.advice = fmt.Sprintf("of two faults, %q is named before %q", checks[got].code, checks[want].code), "Apply each rule to the whole record before the next"
+		} else if got < len(checks) {
 			k.guesses = []guess{{says: fmt.Sprintf("the records are refused only as %q, which comes later", checks[got].code)}}
 		}
 		f.note(k)

@@ -11,6 +11,21 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
+// Weighing is the last resort, and an experiment on the smallest request may
+// overrule it (see adopt). The values were chosen on examples/mistakes.
+const (
+	// sideRule is what a case counts for each rule but its main one: two side mentions outweigh one main one, and one does not.
+	sideRule = 0.6
+	// A rule that fewer of the failures cite than leastCited does not explain them.
+	leastCited = 0.25
+	// A rule that this many of the failures cite is about all of them.
+	mostlyCited = 0.75
+	// If fewer than rarelyFailing of a rule's cases crash, the crashes have nothing to do with that rule.
+	rarelyFailing = 0.1
+)
+
+func fraction(part, whole []*failure) float64 { return float64(len(part)) / float64(len(whole)) }
+
 // A doubt ranks causes before their sizes do.
 type doubt int
 
@@ -45,7 +60,7 @@ func join(causes, weighed []*cause) []*cause {
 	for _, w := range weighed {
 		at := slices.IndexFunc(causes, func(c *cause) bool {
 			citing, _ := partition(w.failures, func(f *failure) bool { return slices.Contains(f.rules, c.rule) })
-			return len(c.failures) >= len(w.failures) && len(citing)*4 >= len(w.failures)*3 &&
+			return len(c.failures) >= len(w.failures) && fraction(citing, w.failures) >= mostlyCited &&
 				(w.rule == c.rule || !slices.Contains(broadRules, c.rule))
 		})
 		if at < 0 {
@@ -160,8 +175,8 @@ func explainWhole(failures []*failure, passedAlike []*pass, best *cause, rules [
 		return c
 	}
 	// No rule is blamed for a timeout, nor for crashes if its cases nearly all pass or every case crashes.
-	chance := crashes && (share < 0.1 || len(passedAlike) == 0 && len(failures) > 2 || failures[0].timedOut)
-	if len(best.failures)*4 >= len(failures) && !chance {
+	chance := crashes && (share < rarelyFailing || len(passedAlike) == 0 && len(failures) > 2 || failures[0].timedOut)
+	if fraction(best.failures, failures) >= leastCited && !chance {
 		return nil
 	}
 	c := causeOf(failures, "")
@@ -173,7 +188,7 @@ func explainWhole(failures []*failure, passedAlike []*pass, best *cause, rules [
 // inside graphs: then it is admission that does not look for them.
 func admissionCause(failures []*failure, best *cause) *cause {
 	inGraphs, _ := partition(failures, func(f *failure) bool { return f.fault == suite.Accepted && slices.Contains(f.rules, "G2") })
-	if len(inGraphs) < len(failures) || len(best.failures)*4 > len(failures)*3 || !strings.HasPrefix(best.rule, "V") {
+	if len(inGraphs) < len(failures) || fraction(best.failures, failures) > mostlyCited || !strings.HasPrefix(best.rule, "V") {
 		return nil
 	}
 	c := causeOf(failures, "G2")
@@ -218,8 +233,10 @@ func rank(failures []*failure, passedAlike []*pass) (rules []string, failing, pa
 // tally counts a case's main rule in full, and its others for less.
 func tally(weights map[string]float64, rules []string) {
 	for place, rule := range rules {
-		if weights[rule] += 0.6; place == 0 {
-			weights[rule] += 0.4
+		if place == 0 {
+			weights[rule]++
+		} else {
+			weights[rule] += sideRule
 		}
 	}
 }
