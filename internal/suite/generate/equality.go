@@ -15,6 +15,8 @@ var equality = []topic{
 		write: joins, verify: verifying(joins, protocol.Diff), compare: joinsCompared},
 	{kind: "collision", name: "values", why: "Values are taken for equal because the host's equality, or a digest of their parts, says so.",
 		write: confusableValues, verify: verifying(confusableValues, protocol.Diff), compare: confusableValuesCompared},
+	{kind: "collision", name: "siblings", why: "A value is given the bytes, or spared the checks, of one beside it that the host takes for equal.",
+		write: alikeSiblings, unsampled: true},
 	{kind: "collision", name: "claimed-hash", why: "A claimed hash is compared in part, as a number, or by a sum or an xor of its parts.",
 		verify: claimedHashes},
 }
@@ -33,6 +35,7 @@ func equalityTopic(kind, why string, groups []Group) topic {
 		for _, g := range groups {
 			p.askUnequal(g.Name, []Group{g}, 0)
 		}
+		p.upTo(1<<20).askUnequal("every group, lengthened", lengthened(groups), 0)
 		p.upTo(1<<20).askUnequal("every group, in a crowd", groups, haystack-4*len(groups))
 		if p.op != protocol.EncodeValue {
 			eachPair(groups, func(label string, held, named string, crowd, turn int) {
@@ -63,6 +66,15 @@ func equalityTopic(kind, why string, groups []Group) topic {
 		})
 	}
 	return topic{kind: kind, name: "texts", why: why, write: write, verify: verify, compare: func(p prober) { p.askUnequalCompared(groups) }}
+}
+
+// lengthened returns each group's first two texts with a long ending, since a hash may be kept only for
+// long text. A hash that reads from the start collides for them too.
+func lengthened(groups []Group) []Group {
+	ending := filler(270)
+	return listOf(len(groups), func(i int) Group {
+		return Group{groups[i].Name, []string{groups[i].Texts[0] + ending, groups[i].Texts[1] + ending}}
+	})
 }
 
 func textsOf(groups []Group) (texts []string) {
@@ -132,7 +144,7 @@ func joins(p prober) {
 			objects := slices.Repeat([]any{obj("b", nil, "a", nil)}, crowd)
 			for _, s := range Separators {
 				objects = append(objects, obj("c"+s+"b", num(1), "a", num(2)), obj("c", num(1), "b"+s+"a", num(2)), obj("c", num(1), "b", num(2), "a", num(3)),
-					obj("a"+s+"b", num(1), "c", num(2)), obj("a", num(1), "b"+s+"c", num(2)), []any{"a" + s + "b"}, []any{"a", "b"})
+					obj("b"+s+"a", num(1), "c", num(2)), obj("b", num(1), "a"+s+"c", num(2)), []any{"a" + s + "b"}, []any{"a", "b"})
 			}
 			return p.carry(obj("a", objects))
 		})

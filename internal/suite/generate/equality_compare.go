@@ -82,6 +82,13 @@ func (p prober) askUnequalCompared(groups []Group) {
 		})
 	}
 	p.askCrowded(firsts, others)
+	for _, length := range []int{270, 1100} {
+		p.on(p.arrayRule(), "B2").upTo(1<<20).ask(fmt.Sprintf("every group, with %d more characters, in every place", length), func() request {
+			return p.compareEverywhere(listOf(len(groups), func(i int) [2]any {
+				return [2]any{groups[i].Texts[0] + filler(length), groups[i].Texts[1] + filler(length)}
+			}))
+		})
+	}
 }
 
 // askCrowded sets values against others among 1,031 elements that agree.

@@ -192,7 +192,7 @@ func deepValuesCompared(p prober) {
 			})
 		}
 		// An element is cancelled by all that it holds, however far down.
-		for _, inner := range []change{changes[0], {name: "another order", baseline: []any{true, "a"}, candidate: []any{"a", true}}} {
+		for _, inner := range []change{changes[0], {name: "another order", baseline: obj("t", []any{true, "a"}, "u", true), candidate: obj("u", true, "t", []any{"a", true})}} {
 			p.on(p.arrayRule()).agreeing(p.unordered() && inner.rule == "").ask(fmt.Sprintf("%s, %d levels down in an element", inner.name, depth), func() request {
 				return p.compare([]any{inObjects(inner.baseline, depth), "x", "y"}, []any{inObjects(inner.candidate, depth), "y", "x"})
 			})
@@ -210,11 +210,13 @@ func deepValuesCompared(p prober) {
 }
 
 func longNumbersCompared(p prober) {
-	for _, digits := range []int{17, 20, 29, 35, 40, 80, 310, 1100, 4000} {
-		p.on("B12", "B9").strictIf(true).expecting(differ).upTo(digits*70).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
+	for _, digits := range []int{16, 17, 19, 20, 29, 35, 40, 80, 310, 1100, 4000} {
+		p.on("B12", "B9").strictIf(true).expecting(differ).upTo(digits*90).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
 			zeros := strings.Repeat("0", digits-2)
 			return p.compareEverywhere([][2]any{
 				{raw("1" + zeros + "1"), raw("1" + zeros + "2")},
+				{raw("-99" + zeros[1:] + "1"), raw("-99" + zeros[1:] + "0")},
+				{raw("99" + zeros[1:] + "1"), raw("99" + zeros[1:] + "0")},
 				{raw("1." + zeros + "1"), raw("1." + zeros + "2")},
 				{raw("1" + zeros + ".0"), raw(fmt.Sprint("1e", digits-2))},
 				{raw("0." + zeros + "1"), raw(fmt.Sprint("1e-", digits-1))},
@@ -239,6 +241,12 @@ func longEmbedded(p prober) {
 		}
 		ask("B4", differ, "a document with a change at its end", func(pad string) (string, string) {
 			return `{"p":"` + pad + `","a":1,"b":2}`, `{"p":"` + pad + `","b":3,"a":1}`
+		})
+		ask("B4", differ, "a document with a change in its middle", func(pad string) (string, string) {
+			return compact(obj("p", pad[:n/2], "a", num(1), "q", pad[n/2:])), compact(obj("p", pad[:n/2], "a", num(2), "q", pad[n/2:]))
+		})
+		ask("B5", differ, "a form with a change in its middle", func(pad string) (string, string) {
+			return "p=" + pad[:n/2] + "&a=1&q=" + pad[n/2:], "p=" + pad[:n/2] + "&a=2&q=" + pad[n/2:]
 		})
 		ask("B3", agree, "a document after whitespace", func(pad string) (string, string) {
 			return `{"a":1,"b":2}`, strings.Repeat(" ", n) + `{"b":2,"a":1}` + strings.Repeat(" ", n)
@@ -275,8 +283,8 @@ func highCountsCompared(p prober) {
 	lax := p.upTo(1 << 20)
 	p = lax.strictIf(p.unordered())
 	if p.unordered() {
-		p.ask("an element once against 65,537 times", func() request {
-			return p.compare([]any{"a", true}, append(repeated(1<<16+1), "a"))
+		p.ask("an element once against 131,073 times", func() request {
+			return p.compare([]any{"a", true}, append(repeated(1<<17+1), "a"))
 		})
 		lax.expecting(agree).ask("10,050 arrays that are absorbed", func() request {
 			arrays := func(pair ...any) object {

@@ -23,12 +23,22 @@ func highCounts(p prober) {
 	if p.op != protocol.Diff {
 		p := p.on("V7").upTo(1 << 20)
 		p.upTo(2000).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
-		p.carrying("V7").ask("an array of 65,540 elements", func() request {
-			return p.carry(obj("a", listOf(manyThings, func(i int) any { return num(i % 7) })))
+		p.carrying("V7").ask("an array of 131,080 elements", func() request {
+			return p.carry(obj("a", listOf(2*manyThings, func(i int) any { return num(i % 7) })))
 		})
 		p.carrying("V4").ask("an object of 65,540 members", func() request {
 			return p.carry(keyed(append(listOf(manyThings-3, shortName), Rivals[:3]...)))
 		})
+		if p.op == protocol.EncodeGraph {
+			// Two indexes and a kind no longer fit 31 bits. Diff has the graph that is past 65,535 nodes.
+			p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among the first, the middle and the last", func() request {
+				g := graph{nodes: listOf(23_200, func(i int) any { return node(shortName(i)) })}
+				for _, l := range everyLink([]string{"000", "300", shortName(23_199)}, []string{"001", "301", shortName(23_198)}) {
+					g.edges = append(g.edges, edge(l.from, l.to, l.kind, declared, "deny"))
+				}
+				return p.encodeGraph(g)
+			})
+		}
 		return
 	}
 	p = p.on("D4", "D2").upTo(1 << 23)

@@ -83,6 +83,7 @@ func characterNeedles(p prober) {
 func syntaxNeedles(p prober) {
 	for turn, f := range []textFault{
 		{"NaN", "B1", "NaN"}, {"a leading zero", "B1", "01"}, {"a raw line feed", "B1", "\"\n\""},
+		{"a raw control character after 1,100 others", "B1", `"` + filler(1100) + "\x1f" + `"`},
 		{"a repeated name", "B13", `{"a":1,"a":1}`}, {"a lone surrogate", "B13", `"\ud800"`},
 		{"a lone surrogate after 1,100 characters", "B13", `"` + filler(1100) + `\udc00"`},
 	} {

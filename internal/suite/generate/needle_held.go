@@ -45,7 +45,11 @@ func heldValueNeedles(p prober) {
 			}
 			return p.verify(p.heldAround(v, turn))
 		})
-		p.upTo(1<<17).ask(f.name+" after 66,000 bytes", func() request { return p.verify(p.heldAround(obj("a", filler(66_000), "b", raw(f.text)), turn)) })
+		for kind, holder := range []string{"a record", "an envelope"} {
+			p.upTo(1<<17).ask(f.name+" after 66,000 bytes of "+holder, func() request {
+				return p.verify(p.heldAround(obj("a", filler(66_000), "b", raw(f.text)), kind))
+			})
+		}
 	}
 }
 
@@ -296,6 +300,17 @@ func heldRankedNeedles(p prober) {
 	}
 	for i, late := range ranked[:len(ranked)-1] {
 		early := ranked[i+1]
+		for _, list := range []heldList{p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
+			if late.rule == "A6" || late.rule == "A7" {
+				p.breaking(late.rule, early.rule).needing(protocol.RefusalCodes).upTo(1<<18).
+					ask(fmt.Sprintf("a fault of %s first and one of %s last, among 1,031 %s", early.rule, late.rule, list.name), func() request {
+						return p.verify(compact(list.edited(haystack, func(l []any) {
+							early.spoil(l, 1)
+							late.spoil(l, haystack-1)
+						})))
+					})
+			}
+		}
 		p.breaking(late.rule, early.rule).needing(protocol.RefusalCodes).upTo(1<<18).
 			ask(fmt.Sprintf("a fault of %s first and one of %s last, among 1,031 entries", early.rule, late.rule), func() request {
 				return p.verify(compact(p.heldClass(mainVersion, changedSign).edited(haystack, func(l []any) {

@@ -108,7 +108,7 @@ func alone(characters []rune, spell func(string) string) []string {
 
 func sweep(p prober) {
 	ask := func(label string, texts func(Repertoire) []string) {
-		p.carrying("V3").ask(label, func() request { return p.carry(obj("a", jsontree.Strings(texts(Characters())))) })
+		p.carrying("V3").upTo(60_000).ask(label, func() request { return p.carry(obj("a", jsontree.Strings(texts(Characters())))) })
 	}
 	ask("every character that decomposes, alone", func(c Repertoire) []string { return alone(c.Composites, strings.Clone) })
 	ask("every character that decomposes, decomposed", func(c Repertoire) []string { return alone(c.Composites, norm.NFD.String) })

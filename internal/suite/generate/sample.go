@@ -26,6 +26,9 @@ const (
 	sharedStep       = 5
 )
 
+// cheapBytes is the size up to which a carried value is always asked, since its carrier may have bugs of its own.
+const cheapBytes = 8000
+
 func (r *recipe) sampleFor(claims protocol.Abilities) sample {
 	cheapest, least := 0, math.MaxInt
 	for number, p := range r.probes {
@@ -62,5 +65,5 @@ func (r *recipe) askedElsewhere(p probe, claims protocol.Abilities) bool {
 	case r.subject.engine == protocol.Ordered:
 		return claims.Has(protocol.Unordered) && !strings.Contains(p.rules, "B6")
 	}
-	return p.carried && p.intent == "" && slices.Contains(claims.Ops, protocol.EncodeValue)
+	return p.carried && p.intent == "" && p.bytes > cheapBytes && slices.Contains(claims.Ops, protocol.EncodeValue)
 }

@@ -14,6 +14,8 @@ var state = []topic{
 		write: afterRefusal, verify: afterRefusal, compare: afterRefusal, unsampled: true},
 	{kind: stateKind, name: "many-refusals", why: "Each refusal leaks a little, such as a level of depth or a pooled buffer, until valid input fails.",
 		write: manyRefusals, verify: manyRefusals, compare: manyRefusals},
+	{kind: stateKind, name: "stale", why: "A table is emptied by raising a stamp, and old ids count again when the stamp comes round.",
+		write: staleIDs, verify: staleIDs},
 	{kind: stateKind, name: "neighbours", why: "A cache leaves one thing out of its key, or is spoilt by its first use.",
 		write: neighbours, verify: neighboursHeld, compare: neighboursCompared},
 	{kind: stateKind, name: "sizes", why: "A buffer or a table that has grown, or filled, is not cleared for the next request.",
@@ -36,11 +38,8 @@ func (p prober) askNeighbours(size string, base func() request, edits []edit) {
 	p.ask(size+" request", base)
 	p.ask("the same "+size+" request again", base)
 	for i, e := range edits {
-		if size == "large" && len(edits) > 20 && i%2 == 1 {
-			continue
-		}
 		p.expecting(e.intent).ask(fmt.Sprintf("the %s request with %s", size, e.name), func() request { return replaced(base(), e.value, e.path...).(object) })
-		if size == "small" || i == len(edits)-1 {
+		if size == "small" || e.intent == "" && i%3 == 2 || i == len(edits)-1 {
 			p.ask("the "+size+" request as it first was", base)
 		}
 	}

@@ -137,3 +137,29 @@ func manyRefusals(p prober) {
 	}
 	p.valid("valid input after them all", deepest-1)
 }
+
+// staleIDs names, again and again, a node of a graph that came long before. It goes on until a stamp of 8 bits has come round.
+func staleIDs(p prober) {
+	const rounds = 260
+	ask := func(q prober, label string, ids []string, to string) {
+		q.ask(label, func() request {
+			if p.op == protocol.Verify {
+				nodes := listOf(len(ids), func(i int) any { return heldNode(ids[i]) })
+				return p.verify(compact(p.heldEnvelope(mainVersion, 1, 0).With("nodes", nodes).With("edges", []any{heldEdge(ids[0], to)})))
+			}
+			nodes := listOf(len(ids), func(i int) any { return node(ids[i]) })
+			return p.admit(graph{nodes, []any{edge(ids[0], to, "read", declared, "deny")}}, declared)
+		})
+	}
+	refused := p.admitting("G2").expecting("dangling_edge")
+	switch p.op {
+	case protocol.EncodeValue:
+		return
+	case protocol.Verify:
+		refused = p.breaking("A9")
+	}
+	ask(refused.expecting(""), "a graph of 261 nodes", append(listOf(rounds, name), "old"), "old")
+	for i := range rounds {
+		ask(refused, "one of its nodes, with an edge to another that is gone", []string{name(i)}, "old")
+	}
+}
