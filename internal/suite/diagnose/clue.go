@@ -41,6 +41,7 @@ type clue struct {
 	length  int     // of a list that is in the wrong order
 
 	code    string // the refusal that was wrongly given or withheld, without its prefix
+	inside  string // B4 or B5, if a missed difference is in a document or a form
 	symptom string // for weighing: clues with the same symptom look like one bug's
 
 	causedBy []string // rules whose breach elsewhere would explain this clue

@@ -33,7 +33,11 @@ func (f *failure) examineCompare() {
 		k.symptom = "misplaced"
 	case len(missed) > 0:
 		k.example = "the difference at " + quoted(missed[0]) + " is missed"
-		if d := differenceAt(x.Request, missed[0]); d.Baseline == "" || d.Candidate == "" {
+		d := differenceAt(x.Request, missed[0])
+		if n := len(d.Entered); n > 0 {
+			k.inside = map[bool]string{false: "B4", true: "B5"}[d.Entered[n-1].Form]
+		}
+		if d.Baseline == "" || d.Candidate == "" {
 			k.symptom = fmt.Sprint("missed on one side ", strings.HasSuffix(d.Path, "]"))
 		} else {
 			shared, baseline, candidate := display.Excerpts(d.Baseline, d.Candidate, 12, 20, strings.Clone)

@@ -54,9 +54,6 @@ func explain(evidence []Evidence) (causes []*cause, passes []*pass) {
 
 	causes = fold(gather(failures))
 	causes = join(causes, weigh(unexplained(failures, causes), passes))
-	for _, c := range causes {
-		c.localize(passes)
-	}
 	slices.SortStableFunc(causes, func(a, b *cause) int {
 		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.priority()-a.priority())
 	})
@@ -88,17 +85,6 @@ func (c *cause) priority() int {
 		return 2 * len(c.failures)
 	}
 	return len(c.failures)
-}
-
-// localize blames the window or the labels for values that change only there,
-// since encode_value shows that the encoder itself keeps them.
-func (c *cause) localize(passes []*pass) {
-	if !slices.Contains([]string{"opaque", "type", "dropped", "array"}, c.topic) || siteRule(c.site) == "V1" ||
-		slices.ContainsFunc(c.failures, func(f *failure) bool { return f.op() != c.failures[0].op() }) ||
-		!slices.ContainsFunc(passes, func(p *pass) bool { return p.Generated() && slices.Contains(p.Needs.Ops, protocol.EncodeValue) }) {
-		return
-	}
-	c.rule, c.remark = siteRule(c.site), "Only values in "+c.site+" are affected"
 }
 
 // gather makes a cause of each topic that has a rule.

@@ -362,3 +362,13 @@ func TestAPassingCaseRefutesAGuess(t *testing.T) {
 	c, _ = fakeTarget{onlyE000, PerClient, casesOf(t, "V4", keys("\ue000", "\U00010000"), keys("\uff01", "\U00010000"))}.investigate(t)
 	expect(t, c, "V4", "", "!by code point")
 }
+
+func TestAFaultOnlyInTheWindowIsNotTheEncoders(t *testing.T) {
+	request := diffOf().With("options", obj("window", obj("__proto__", true)))
+	drops := replace(`"__proto__":true`, "")
+	c, _ := fakeTarget{always(drops), PerClient, casesOf(t, "D5", request)}.investigate(t)
+	expect(t, c, "V4", "")
+	inDiff := func(r protocol.Request, _ protocol.Answer) bool { return r.Text("op") == protocol.Diff }
+	c, _ = fakeTarget{always(when(inDiff, drops)), PerClient, casesOf(t, "D5", request)}.investigate(t)
+	expect(t, c, "D5", "", "encode_value writes the same value rightly")
+}

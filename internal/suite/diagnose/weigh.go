@@ -202,6 +202,10 @@ func causeOf(failures []*failure, rule string) *cause {
 		c.clues = append(c.clues, f.clues[0])
 	}
 	c.rule, c.layer, c.weighed = rule, layerContent, true
+	// B2 only says what a difference is. If all that are missed lie inside strings, the rule for those is broken.
+	if rule == "B2" && c.inside != "" && !slices.ContainsFunc(c.clues, func(k clue) bool { return k.inside == "" }) {
+		c.rule = c.inside
+	}
 	return c
 }
 

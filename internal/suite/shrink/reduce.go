@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
@@ -158,9 +159,10 @@ func (r reducer) text(s string, keep func(string) bool) string {
 		parts = plain
 	}
 	if n := len(parts); n > fewElements {
-		// What matters has moved to an end by now, and the rest is padding. Its length may count in characters or in bytes.
+		// What matters has moved to an end by now, and the rest is padding. Its length may count in characters, UTF-16 units or bytes.
 		const end = 3
-		for _, length := range []int{n - 2*end, len(strings.Join(parts[end:n-end], ""))} {
+		middle := strings.Join(parts[end:n-end], "")
+		for _, length := range []int{n - 2*end, len(utf16.Encode([]rune(middle))), len(middle)} {
 			if padded := slices.Concat(parts[:end], slices.Repeat([]string{"a"}, length), parts[n-end:]); keepParts(padded) {
 				parts = padded
 				break
