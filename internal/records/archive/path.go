@@ -190,7 +190,7 @@ func expand(path string) (matches []string) {
 	if !strings.ContainsAny(path[len(volume):], "*?") {
 		return []string{path}
 	}
-	dir, pattern := split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	dir, pattern := split(strings.TrimRightFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator }))
 	pattern = strings.ToLower(strings.ReplaceAll(pattern, "[", "[[]"))
 	for _, dir := range expand(dir) {
 		entries, _ := os.ReadDir(dir)
