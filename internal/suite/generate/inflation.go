@@ -73,7 +73,6 @@ func hazardText(keep func(text string) bool) string {
 
 func isASCII(s string) bool { return !strings.ContainsFunc(s, func(r rune) bool { return r > 0x7f }) }
 func isNFC(s string) bool   { return nfc.String(s) == s }
-func anyText(string) bool   { return true }
 
 // planted returns length characters of filler, with a text at an index among them.
 func planted(text string, index, length int) string {
