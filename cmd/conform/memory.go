@@ -59,3 +59,12 @@ func parseSize(s string) (int64, error) {
 // heapFloor counts as live, though its pages are never touched. Without it, small
 // jobs keep the heap so small that the collector stops them every few milliseconds.
 const heapFloor = 16 << 20
+
+// higherFloor adds to heapFloor where memory is plenty. It is for the commands that
+// pass the suite's large requests, which are garbage as soon as they are answered.
+func higherFloor() []byte {
+	if files.Memory.Bytes < 1<<30 {
+		return nil
+	}
+	return make([]byte, 2*heapFloor)
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -57,6 +58,7 @@ With --profile, the verdict is about those profiles alone.`,
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	defer runtime.KeepAlive(higherFloor())
 	config, err := f.config(cmd, args)
 	if err != nil {
 		return err

@@ -27,9 +27,7 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			debug.SetGCPercent(30) // garbage would otherwise double what a dense request needs
-			if files.Memory.Bytes > 1<<30 {
-				defer runtime.KeepAlive(make([]byte, 3*heapFloor)) // so that small ones are collected no more often for it
-			}
+			defer runtime.KeepAlive(higherFloor())
 			if address == "" {
 				return adapter.ServeLines(os.Stdin, os.Stdout)
 			}

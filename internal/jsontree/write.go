@@ -57,10 +57,17 @@ func appendString(b []byte, s string, lastLiteral rune) []byte {
 		room += 4 * (len(s) - utf8.RuneCountInString(s)) // for the escapes: growing a long text would copy it many times
 	}
 	b = append(slices.Grow(b, room), '"')
-	for _, r := range s {
-		if r >= ' ' && r <= '~' && r != '"' && r != '\\' {
-			b = append(b, byte(r))
-		} else if r > '~' && r <= lastLiteral {
+	for s != "" {
+		plain := 0
+		for plain < len(s) && plainASCII[s[plain]] {
+			plain++
+		}
+		if b = append(b, s[:plain]...); plain == len(s) {
+			break
+		}
+		r, size := utf8.DecodeRuneInString(s[plain:])
+		s = s[plain+size:]
+		if r > '~' && r <= lastLiteral {
 			b = utf8.AppendRune(b, r)
 		} else if i := strings.IndexRune("\"\\\b\t\n\f\r", r); i >= 0 {
 			b = append(b, '\\', `"\btnfr`[i])
@@ -72,6 +79,14 @@ func appendString(b []byte, s string, lastLiteral rune) []byte {
 	}
 	return append(b, '"')
 }
+
+// plainASCII holds the bytes that are never escaped.
+var plainASCII = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
 
 // Strings returns a list of strings as a value.
 func Strings(list []string) []any {

@@ -33,16 +33,21 @@ func encode(version int, c candidate, algorithm Algorithm) (*Envelope, error) {
 	slices.SortFunc(g.Nodes, func(a, b Node) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(g.Edges, func(a, b Edge) int { return compareTuples(tupleOf(a), tupleOf(b)) })
 
-	// G3: the envelope's own members have a fixed order. Group V writes each node and edge.
+	// G3: the envelope's own members have a fixed order. Those of a node and of an edge
+	// stand here in V4's order, and group V writes the ids and the labels.
 	b := fmt.Appendf(nil, `{"schema_version":%d,`, version)
 	if g.row().NamesAlgorithm {
 		b = fmt.Appendf(b, `"algorithm":"%s",`, algorithm)
 	}
 	b = appendArray(append(b, `"nodes":`...), g.Nodes, func(b []byte, n Node) []byte {
-		return appendAdmitted(b, map[string]any{"id": n.ID, "kind": n.Kind, "labels": n.Labels, "level": n.Level})
+		b = appendAdmitted(append(b, `{"id":`...), n.ID)
+		b = appendAdmitted(fmt.Appendf(b, `,"kind":"%s","labels":`, n.Kind), n.Labels)
+		return fmt.Appendf(b, `,"level":"%s"}`, n.Level)
 	})
 	b = appendArray(append(b, `,"edges":`...), g.Edges, func(b []byte, e Edge) []byte {
-		return appendAdmitted(b, map[string]any{"from": e.From, "kind": e.Kind, "provenance": e.Provenance, "sign": e.Sign, "to": e.To})
+		b = appendAdmitted(append(b, `{"from":`...), e.From)
+		b = appendAdmitted(fmt.Appendf(b, `,"kind":"%s","provenance":"%s","sign":"%s","to":`, e.Kind, e.Provenance, e.Sign), e.To)
+		return append(b, '}')
 	})
 	b = append(b, '}')
 	return &Envelope{Bytes: b, Hash: algorithm.sum(b)}, nil

@@ -29,7 +29,7 @@ type nodeLabel struct {
 }
 
 func checkLabels(n Node) error {
-	if encodeLabels(n.Labels) == nil {
+	if len(n.Labels) == 0 || encodeLabels(n.Labels) == nil {
 		return nil
 	}
 	// The labels have no bytes. What follows finds the first fault, in G2's order.
