@@ -84,7 +84,10 @@ runs:
               [[ -z $started ]] || words+=("$word")
               word='' started=''
             else
-              [[ ${2:i:2} != \\[[:space:]\"\'\\] ]] || c=${2:++i:1}
+              if [[ ${2:i:2} == \\[[:space:]\"\'\\] ]]; then
+                i=$((i + 1))
+                c=${2:i:1}
+              fi
               word+=$c started=1
             fi
           done

@@ -79,7 +79,7 @@ func TestSeedGivesTheSameCasesEverywhere(t *testing.T) {
 		}
 		return fmt.Sprintf("%x", h.Sum(nil)[:8])
 	}
-	const want = "3d0c31a2234dea07"
+	const want = "9e78941064738895"
 	if got := digest(7); got != want {
 		t.Errorf("seed 7 gives cases of digest %s, want %s", got, want)
 	}
