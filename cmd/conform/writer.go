@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -47,6 +48,9 @@ func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*jsontree.File, er
 	}
 	// Dense input keeps up to 20 bytes alive for each of its own, which garbage would double.
 	collectBelow(32<<20 + 24*size)
+	if files.Afford("", 48*size) == nil {
+		debug.SetGCPercent(300) // most of a graph stays in use, so collecting early only takes time
+	}
 	return inputs, nil
 }
 

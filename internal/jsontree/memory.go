@@ -14,10 +14,10 @@ const (
 	costOfValueByte  = 4   // of a value's text: its output, the output's copy, and a spare
 	costOfOpenMember = 150 // while its object is checked for repeated names and sorted
 	costOfMark       = 22  // in a run of combining marks, while the run is sorted
-	costOfEdge       = 150 // through admission and sorting
-	costOfNode       = 300 // more than that, for the tables of ids
+	costOfEdge       = 190 // through admission and sorting
+	costOfNode       = 260 // more than that, for the tables of ids
 	costOfMap        = 350 // a Go map that is not empty
-	costOfMapMember  = 80
+	costOfMapMember  = 110
 	costOfTreeValue  = 60 // decoded, and copied once
 )
 
@@ -123,7 +123,7 @@ func (c Census) ToCopy() int64 { return 2*(c.structureBytes+c.valueBytes) + c.el
 
 // ToDecode is the memory that Parse takes, with a copy of its tree in which objects are Go maps.
 func (c Census) ToDecode() int64 {
-	return c.size + c.values*costOfTreeValue + c.objects*costOfMap + c.members*2*costOfMapMember
+	return c.size + c.values*costOfTreeValue + c.objects*costOfMap + c.members*costOfMapMember
 }
 
 // Afford is [files.Afford] for work on size bytes of text. It calls estimate,

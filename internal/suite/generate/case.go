@@ -120,7 +120,7 @@ type question struct {
 
 // prepare works out a probe's answer, and builds the next probe, while the target is busy.
 func (r *recipe) prepare(wanted sample, done <-chan struct{}) <-chan question {
-	questions := make(chan question)
+	questions := make(chan question, 8) // so that quick answers do not wait for one slow probe
 	go func() {
 		defer close(questions)
 		for number, p := range r.probes {

@@ -88,7 +88,7 @@ func TestOnlyWhatIsAskedElsewhereIsSampled(t *testing.T) {
 
 func TestLeastClaimsMeetEveryKind(t *testing.T) {
 	_, generated := cases(t)
-	const common = "boundary collision inflation look-alike needle nfc state"
+	const common = "boundary collision combination inflation look-alike needle nfc state"
 	want := map[string]string{"encode_value": common + " twin", "verify": common + " type", "compare ordered": common, "compare unordered": common}
 	for _, version := range protocol.Everything.Versions {
 		want[suite.PartOf(protocol.EncodeGraph, version)], want[suite.PartOf(protocol.Diff, version)] = common+" twin", common+" twin"

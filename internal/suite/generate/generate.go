@@ -54,7 +54,7 @@ func Cases(stored []suite.Case) []suite.Case {
 }
 
 func recipes(stored []suite.Case) (all []*recipe) {
-	for _, t := range slices.Concat(inflation, boundaries, needles, equality, confusedTypes, normalization, state, twins(stored)) {
+	for _, t := range slices.Concat(inflation, boundaries, needles, equality, combinations, confusedTypes, normalization, state, twins(stored)) {
 		for _, s := range subjects() {
 			if t.probesFor(s.op) != nil {
 				all = append(all, t.recipes(s)...)

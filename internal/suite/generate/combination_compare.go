@@ -1,0 +1,80 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+)
+
+// everyPair sets each of some values against each.
+func everyPair(values []any) []bodyPair {
+	return listOf(len(values)*len(values), func(i int) bodyPair { return bodyPair{values[i/len(values)], cycle(values, i)} })
+}
+
+func rawValues(texts ...string) []any {
+	return listOf(len(texts), func(i int) any { return raw(texts[i]) })
+}
+
+// arraysOf returns every array of up to so many of the elements.
+func arraysOf(elements []any, most int) (arrays []any) {
+	for length := range most + 1 {
+		for _, list := range tuples(elements, length) {
+			arrays = append(arrays, list)
+		}
+	}
+	return arrays
+}
+
+// asElements puts each pair into arrays where an unordered engine must cancel it, or leave it over.
+func asElements(pairs []bodyPair) []bodyPair {
+	return listOf(len(pairs), func(i int) bodyPair { return bodyPair{[]any{pairs[i][0], true}, []any{true, pairs[i][1]}} })
+}
+
+func smallValuesCompared(p prober) {
+	p = p.expecting(differ).upTo(1 << 18)
+	for _, list := range []struct {
+		name, rules string
+		strict      bool
+		values      []any
+	}{
+		{"empty or false values", "B2", false, rawValues("null", "false", "0", `""`, "[]", "{}", `"[]"`, `"{}"`, `"0"`, `"null"`, `" "`, `"a="`)},
+		{"spellings of a number", "B9", false, rawValues("1", "1.0", "1e0", "10e-1", "0.1E+1", "10", "1e1", "1E01", "10.0", "100", "100.00", "1e2", "0.1", "0.10", "1e-1", "-1", "-1.0")},
+		{"spellings of zero and of extremes", "B12 B9", true, rawValues("0", "-0", "0.0", "-0.0", "0e5", "-0E-5", "0.00", "1e-400", "10e-401", "2e-400", "1e400", "10e399", "2e400",
+			"9007199254740992", "9007199254740993", "9007199254740993.0", "9007199254740992.0")},
+		{"strings that carry something", "B3 B4 B5", true, []any{"a=1&b=2", "b=2&a=1", "a=1", `{"a":"1","b":"2"}`, `{"b":"2", "a":"1"}`, obj("a", "1", "b", "2"),
+			`["a=1&b=2"]`, `["b=2&a=1"]`, `"a=1&b=2"`, `{"a":"[1]"}`, `{"a":"[ 1]"}`, `{"a":[1]}`, "a=[1]&b=2", "a=[ 1]&b=2"}},
+	} {
+		p.on(list.rules).strictIf(list.strict).ask("every two "+list.name, func() request { return p.comparePairs(everyPair(list.values)) })
+		if p.unordered() {
+			p.on(list.rules, "B7").strictIf(true).ask("every two "+list.name+", as elements", func() request { return p.comparePairs(asElements(everyPair(list.values))) })
+		}
+	}
+
+	// The keys of objects show in the paths which elements were paired.
+	elements := []any{obj("a", num(0)), obj("b", num(0)), obj("c", num(0))}
+	arrays := p.on(p.arrayRule(), "B15").strictIf(p.unordered())
+	if !p.unordered() {
+		arrays = arrays.on("B6")
+	}
+	arrays.ask("every two arrays of up to three elements", func() request { return p.comparePairs(everyPair(arraysOf(elements, either(p.unordered(), 3, 2)))) })
+	if p.unordered() {
+		arrays.ask("every two arrays of up to four elements of two sorts", func() request { return p.comparePairs(everyPair(arraysOf(elements[:2], 4))) })
+		arrays.ask("every two arrays of arrays", func() request {
+			return p.comparePairs(everyPair(arraysOf(rawValues("[1,2]", "[2,1]", "[1,1]", `"[2,1]"`), 2)))
+		})
+	}
+	for _, step := range []string{"[0]", "[1]", "[2]", "[0].a", "[1].b"} {
+		p.on("B8", p.arrayRule()).strictIf(p.unordered()).ask(fmt.Sprintf("every two short arrays, with %s ignored", step), func() request {
+			pairs := everyPair(arraysOf(elements[:2], 3))
+			return p.comparePairs(pairs, listOf(len(pairs), func(i int) string { return "$." + shortName(i) + step })...)
+		})
+	}
+
+	// What was found at one path says nothing of another, where ignore hides more or less.
+	for _, c := range []change{changes[7], changes[8], changes[9]} {
+		for _, hidden := range []int{0, 1} {
+			p.on("B8", c.rule).strictIf(p.unordered()).ask(fmt.Sprintf("%s three times, ignored at place %d", c.name, hidden+1), func() request {
+				return p.comparePairs(slices.Repeat([]bodyPair{{c.baseline, c.candidate}}, 3), "$."+shortName(hidden)+".b")
+			})
+		}
+	}
+}

@@ -1,0 +1,113 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/reference/canonical"
+)
+
+// orderedPairsHeld holds two ids in each place that has an order, rightly and then the other way round.
+func orderedPairsHeld(p prober) {
+	fewKeys(p.holding(protocol.Diff, mainVersion))
+	for _, pair := range rivalPairs() {
+		utf16 := byUTF16([]string{nfc.String(pair[0]), nfc.String(pair[1])})
+		utf8 := slices.Sorted(slices.Values(utf16))
+		envelope := func(ids []string, edges ...any) object {
+			return p.heldEnvelope(mainVersion, 1, 0).With("nodes", []any{heldNode(ids[0]), heldNode(ids[1])}).With("edges", edges)
+		}
+		label := fmt.Sprintf("%+q", utf16)
+		p.on("A8", "A9", "G4").ask(label+" as nodes and as the ends of edges", func() request {
+			a, b := utf8[0], utf8[1]
+			return p.verify(compact(envelope(utf8, heldEdge(a, a), heldEdge(a, b), heldEdge(b, a), heldEdge(b, b))))
+		})
+		p.breaking("A5", "V4").ask(label+" as keys in the wrong order", func() request { return p.verify(p.heldAround(keyed(reversed(utf16)), len(label))) })
+		p.breaking("A8", "G4").ask(label+" as nodes in the wrong order", func() request { return p.verify(compact(envelope(reversed(utf8)))) })
+		for _, end := range []string{"from", "to"} {
+			p.breaking("A8", "G4").ask(fmt.Sprintf("%s as the %s of edges in the wrong order", label, end), func() request {
+				e := heldEdge(utf8[0], utf8[0])
+				return p.verify(compact(envelope(utf8, e.With(end, utf8[1]), e)))
+			})
+			p.breaking("A8", "D7").ask(fmt.Sprintf("%s as the %s of entries in the wrong order", label, end), func() request {
+				return p.verify(compact(p.heldClass(mainVersion, onlyDeclared).edited(2, func(l []any) {
+					e := l[0].(object)
+					l[0], l[1] = e.With(end, utf16[1]), e.With(end, utf16[0])
+				})))
+			})
+		}
+	}
+}
+
+// membershipsHeld plants a fault of A9 among ids that a search in the wrong order would lose.
+func membershipsHeld(p prober) {
+	p = p.breaking("A9")
+	for turn, pair := range rivalPairs() {
+		ids := []string{nfc.String(pair[0]), nfc.String(pair[1])}
+		for i, id := range ids {
+			long, short := class(turn)%classCount, class(turn+1+i)%classCount
+			p.ask(fmt.Sprintf("%+q in %s, and %+q also in %s", ids, classNames[long], id, classNames[short]), func() request {
+				var sizes [classCount]int
+				sizes[long], sizes[short] = 2, 1
+				from := func(id string, in class) any { return entry(0, in, long).With("from", id) }
+				sorted := slices.SortedFunc(slices.Values(ids), canonical.Compare)
+				record := replaced(p.heldRecord(mainVersion, sizes), []any{from(sorted[0], long), from(sorted[1], long)}, "classes", classNames[long])
+				return p.verify(compact(replaced(record, from(id, short), "classes", classNames[short], 0)))
+			})
+			p.ask(fmt.Sprintf("an edge between the node %+q and the missing %+q", ids[1-i], id), func() request {
+				e := heldEdge(ids[1-i], ids[1-i]).With(cycle([]string{"from", "to"}, turn), id)
+				return p.verify(compact(p.heldEnvelope(mainVersion, 1, 0).With("nodes", []any{heldNode(ids[1-i])}).With("edges", []any{e})))
+			})
+		}
+	}
+}
+
+// boundedCounts are those for which A10 has a lower bound that the classes give.
+var boundedCounts = []string{"nodes_in_both", "declared_nodes", "observed_nodes", "declared_endpoint_covered", "observed_endpoint_declared"}
+
+func smallGraphsHeld(p prober) {
+	verifying(smallGraphs, protocol.Diff, protocol.EncodeGraph)(p)
+	accepts := func(record any) bool { return solve(p.verify(compact(record))).Refusal == nil }
+	// leanest returns a small graph's record, with every count as low as A10 allows.
+	leanest := func(number int) object {
+		record := parsed(solve(p.writing(protocol.Diff, mainVersion).drawnRequest(number)).Bytes).(object)
+		for _, count := range boundedCounts {
+			for lower := lowered(record, count); accepts(lower); lower = lowered(record, count) {
+				record = lower
+			}
+		}
+		return record
+	}
+	for number := range 30 {
+		label := fmt.Sprint("the record of small graph ", number+1)
+		p.on("A10").ask(label+", with every count at its least", func() request { return p.verify(compact(leanest(number))) })
+		for _, count := range boundedCounts {
+			// A count that was 0 is then below zero, which is A6.
+			p.breaking("A10").expecting(anyRefusal).ask(fmt.Sprintf("%s, with %s one below its least", label, count), func() request {
+				return p.verify(compact(lowered(leanest(number), count)))
+			})
+		}
+	}
+	// Node counts have no upper bound, so they can be too large for a float to tell apart.
+	for _, n := range []struct{ needs, less, more string }{
+		{"", "9007199254740992", "9007199254740993"}, {"", "9223372036854775806", "9223372036854775807"}, {"", "9", "10"},
+		{protocol.BigInt, "18446744073709551616", "18446744073709551617"},
+	} {
+		for _, counts := range tuples([]string{n.less, n.more}, 3) {
+			q := either(counts[0] == n.more && slices.Contains(counts, n.less), p.breaking("A10"), p.on("A10"))
+			q.needing(n.needs).ask(fmt.Sprintf("%s nodes in both, of %s and %s", counts[0], counts[1], counts[2]), func() request {
+				record := any(p.heldRecord(mainVersion, [classCount]int{0, 1, 0, 0}))
+				for i, count := range counts {
+					record = replaced(record, raw(count), "coverage", boundedCounts[i])
+				}
+				return p.verify(compact(record))
+			})
+		}
+	}
+}
+
+func lowered(record object, count string) object {
+	value, _ := record.Object("coverage").Int(count)
+	return replaced(record, num(value-1), "coverage", count).(object)
+}
