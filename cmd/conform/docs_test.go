@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,13 +19,15 @@ var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
 	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*\n(?:>.*\n)*)`)
 	continuation = regexp.MustCompile(`(?m)^> ?`)
-	localLink    = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+	localLink    = regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`)
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation  = regexp.MustCompile(`[^\w -]`)
 	interpreter  = regexp.MustCompile(`\b(python3|node|openssl|sha256sum|git|jq)\b `)
 )
 
 func pages(t *testing.T) map[string]string {
 	texts := map[string]string{}
-	for _, glob := range []string{"*.md", "docs/*.md", "examples/*.md", "examples/*/*.md"} {
+	for _, glob := range []string{"*.md", "docs/*.md", "docs/*/*.md", "examples/*.md", "examples/*/*.md"} {
 		paths, _ := filepath.Glob(filepath.Join(testenv.Root(t), glob))
 		for _, path := range paths {
 			text, err := os.ReadFile(path)
@@ -82,13 +86,22 @@ func outputPattern(shown string) *regexp.Regexp {
 }
 
 func TestLinksInDocs(t *testing.T) {
-	for path, text := range pages(t) {
+	texts := pages(t)
+	for path, text := range texts {
 		for _, link := range localLink.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
-				t.Errorf("%s links to %s, which does not exist", path, link[1])
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			if _, err := os.Stat(target); err != nil || link[2] != "" && !hasAnchor(texts[target], link[2]) {
+				t.Errorf("%s has the link %s, which leads nowhere", path, link[0][1:])
 			}
 		}
 	}
+}
+
+// hasAnchor spells each heading of a page as GitHub does in a link.
+func hasAnchor(page, anchor string) bool {
+	return slices.ContainsFunc(heading.FindAllStringSubmatch(page, -1), func(h []string) bool {
+		return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == anchor
+	})
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {

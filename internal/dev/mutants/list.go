@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// reasons are why a mutant may survive; docs/mutation.md explains each.
+// reasons are why a mutant may survive; docs/contributing/mutation.md explains each.
 var reasons = []string{"equivalent", "cost", "message", "api", "limit", "signatures", missed, chance}
 
 // These two count against the suite, since the protocol can show them.

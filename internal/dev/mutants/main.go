@@ -6,7 +6,7 @@
 // GLOB chooses source files, such as 'verifier/*'. It fails on a survivor that
 // the folder survivors does not list, on an entry there that matches no survivor, and
 // unless 95% of the mutants that can change an answer are killed.
-// docs/mutation.md describes the method.
+// docs/contributing/mutation.md describes the method.
 package main
 
 import (
