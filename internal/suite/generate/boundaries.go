@@ -87,7 +87,7 @@ func exactOutputs(p prober) {
 
 // wideOutputs fit a buffer if counted in characters, and overflow it in bytes.
 func wideOutputs(p prober) {
-	for _, size := range []int{1 << 10, 1 << 12, 1 << 13, 1 << 14, 1 << 15, 1 << 16} {
+	for _, size := range []int{1 << 10, 1 << 12, 1 << 13, 1 << 14, 1 << 15, 1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20} {
 		p.upTo(size+2400).ask(fmt.Sprintf("fewer than %d characters in more bytes", size), func() request {
 			return p.carry(obj("p", filler(size-1000)+strings.Repeat("\u20ac", 400)))
 		})

@@ -19,7 +19,7 @@ var combinations = []topic{
 	{kind: "combination", name: "graphs", why: "A shortcut holds for most small graphs, but not with a loop, an unused node, or an id that NFC moves.",
 		write: smallGraphs, verify: smallGraphsHeld},
 	{kind: "combination", name: "faults", why: "A fault is missed for some ids, or the wrong one of two faults is named.",
-		write: combinedFaults, verify: membershipsHeld},
+		write: combinedFaults, verify: combinedFaultsHeld},
 	{kind: "combination", name: "syntax", why: "A reader of JSON or of forms takes a little more, or a little less, than the grammar.",
 		verify: syntaxHeld, compare: syntaxCompared},
 	{kind: "combination", name: "values", why: "Two small values are compared by a shortcut that is wrong for some pairs, or beside an ignored path.",

@@ -188,6 +188,20 @@ func combinedFaults(p prober) {
 			ask(p, s, graphFault{name: fmt.Sprintf("an edge %s the missing %q", end, id), code: "dangling_edge", edges: []any{edge(name(0), name(0), "invoke", s, "deny").With(end, id)}})
 		}
 	}
+	// Something that is nearly the same stands before, between or after the two copies.
+	twin := edge(name(0), name(1), "invoke", declared, "deny")
+	for place := range 3 {
+		for _, near := range []object{twin.With("provenance", observed), twin.With("kind", "message"), twin.With("to", name(0)), twin.With("from", name(1))} {
+			for _, second := range []object{twin, twin.With("sign", "allow"), twin.With("weight", num(2))} {
+				ask(p, declared, graphFault{name: fmt.Sprintf("an edge again as %s, and %s at index %d", compact(second), compact(near), place),
+					code: "duplicate_edge", edges: inserted([]any{twin, second}, place, any(near))})
+			}
+		}
+		for _, near := range []string{"e\u0301", "\u00c9", "\u00e9\x00"} {
+			ask(p, side(place), graphFault{name: fmt.Sprintf("an id twice, and %+q at index %d", near, place),
+				code: "duplicate_node", nodes: inserted([]any{node("\u00e9"), node("\u00e9").With("kind", "prompt")}, place, any(node(near)))})
+		}
+	}
 	for _, equal := range spellings {
 		for turn, ids := range withoutRepeats(tuples(equal, 2)) {
 			ask(p.admitting("G2 V3"), side(turn), graphFault{name: fmt.Sprintf("the ids %+q", ids), code: "duplicate_id_after_nfc", nodes: []any{node(ids[0]), node(ids[1])}})

@@ -3,6 +3,8 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -35,6 +37,39 @@ func orderedPairsHeld(p prober) {
 					e := l[0].(object)
 					l[0], l[1] = e.With(end, utf16[1]), e.With(end, utf16[0])
 				})))
+			})
+		}
+	}
+}
+
+func combinedFaultsHeld(p prober) {
+	membershipsHeld(p)
+	// An index by id or by label keeps only one of two copies, and so hides a fault of the other.
+	ranking := p.needing(protocol.RefusalCodes)
+	for _, list := range []heldList{p.heldClass(mainVersion, changedSign), p.heldClass(mainVersion, onlyObserved), p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
+		for _, member := range list.within(list.around(2))[0].(object) {
+			for spoilt := range 2 {
+				ask := func(rule string, value any) {
+					ranking.breaking(rule, "A8").ask(fmt.Sprintf("two copies in %s, and %s as the %s of number %d", list.name, compact(value), member.Name, spoilt+1), func() request {
+						return p.verify(compact(list.edited(2, func(l []any) {
+							l[1] = l[0]
+							l[spoilt] = l[spoilt].(object).With(member.Name, value)
+						})))
+					})
+				}
+				ask("A5", raw("1.0"))
+				ask("A6", num(1))
+				if !slices.Contains([]string{"id", "from", "to", "labels"}, member.Name) {
+					ask("A7", "write")
+				}
+			}
+		}
+	}
+	// A5 holds in a member that A6 then refuses.
+	for turn, held := range []object{p.heldRecord(mainVersion, [classCount]int{}), p.heldEnvelope(mainVersion, 1, 0)} {
+		for _, extra := range []string{"\"ze\u0301\":1", `"z\u0061":1`, `"z":1.0`, `"z":{"b":1,"a":1}`, "\"z\":\"e\u0301\""} {
+			ranking.breaking("A5", "A6").ask(fmt.Sprintf("the extra member %+q in %s", extra, cycle([]string{"a record", "an envelope"}, turn)), func() request {
+				return p.verify(strings.TrimSuffix(compact(held), "}") + "," + extra + "}")
 			})
 		}
 	}
@@ -82,6 +117,9 @@ func smallGraphsHeld(p prober) {
 	for number := range 30 {
 		label := fmt.Sprint("the record of small graph ", number+1)
 		p.on("A10").ask(label+", with every count at its least", func() request { return p.verify(compact(leanest(number))) })
+		if number%3 == 0 {
+			countCorners(p, label, func() object { return leanest(number) })
+		}
 		for _, count := range boundedCounts {
 			// A count that was 0 is then below zero, which is A6.
 			p.breaking("A10").expecting(anyRefusal).ask(fmt.Sprintf("%s, with %s one below its least", label, count), func() request {
@@ -104,6 +142,30 @@ func smallGraphsHeld(p prober) {
 				return p.verify(compact(record))
 			})
 		}
+	}
+}
+
+// countCorners takes counts to their upper bounds in every combination, since A10 ties them no further.
+func countCorners(p prober, label string, leanest func() object) {
+	leanest = sync.OnceValue(leanest)
+	for _, high := range tuples([]bool{false, true}, 4)[1:] {
+		p.on("A10").ask(fmt.Sprintf("%s, with these counts at their most: %v", label, high), func() request {
+			record := leanest()
+			coverage := record.Object("coverage")
+			count := func(name string) int { n, _ := coverage.Int(name); return n }
+			agreed := len(record.Object("classes").Array(classNames[inBoth]))
+			for i, most := range []object{
+				obj("nodes_in_both", num(min(count("declared_nodes"), count("observed_nodes")))),
+				obj("declared_endpoint_covered", num(count("declared_edges"))),
+				obj("observed_endpoint_declared", num(count("observed_edges"))),
+				obj("declared_sign_only", num(agreed-count("observed_sign_only"))),
+			} {
+				if high[i] {
+					coverage = coverage.With(most[0].Name, most[0].Value)
+				}
+			}
+			return p.verify(compact(record.With("coverage", coverage)))
+		})
 	}
 }
 

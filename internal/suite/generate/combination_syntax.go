@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // nearValues are texts that stand where a value should, and that some reader takes for one.
@@ -39,6 +41,12 @@ func syntaxHeld(p prober) {
 	for turn, text := range nearEscapes {
 		ask("A1", `"`+text+`"`, turn)
 		ask("A1", `{"`+text+`":0}`, turn+1)
+	}
+	// What stands outside the object meets a decoder's first and last steps.
+	for turn, text := range slices.Concat(IllFormed, []string{"\xc3", "\xf0", "\x00", "\x1a", "\f", "\u00a0", "\ufeff", "\u2028", ",", "{}", "0", `"`, "//"}) {
+		q := p.breaking("A1").needing(either(utf8.ValidString(text), "", protocol.Bytes))
+		q.ask(fmt.Sprintf("%+q after the object", text), func() request { return p.verify(p.heldAround(object{}, turn) + text) })
+		q.ask(fmt.Sprintf("%+q before the object", text), func() request { return p.verify(text + p.heldAround(object{}, turn)) })
 	}
 	for turn, text := range otherSpellings {
 		ask("A5", text, turn)

@@ -13,6 +13,10 @@ var equality = []topic{
 	equalityTopic("collision", "Texts are taken for equal because their hashes are.", collisionGroups()),
 	{kind: "look-alike", name: "joins", why: "Fields are joined into one key, so that text can move from one field to the next unseen.",
 		write: joins, verify: verifying(joins, protocol.Diff), compare: joinsCompared},
+	{kind: "look-alike", name: "words", why: "A word is trimmed, folded, matched in part or looked up in the wrong list.",
+		write: almostWords, verify: almostWordsHeld},
+	{kind: "look-alike", name: "names", why: "A member is tidied or left out because its name suggests what it means.",
+		write: tellingMembers, verify: verifying(tellingMembers, protocol.Diff), compare: tellingMembersCompared},
 	{kind: "collision", name: "values", why: "Values are taken for equal because the host's equality, or a digest of their parts, says so.",
 		write: confusableValues, verify: verifying(confusableValues, protocol.Diff), compare: confusableValuesCompared},
 	{kind: "collision", name: "siblings", why: "A value is given the bytes, or spared the checks, of one beside it that the host takes for equal.",
@@ -138,6 +142,14 @@ func (p prober) askUnequal(label string, groups []Group, crowd int) {
 }
 
 func joins(p prober) {
+	for _, s := range Separators {
+		if p.op != protocol.Diff {
+			break
+		}
+		p.on("D4").ask(fmt.Sprintf("lists of ids that join to the same text with %+q", s), func() request {
+			return p.diff(graph{nodes: []any{node("a" + s + "b"), node("c")}}, graph{nodes: []any{node("a"), node("b" + s + "c")}}, object{})
+		})
+	}
 	for _, crowd := range []int{0, 1000} {
 		p := p.upTo(crowd * 400)
 		p.carrying("V4").ask(fmt.Sprintf("objects whose keys join to the same text, after %d others", crowd), func() request {

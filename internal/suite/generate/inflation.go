@@ -152,6 +152,10 @@ func sharedPrefixes(p prober) {
 			})
 		}
 	}
+	for _, length := range []int{4200, 66_000} {
+		texts := func() []string { return prefixed(filler(length), []string{"b", "a"}) }
+		p.askTexts(either(p.op == protocol.EncodeGraph, "G4", "V4"), fmt.Sprintf("two texts that share %d characters", length), 3*length, texts)
+	}
 	many := func() []string {
 		names := rivals(300, Rivals)
 		return listOf(len(names), func(i int) string { return filler(70) + names[i] })

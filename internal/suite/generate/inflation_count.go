@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/suite/protocol"
-	"github.com/conform/conform/internal/versions"
 )
 
 // manyThings is past what 16 bits can count.
@@ -17,6 +16,16 @@ const manyThings = 65_540
 func shortName(i int) string {
 	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	return string([]byte{digits[i/62/62], digits[i/62%62], digits[i%62]})
+}
+
+// milestones returns the short names, among n, on both sides of where an index gains a digit or a byte.
+func milestones(n int) (names []string) {
+	for _, i := range []int{1, 10, 100, 256, 1000, 10_000, 1 << 15, 1 << 16, n - 1} {
+		if i < n {
+			names = append(names, shortName(i-1), shortName(i))
+		}
+	}
+	return names
 }
 
 func highCounts(p prober) {
@@ -31,9 +40,10 @@ func highCounts(p prober) {
 		})
 		if p.op == protocol.EncodeGraph {
 			// Two indexes and a kind no longer fit 31 bits. Diff has the graph that is past 65,535 nodes.
-			p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among the first, the middle and the last", func() request {
+			p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among those whose index gains a digit or a byte", func() request {
 				g := graph{nodes: listOf(23_200, func(i int) any { return node(shortName(i)) })}
-				for _, l := range everyLink([]string{"000", "300", shortName(23_199)}, []string{"001", "301", shortName(23_198)}) {
+				ends := milestones(23_200)
+				for _, l := range everyLink(ends, ends) {
 					g.edges = append(g.edges, edge(l.from, l.to, l.kind, declared, "deny"))
 				}
 				return p.encodeGraph(g)
@@ -47,7 +57,7 @@ func highCounts(p prober) {
 	})
 	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
 		ids := listOf(manyThings, func(i int) any { return shortName(i) })
-		ends := slices.Concat(ids[:3], ids[256:258], ids[1<<16-1:1<<16+3])
+		ends := append(milestones(manyThings), shortName(2), shortName(1<<16+1))
 		d := graph{nodes: listOf(len(ids), func(i int) any { return node(ids[i]) })}
 		o := graph{nodes: listOf(len(ends), func(i int) any { return node(ends[i]) })}
 		for i := range len(ends) * len(ends) {
@@ -62,14 +72,11 @@ func highCounts(p prober) {
 		return p.diff(d, o, object{})
 	})
 	p.ask("65,540 observed edges", func() request {
-		const nodes = 129
-		ids := listOf(nodes, func(i int) any { return shortName(i)[1:] })
-		all := listOf(nodes, func(i int) any { return node(ids[i]) })
-		edges := listOf(manyThings, func(i int) any {
-			return edge(cycle(ids, i), cycle(ids, i/nodes), versions.EdgeKinds[i/nodes/nodes], observed, "deny")
-		})
+		const nodes = 21_000 // more than a bounded table of ids tends to hold
+		all := listOf(nodes, func(i int) any { return node(shortName(i)) })
+		edges := listOf(manyThings, func(i int) any { return edge(shortName(i%nodes), shortName(i/nodes), "read", observed, "deny") })
 		last := edges[manyThings-1].(object).With("provenance", declared)
-		return p.diff(graph{all, []any{last}}, graph{all, edges}, object{})
+		return p.diff(graph{[]any{node(last.Text("from")), node(last.Text("to"))}, []any{last}}, graph{all, edges}, object{})
 	})
 }
 

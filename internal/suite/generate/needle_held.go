@@ -93,13 +93,16 @@ type heldList struct {
 	around func(n int) object
 }
 
+func (l heldList) within(held any) []any {
+	for _, step := range l.path {
+		held = held.(object).Get(step.(string))
+	}
+	return held.([]any)
+}
+
 func (l heldList) edited(n int, edit func(list []any)) object {
 	held := l.around(n)
-	var list any = held
-	for _, step := range l.path {
-		list = list.(object).Get(step.(string))
-	}
-	edit(list.([]any))
+	edit(l.within(held))
 	return held
 }
 
@@ -212,6 +215,13 @@ func heldPairNeedles(p prober) {
 				return p.verify(p.heldAround(o, turn/2+1))
 			})
 		}
+	}
+	// A block of 2,000, 2,500 or 5,000 ends here too.
+	const round = 10_000
+	for _, list := range []heldList{p.heldClass(mainVersion, onlyDeclared), p.heldNodes(mainVersion)} {
+		p.breaking("A8").upTo(1<<20).ask(fmt.Sprintf("a swap in %s, before index %d", list.name, round), func() request {
+			return p.verify(compact(list.edited(round+2, func(l []any) { l[round-1], l[round] = l[round], l[round-1] })))
+		})
 	}
 	heldOrderNeedles(p)
 	heldClassNeedles(p)

@@ -18,6 +18,8 @@ var state = []topic{
 		write: staleIDs, verify: staleIDs},
 	{kind: stateKind, name: "neighbours", why: "A cache leaves one thing out of its key, or is spoilt by its first use.",
 		write: neighbours, verify: neighboursHeld, compare: neighboursCompared},
+	{kind: stateKind, name: "large-neighbours", why: "Only large input is cached, under its length, its ends or its claimed hash.",
+		write: largeNeighbours, verify: largeNeighboursHeld, compare: largeNeighboursCompared},
 	{kind: stateKind, name: "sizes", why: "A buffer or a table that has grown, or filled, is not cleared for the next request.",
 		write: afterGrowth, verify: verifying(afterGrowth, protocol.Diff), compare: afterGrowthCompared},
 	{kind: stateKind, name: "settings", why: "What was worked out for one version, digest, engine or operation is used for another.",
@@ -173,6 +175,37 @@ func neighboursCompared(p prober) {
 			})
 		}
 	}
+}
+
+// twoLongTexts calls ask with texts of several lengths, and each time with another that differs in one place.
+func twoLongTexts(p prober, ask func(p prober, label string, first, second func() string)) {
+	for _, n := range []int{20_000, 70_000, 270_000} {
+		text := func(mark string) func() string { return func() string { return planted(mark, n/3+1, n) } }
+		ask(p.upTo(2*n+2*leastRecord), fmt.Sprintf("a string of %d characters", n), text("!"), text("?"))
+	}
+}
+
+func largeNeighbours(p prober) {
+	twoLongTexts(p.on("V2"), func(p prober, label string, first, second func() string) {
+		p.ask(label, func() request { return p.carry(obj("a", first())) })
+		p.ask(label+", with one changed", func() request { return p.carry(obj("a", second())) })
+	})
+}
+
+func largeNeighboursHeld(p prober) {
+	twoLongTexts(p.on("A4"), func(p prober, label string, first, second func() string) {
+		held := func(text string) string { return p.heldAround(obj("a", text), 0) }
+		p.ask(label, func() request { return p.verify(held(first())) })
+		p.breaking("A4").ask(label+", with one changed and the earlier hash", func() request { return claim(held(second()), p.digest(held(first()))) })
+		p.ask(label+", with one changed and its own hash", func() request { return p.verify(held(second())) })
+	})
+}
+
+func largeNeighboursCompared(p prober) {
+	twoLongTexts(p.on("B2"), func(p prober, label string, first, second func() string) {
+		p.expecting(agree).ask(label, func() request { return p.compare(obj("a", first(), "b", nil), obj("b", nil, "a", first())) })
+		p.expecting(differ).ask(label+", with one changed", func() request { return p.compare(obj("a", first(), "b", nil), obj("b", nil, "a", second())) })
+	})
 }
 
 // growth is the numbers of different strings in successive requests: enough to fill a cache, then few, then the first again.

@@ -41,7 +41,12 @@ func acrossSettings(p prober) {
 	for _, version := range []int{p.version + 1, p.version, p.version + 1} {
 		writer := p.writing(p.op, version)
 		q.on("H1").ask(fmt.Sprint("one input at version ", version), func() request { return writer.validGraphs(value) })
-		for _, w := range []struct{ list, member, word string }{
+		q.on("G2", "H1").expecting("invalid.schema_version").ask(fmt.Sprint("the other version, with a graph that was just admitted at version ", version), func() request {
+			other := p.writing(p.op, 2*p.version+1-version).validGraphs(value)
+			member := either(p.op == protocol.Diff, cycle([]string{declared, observed}, version), "graph")
+			return other.With(member, writer.validGraphs(value).Get(member))
+		})
+		for _, w := range []wordPlace{
 			{"edges", "sign", "ungoverned"}, {"edges", "sign", "unknown"}, {"nodes", "kind", "resource_template"},
 		} {
 			known := slices.Contains(slices.Concat(writer.row().Signs, writer.row().NodeKinds), w.word)
