@@ -206,6 +206,10 @@ func causeOf(failures []*failure, rule string) *cause {
 	if rule == "B2" && c.inside != "" && !slices.ContainsFunc(c.clues, func(k clue) bool { return k.inside == "" }) {
 		c.rule = c.inside
 	}
+	// A string that is only ever reported whole was taken for opaque.
+	if (c.rule == "B4" || c.rule == "B5") && !slices.ContainsFunc(c.clues, func(k clue) bool { return k.symptom != "shallow" }) {
+		c.rule = "B3"
+	}
 	return c
 }
 

@@ -112,8 +112,10 @@ func fewKeys(p prober) {
 			return p.carry(obj("a", listOf(len(sets.keys), func(i int) any { return keyed(sets.keys[i]) })))
 		})
 	}
-	for _, keys := range withoutRepeats(tuples(Rivals[:4], 2)) {
-		p.carrying("V4").ask(fmt.Sprintf("only the keys %+q", keys), func() request { return p.carry(keyed(keys)) })
+	for _, pair := range rivalPairs() {
+		for _, keys := range [][]string{pair[:], reversed(pair[:])} {
+			p.carrying("V4").ask(fmt.Sprintf("only the keys %+q", keys), func() request { return p.carry(keyed(keys)) })
+		}
 	}
 	if p.op == protocol.EncodeValue {
 		return
@@ -134,7 +136,8 @@ func fewKeys(p prober) {
 func rivalPairs() [][2]string {
 	return [][2]string{
 		{"\U0001f600", "\uff01"}, {"\U00010000", "\ue000"}, {"\U0010ffff", "\uffff"}, {"\ue000", "\uff01"}, {"\ud7fb", "\U00010000"}, {"\ud7fb", "\ue000"},
-		{"f", "e\u0301"}, {"\u212b", "\u00ff"}, {"", "\x00"}, {"a", "a\x00"}, {"a", "a\x01"}, {"a", "a b"}, {"a-", "a/"}, {"\n", "A"}, {`"`, "#"},
+		{"f", "e\u0301"}, {"\u212b", "\u00ff"}, {"\ufa6c", "\uff01"}, {"\U0002f800", "\ud7fb"}, // NFC moves these out of the BMP, and into it
+		{"", "\x00"}, {"a", "a\x00"}, {"a", "a\x01"}, {"a", "a b"}, {"a-", "a/"}, {"\n", "A"}, {`"`, "#"},
 		{"10", "9"}, {"Z", "a"}, {"\x7f", "\u00ff"}, {"\u00ff", "\u0100"},
 	}
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // everyPair sets each of some values against each.
@@ -40,6 +41,7 @@ func smallValuesCompared(p prober) {
 		{"spellings of a number", "B9", false, rawValues("1", "1.0", "1e0", "10e-1", "0.1E+1", "10", "1e1", "1E01", "10.0", "100", "100.00", "1e2", "0.1", "0.10", "1e-1", "-1", "-1.0")},
 		{"spellings of zero and of extremes", "B12 B9", true, rawValues("0", "-0", "0.0", "-0.0", "0e5", "-0E-5", "0.00", "1e-400", "10e-401", "2e-400", "1e400", "10e399", "2e400",
 			"9007199254740992", "9007199254740993", "9007199254740993.0", "9007199254740992.0")},
+		{"numbers with the same digits", "B9", false, rawValues("0.005", "0.05", "0.5", "5.0", "50.0", "-0.5", "-5.0", "5", "-5", "-1", "-2", "-1.0", "-2.0", "1.5", "15.0", "5.1", "1.05")},
 		{"numbers that share a float", "B12", true, rawValues("5e-324", "4e-324", "3e-324", "1.2345e-320", "1.2346e-320", "1.7976931348623157e308", "1.7976931348623158e308",
 			"0.1", "0.10000000000000001", "0.1000000001", "9.007199254740992e15", "9.007199254740993e15", "1e22", "1e23", "9.999999999999999e22")},
 		{"strings that carry something", "B3 B4 B5", true, []any{"a=1&b=2", "b=2&a=1", "a=1", `{"a":"1","b":"2"}`, `{"b":"2", "a":"1"}`, obj("a", "1", "b", "2"),
@@ -69,6 +71,19 @@ func smallValuesCompared(p prober) {
 			pairs := everyPair(arraysOf(elements[:2], 3))
 			return p.comparePairs(pairs, listOf(len(pairs), func(i int) string { return "$." + shortName(i) + step })...)
 		})
+	}
+
+	// A path is matched as it is spelled, so it hides no key that looks like its own.
+	for _, g := range LookAlikes {
+		for _, hidden := range g.Texts[:2] {
+			if strings.ContainsAny(hidden, `.[]"`) {
+				continue // its path is quoted, which needs strict_compare
+			}
+			keys := slices.DeleteFunc(slices.Clone(g.Texts), func(key string) bool { return strings.ContainsAny(key, `.[]"`) })
+			p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("%s: only the key %+q ignored", g.Name, hidden), func() request {
+				return p.compare(keyed(append(keys, "~")), keyed(inserted(keys, 0, "~")), "$."+hidden)
+			})
+		}
 	}
 
 	// What was found at one path says nothing of another, where ignore hides more or less.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/canonical"
@@ -42,6 +43,8 @@ func orderedPairsHeld(p prober) {
 	}
 }
 
+var heldKinds = []string{"a record", "an envelope"}
+
 func combinedFaultsHeld(p prober) {
 	membershipsHeld(p)
 	// An index by id or by label keeps only one of two copies, and so hides a fault of the other.
@@ -65,10 +68,24 @@ func combinedFaultsHeld(p prober) {
 			}
 		}
 	}
+	// A2 and A3 read the last of two members, wherever the first stands.
+	for turn, held := range []object{p.heldRecord(mainVersion, [classCount]int{}), p.heldEnvelope(mainVersion, 1, 0)} {
+		for _, m := range []struct {
+			name, rule string
+			bad        any
+		}{{"schema_version", "A2", num(9)}, {"algorithm", "A3", "md5"}} {
+			for at := range len(held) + 1 {
+				last := at > slices.IndexFunc(held, func(other jsontree.Member) bool { return other.Name == m.name })
+				ranking.breaking(either(last, m.rule, "A5")).ask(fmt.Sprintf("a second, bad %s as member %d of %s", m.name, at+1, heldKinds[turn]), func() request {
+					return p.verify(compact(inserted(held, at, jsontree.Member{Name: m.name, Value: m.bad})))
+				})
+			}
+		}
+	}
 	// A5 holds in a member that A6 then refuses.
 	for turn, held := range []object{p.heldRecord(mainVersion, [classCount]int{}), p.heldEnvelope(mainVersion, 1, 0)} {
 		for _, extra := range []string{"\"ze\u0301\":1", `"z\u0061":1`, `"z":1.0`, `"z":{"b":1,"a":1}`, "\"z\":\"e\u0301\""} {
-			ranking.breaking("A5", "A6").ask(fmt.Sprintf("the extra member %+q in %s", extra, cycle([]string{"a record", "an envelope"}, turn)), func() request {
+			ranking.breaking("A5", "A6").ask(fmt.Sprintf("the extra member %+q in %s", extra, heldKinds[turn]), func() request {
 				return p.verify(strings.TrimSuffix(compact(held), "}") + "," + extra + "}")
 			})
 		}

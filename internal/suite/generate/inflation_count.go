@@ -42,8 +42,9 @@ func highCounts(p prober) {
 			// Two indexes and a kind no longer fit 31 bits. Diff has the graph that is past 65,535 nodes.
 			p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among those whose index gains a digit or a byte", func() request {
 				g := graph{nodes: listOf(23_200, func(i int) any { return node(shortName(i)) })}
+				g.nodes = append(g.nodes, listOf(len(Rivals), func(i int) any { return node("~" + Rivals[i]) })...)
 				ends := milestones(23_200)
-				for _, l := range everyLink(ends, ends) {
+				for _, l := range slices.Concat(everyLink(ends, ends), everyLink(prefixed("~", Rivals), ends[:1]), everyLink(ends[:1], prefixed("~", Rivals))) {
 					g.edges = append(g.edges, edge(l.from, l.to, l.kind, declared, "deny"))
 				}
 				return p.encodeGraph(g)
@@ -75,6 +76,9 @@ func highCounts(p prober) {
 		const nodes = 21_000 // more than a bounded table of ids tends to hold
 		all := listOf(nodes, func(i int) any { return node(shortName(i)) })
 		edges := listOf(manyThings, func(i int) any { return edge(shortName(i%nodes), shortName(i/nodes), "read", observed, "deny") })
+		for _, id := range Rivals {
+			all, edges = append(all, node("~"+id)), append(edges, edge("~"+id, "~"+id, "read", observed, "deny"))
+		}
 		last := edges[manyThings-1].(object).With("provenance", declared)
 		return p.diff(graph{[]any{node(last.Text("from")), node(last.Text("to"))}, []any{last}}, graph{all, edges}, object{})
 	})

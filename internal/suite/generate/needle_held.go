@@ -45,7 +45,7 @@ func heldValueNeedles(p prober) {
 			}
 			return p.verify(p.heldAround(v, turn))
 		})
-		for kind, holder := range []string{"a record", "an envelope"} {
+		for kind, holder := range heldKinds {
 			p.upTo(1<<17).ask(f.name+" after 66,000 bytes of "+holder, func() request {
 				return p.verify(p.heldAround(obj("a", filler(66_000), "b", raw(f.text)), kind))
 			})

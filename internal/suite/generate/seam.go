@@ -34,6 +34,16 @@ func across(motif string, shift int, cuts ...int) string {
 	return filler(shift) + text.String()
 }
 
+// acrossUnits is across for emoji, with the cuts counted in UTF-16 units of the output.
+func acrossUnits(shift int, cuts ...int) string {
+	text, units := filler(shift), 0
+	for _, cut := range cuts {
+		text += filler(cut-leastRecord-units) + strings.Repeat("\U0001f600", leastRecord/2+1)
+		units = cut + 2
+	}
+	return text
+}
+
 // eachSeam yields texts with motifs across every cut up to 64 KiB, and the bytes that each takes in a request.
 func eachSeam(yield func(h Hazard, label string, size int, text func() string)) {
 	for _, m := range Motifs {
@@ -84,11 +94,17 @@ func seams(p prober) {
 func farSeams(p prober) {
 	for shift := range 2 {
 		if shift == 0 && p.op != protocol.EncodeValue {
-			continue // a digest's seam cuts most characters whatever the shift
+			continue // the emoji below try the digest at both shifts
 		}
 		cuts := [][]int{{1 << 20}, {100_000, 1 << 20}}[shift]
 		p.carrying("V3").upTo(1<<21).ask(fmt.Sprintf("accents and emoji across %v, shifted by %d", cuts, shift), func() request {
 			return p.carry(obj("a", across("e\u0301\u0323\U0001f600", shift, cuts...)))
+		})
+	}
+	// A piece of any smaller power of two ends at 1 MiB as well, and most round numbers end at a million.
+	for shift := range 2 {
+		p.on(either(p.op == protocol.EncodeValue, "V5", "H3"), "V2").upTo(1<<21).ask(fmt.Sprint("emoji across a million and 1 MiB, shifted by ", shift), func() request {
+			return p.carry(obj("a", acrossUnits(shift, 1_000_000, 1<<20)))
 		})
 	}
 }

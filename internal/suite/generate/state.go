@@ -40,7 +40,8 @@ func (p prober) askNeighbours(size string, base func() request, edits []edit) {
 	p.ask(size+" request", base)
 	p.ask("the same "+size+" request again", base)
 	for i, e := range edits {
-		p.expecting(e.intent).ask(fmt.Sprintf("the %s request with %s", size, e.name), func() request { return replaced(base(), e.value, e.path...).(object) })
+		refusedGraph := e.intent != "" && p.version != 0 && e.path[0] != "options"
+		either(refusedGraph, p.admitting("G2"), p).expecting(e.intent).ask(fmt.Sprintf("the %s request with %s", size, e.name), func() request { return replaced(base(), e.value, e.path...).(object) })
 		if size == "small" || e.intent == "" && i%3 == 2 || i == len(edits)-1 {
 			p.ask("the "+size+" request as it first was", base)
 		}
