@@ -92,6 +92,16 @@ func wideOutputs(p prober) {
 			return p.carry(obj("p", filler(size-1000)+strings.Repeat("\u20ac", 400)))
 		})
 	}
+	// These fit at four bytes a character, and take six as escapes or once NFC has split them.
+	for size := 1 << 7; size <= 1<<18; size *= 2 {
+		for _, h := range []Hazard{{"escapes", "\x01", "V5"}, {"characters that NFC splits", "\ufb2c", "V3"}} {
+			if h.Rule == "V5" || size <= 1<<16 {
+				p.carrying(h.Rule).upTo(size*either(h.Rule == "V5", 7, 18)/5+2*leastRecord).ask(fmt.Sprintf("%d %s", size/5, h.Name), func() request {
+					return p.carry(obj("p", strings.Repeat(h.Text, size/5)))
+				})
+			}
+		}
+	}
 }
 
 func exactHeld(p prober) {

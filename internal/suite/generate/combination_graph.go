@@ -174,6 +174,8 @@ func combinedFaults(p prober) {
 		ask(p, s, graphFault{name: "repeated edges to" + label, code: "duplicate_edge", nodes: []any{node(a), node(b)}, edges: []any{e(a, a), e(a, b), e(a, a), e(a, b)}})
 		ask(p, s, graphFault{name: "edges from the missing" + label, code: "dangling_edge", edges: []any{e(a, name(0)), e(b, name(0))}})
 		ask(p, s, graphFault{name: "an edge between a node and a missing one," + label, code: "dangling_edge", nodes: []any{node(b)}, edges: []any{e(b, a)}})
+		ask(p, s, graphFault{name: "two labels without bytes," + label, code: "label_value",
+			nodes: []any{node("k").With("labels", obj(a, valueFaults[0].value, b, valueFaults[0].value))}})
 		if turn < 8 {
 			twice := func(id string) []string { return []string{id + "\u00e9", id + "e\u0301"} }
 			four := slices.Concat(twice(a), twice(b))

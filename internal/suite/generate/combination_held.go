@@ -50,7 +50,7 @@ func combinedFaultsHeld(p prober) {
 	// An index by id or by label keeps only one of two copies, and so hides a fault of the other.
 	ranking := p.needing(protocol.RefusalCodes)
 	for _, list := range []heldList{p.heldClass(mainVersion, changedSign), p.heldClass(mainVersion, onlyObserved), p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
-		for _, member := range list.within(list.around(2))[0].(object) {
+		for _, member := range within(list.around(2), list.path...).([]any)[0].(object) {
 			for spoilt := range 2 {
 				ask := func(rule string, value any) {
 					ranking.breaking(rule, "A8").ask(fmt.Sprintf("two copies in %s, and %s as the %s of number %d", list.name, compact(value), member.Name, spoilt+1), func() request {

@@ -17,6 +17,8 @@ var equality = []topic{
 		write: almostWords, verify: almostWordsHeld},
 	{kind: "look-alike", name: "names", why: "A member is tidied or left out because its name suggests what it means.",
 		write: tellingMembers, verify: verifying(tellingMembers, protocol.Diff), compare: tellingMembersCompared},
+	{kind: "look-alike", name: "extras", why: "A member too many goes unseen, because of its name or its value.",
+		verify: extraMembersHeld},
 	{kind: "collision", name: "values", why: "Values are taken for equal because the host's equality, or a digest of their parts, says so.",
 		write: confusableValues, verify: verifying(confusableValues, protocol.Diff), compare: confusableValuesCompared},
 	{kind: "collision", name: "siblings", why: "A value is given the bytes, or spared the checks, of one beside it that the host takes for equal.",

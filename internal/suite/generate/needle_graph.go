@@ -159,7 +159,7 @@ func rankedNeedles(p prober) {
 	if p.op == protocol.EncodeValue {
 		return
 	}
-	for turn, n := range []int{41, 530} {
+	for turn, n := range []int{41, haystack} {
 		p := p.admitting("G2").needing(protocol.RefusalCodes).upTo(stackBytes(n) * 3 / 2)
 		e := func(from, to string) object { return edge(from, to, "supervise", side(turn), "deny") }
 		for _, f := range []struct {

@@ -93,16 +93,9 @@ type heldList struct {
 	around func(n int) object
 }
 
-func (l heldList) within(held any) []any {
-	for _, step := range l.path {
-		held = held.(object).Get(step.(string))
-	}
-	return held.([]any)
-}
-
 func (l heldList) edited(n int, edit func(list []any)) object {
 	held := l.around(n)
-	edit(l.within(held))
+	edit(within(held, l.path...).([]any))
 	return held
 }
 

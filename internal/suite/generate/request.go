@@ -69,6 +69,18 @@ func inserted[S ~[]T, T any](list S, i int, elements ...T) S {
 	return slices.Concat(list[:i], elements, list[i:])
 }
 
+// within returns the value at a path of names and indexes.
+func within(tree any, path ...any) any {
+	for _, step := range path {
+		if name, isName := step.(string); isName {
+			tree = tree.(object).Get(name)
+		} else {
+			tree = tree.([]any)[step.(int)]
+		}
+	}
+	return tree
+}
+
 // replaced returns a copy of a tree with another value at a path of names and indexes.
 func replaced(tree any, value any, path ...any) any {
 	if len(path) == 0 {

@@ -149,6 +149,13 @@ func neighboursHeld(p prober) {
 }
 
 func neighboursCompared(p prober) {
+	for _, s := range Separators {
+		for _, ignore := range [][]string{{"$.a", "$.b"}, {"$.a" + s + "$.b"}} {
+			p.on("B8").agreeing(len(ignore) == 2).strictIf(p.unordered()).ask(fmt.Sprintf("the paths %+q ignored", ignore), func() request {
+				return p.compare(obj("a", num(1), "b", num(1)), obj("a", num(2), "b", num(2)), ignore...)
+			})
+		}
+	}
 	for _, size := range neighbourSizes {
 		n := size.n
 		body := func(v any) string {

@@ -78,8 +78,51 @@ func almostWordsHeld(p prober) {
 	for _, w := range wordPlaces {
 		ask(w, envelope, w.list, 0, w.member)
 	}
+	// The words of one element are each wrong, and right once they are joined.
+	for _, list := range []struct {
+		heldList
+		members []string
+	}{
+		{p.heldNodes(mainVersion), []string{"kind", "level"}}, {p.heldEdges(mainVersion), []string{"kind", "provenance", "sign"}},
+		{p.heldClass(mainVersion, changedSign), []string{"declared_sign", "kind", "observed_sign"}},
+	} {
+		for _, two := range withoutRepeats(tuples(list.members, 2)) {
+			p.breaking("A7").ask(fmt.Sprintf("a letter moved from %s to %s in %s", two[1], two[0], list.name), func() request {
+				return p.verify(compact(list.edited(1, func(l []any) {
+					e := l[0].(object)
+					first, second := e.Text(two[0]), e.Text(two[1])
+					l[0] = e.With(two[0], first+second[:1]).With(two[1], second[1:])
+				})))
+			})
+		}
+	}
 	ask(wordPlaces[2], record, "classes", classNames[onlyObserved], 0, "kind")
 	ask(wordPlaces[4], record, "classes", classNames[changedSign], 0, "declared_sign")
+}
+
+// extraMembersHeld adds to each object of held bytes a member that a host's objects swallow, or a lenient reader knows.
+func extraMembersHeld(p prober) {
+	record, envelope := p.heldRecord(mainVersion, [classCount]int{1, 1, 1, 1}), p.heldEnvelope(mainVersion, 1, 1)
+	for _, place := range []struct {
+		held object
+		path []any
+	}{
+		{record, nil}, {record, at("classes")}, {record, at("coverage")}, {record, at("classes", classNames[changedSign], 0)},
+		{record, at("classes", classNames[onlyDeclared], 0)}, {envelope, at("nodes", 0)}, {envelope, at("edges", 0)},
+	} {
+		for turn, name := range []string{"", "__proto__", "__proto__", "constructor", "length", "0", "$schema", "_comment", "x-extra", "Kind", "signature", "weight", "sign"} {
+			o := within(place.held, place.path...).(object)
+			if _, has := o.Lookup(name); has {
+				continue
+			}
+			value := cycle([]any{nil, object{}, num(0)}, turn)
+			p.breaking("A6").ask(fmt.Sprintf("the member %q as %s at %v", name, compact(value), place.path), func() request {
+				members := o.With(name, value)
+				slices.SortFunc(members, func(a, b jsontree.Member) int { return strings.Compare(a.Name, b.Name) })
+				return p.verify(compact(replaced(place.held, members, place.path...)))
+			})
+		}
+	}
 }
 
 // tellingNames are names that suggest what their value is, or that it does not matter.
