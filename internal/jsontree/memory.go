@@ -17,7 +17,7 @@ const (
 	costOfEdge       = 190 // through admission and sorting
 	costOfNode       = 260 // more than that, for the tables of ids
 	costOfMap        = 350 // a Go map that is not empty
-	costOfMapMember  = 110
+	costOfMapMember  = 150
 	costOfTreeValue  = 60 // decoded, and copied once
 )
 

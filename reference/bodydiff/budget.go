@@ -14,7 +14,7 @@ const (
 	// bytesPerEntry is what an entry of Body.decoded takes beside its text.
 	bytesPerEntry = 64
 	// bytesPerName is what a name takes in the decoder's map while that grows.
-	bytesPerName = 160
+	bytesPerName = 100
 	// askStep is how far the estimate moves before Afford is asked again.
 	askStep = 1 << 20
 )

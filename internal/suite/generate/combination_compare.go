@@ -42,6 +42,8 @@ func smallValuesCompared(p prober) {
 		{"spellings of zero and of extremes", "B12 B9", true, rawValues("0", "-0", "0.0", "-0.0", "0e5", "-0E-5", "0.00", "1e-400", "10e-401", "2e-400", "1e400", "10e399", "2e400",
 			"9007199254740992", "9007199254740993", "9007199254740993.0", "9007199254740992.0")},
 		{"numbers with the same digits", "B9", false, rawValues("0.005", "0.05", "0.5", "5.0", "50.0", "-0.5", "-5.0", "5", "-5", "-1", "-2", "-1.0", "-2.0", "1.5", "15.0", "5.1", "1.05")},
+		{"scalars and their texts", "B2", false, rawValues("1.5", `"1.5"`, `"15e-1"`, `"1.5e0"`, `"1.5e+0"`, `"n1.5"`, `"3/2"`, "15", `"15"`, `"15e0"`, `"i15"`, `"#15"`, `"15n"`,
+			"true", `"true"`, `"True"`, "null", `"None"`)},
 		{"numbers that share a float", "B12", true, rawValues("5e-324", "4e-324", "3e-324", "1.2345e-320", "1.2346e-320", "1.7976931348623157e308", "1.7976931348623158e308",
 			"0.1", "0.10000000000000001", "0.1000000001", "9.007199254740992e15", "9.007199254740993e15", "1e22", "1e23", "9.999999999999999e22")},
 		{"strings that carry something", "B3 B4 B5", true, []any{"a=1&b=2", "b=2&a=1", "a=1", `{"a":"1","b":"2"}`, `{"b":"2", "a":"1"}`, obj("a", "1", "b", "2"),
@@ -73,15 +75,14 @@ func smallValuesCompared(p prober) {
 		})
 	}
 
-	// A path is matched as it is spelled, so it hides no key that looks like its own.
+	// A path is matched as it is spelled, in an element too, where it decides whether order is set aside.
 	for _, g := range LookAlikes {
-		for _, hidden := range g.Texts[:2] {
-			if strings.ContainsAny(hidden, `.[]"`) {
-				continue // its path is quoted, which needs strict_compare
-			}
-			keys := slices.DeleteFunc(slices.Clone(g.Texts), func(key string) bool { return strings.ContainsAny(key, `.[]"`) })
+		keys := slices.DeleteFunc(slices.Clone(g.Texts), func(key string) bool { return strings.ContainsAny(key, `.[]"`) }) // those are quoted
+		for _, hidden := range keys[min(1, len(keys)):] {
 			p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("%s: only the key %+q ignored", g.Name, hidden), func() request {
-				return p.compare(keyed(append(keys, "~")), keyed(inserted(keys, 0, "~")), "$."+hidden)
+				rows := []any{obj(hidden, num(1)), obj(hidden, num(2))}
+				return p.compare(keyed(keys).With("~", rows).With("~~", true), keyed(inserted(keys, 0, "!")).With("~", reversed(rows)),
+					"$."+hidden, "$.~[0]."+hidden, "$.~[1]."+hidden)
 			})
 		}
 	}

@@ -26,6 +26,7 @@ var idFamilies = [][]string{
 	{"e\u0301", "f", "\u212b", "\u00d0", "e"},
 	{"", "a", "a\x00", "a\x00b", "b"},
 	{"10", "9", "-1", "__proto__", "constructor"},
+	{"e\u0301", "toString", "__proto__", "", "0"},
 }
 
 // drawnRequest returns the number'th of a series of requests with up to five ids. In a

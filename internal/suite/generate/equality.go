@@ -126,6 +126,9 @@ func (p prober) askUnequal(label string, groups []Group, crowd int) {
 	wire := func(first, others class) request {
 		ids := listOf(max(1, crowd/3), name)
 		links := linksAmong(ids, crowd)
+		if len(groups) > 1 {
+			ids = append(ids, "e\u0301") // with an id that NFC changes, all may go through a table of new names
+		}
 		for _, g := range groups {
 			for i, text := range g.Texts {
 				c := either(i == 0, first, others)

@@ -211,13 +211,15 @@ func deepValuesCompared(p prober) {
 
 func longNumbersCompared(p prober) {
 	for _, digits := range []int{16, 17, 19, 20, 29, 35, 40, 80, 310, 1100, 4000} {
-		p.on("B12", "B9").strictIf(true).expecting(differ).upTo(digits*90).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
+		p.on("B12", "B9").strictIf(true).expecting(differ).upTo(digits*120).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
 			zeros := strings.Repeat("0", digits-2)
 			return p.compareEverywhere([][2]any{
 				{raw("1" + zeros + "1"), raw("1" + zeros + "2")},
 				{raw("-99" + zeros[1:] + "1"), raw("-99" + zeros[1:] + "0")},
 				{raw("99" + zeros[1:] + "1"), raw("99" + zeros[1:] + "0")},
 				{raw("1." + zeros + "1"), raw("1." + zeros + "2")},
+				{raw("1." + zeros + "1e2"), raw("1." + zeros + "2e2")},
+				{raw("1." + zeros + "1e1"), raw("10." + zeros[1:] + "1")},
 				{raw("1" + zeros + ".0"), raw(fmt.Sprint("1e", digits-2))},
 				{raw("0." + zeros + "1"), raw(fmt.Sprint("1e-", digits-1))},
 				{raw(fmt.Sprint("1e", digits)), raw(fmt.Sprint("1e", digits+256))},

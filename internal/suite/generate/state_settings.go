@@ -34,6 +34,15 @@ func acrossSettings(p prober) {
 			other.on("H2", "H3").ask(fmt.Sprintf("one input with the algorithm %q", algorithm), func() request { return writer.validGraphs(value) })
 		}
 	}
+	if p.version == mainVersion {
+		for _, version := range []int{1, 2} {
+			for _, other := range p.algorithms()[1:] {
+				q := other.needing(protocol.VersionName(version)).on("H2")
+				q.ask(other.algorithm+" where it may be asked for", func() request { return other.validGraphs(value) })
+				q.expecting("invalid.algorithm").ask(fmt.Sprint("and then at version ", version), func() request { return other.writing(p.op, version).validGraphs(value) })
+			}
+		}
+	}
 	if p.version == 4 {
 		return
 	}
