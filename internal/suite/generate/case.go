@@ -120,7 +120,8 @@ type question struct {
 
 // prepare works out a probe's answer, and builds the next probe, while the target is busy.
 func (r *recipe) prepare(wanted sample, done <-chan struct{}) <-chan question {
-	questions := make(chan question, 8) // so that quick answers do not wait for one slow probe
+	// Working ahead keeps quick answers from waiting for one slow probe, but huge probes would fill the memory.
+	questions := make(chan question, either(r.demands.size == huge, 0, 8))
 	go func() {
 		defer close(questions)
 		for number, p := range r.probes {
