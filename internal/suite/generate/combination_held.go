@@ -134,7 +134,7 @@ func smallGraphsHeld(p prober) {
 	for number := range 30 {
 		label := fmt.Sprint("the record of small graph ", number+1)
 		p.on("A10").ask(label+", with every count at its least", func() request { return p.verify(compact(leanest(number))) })
-		if number%3 == 0 {
+		if number%6 == 0 {
 			countCorners(p, label, func() object { return leanest(number) })
 		}
 		for _, count := range boundedCounts {
@@ -144,6 +144,10 @@ func smallGraphsHeld(p prober) {
 			})
 		}
 	}
+	countCorners(p, "a record in which each side has ends of its own", func() object {
+		links := []link{{"a", "b", "read", inBoth}, {"b", "c", "read", onlyDeclared}, {"d", "a", "read", onlyObserved}, {"d", "e", "read", onlyObserved}}
+		return parsed(solve(p.writing(protocol.Diff, mainVersion).wire([]string{"a", "b", "c", "d", "e"}, links)).Bytes).(object)
+	})
 	// Node counts have no upper bound, so they can be too large for a float to tell apart.
 	for _, n := range []struct{ needs, less, more string }{
 		{"", "9007199254740992", "9007199254740993"}, {"", "9223372036854775806", "9223372036854775807"}, {"", "9", "10"},
