@@ -68,10 +68,14 @@ func smallValuesCompared(p prober) {
 			return p.comparePairs(everyPair(arraysOf(rawValues("[1,2]", "[2,1]", "[1,1]", `"[2,1]"`), 2)))
 		})
 	}
-	for _, step := range []string{"[0]", "[1]", "[2]", "[0].a", "[1].b"} {
-		p.on("B8", p.arrayRule()).strictIf(p.unordered()).ask(fmt.Sprintf("every two short arrays, with %s ignored", step), func() request {
+	for _, steps := range []string{"[0]", "[1]", "[2]", "[0].a", "[1].b", "[0] [1]", "[0] [2]", "[1] [2]", "[0].a [0].b [2]"} {
+		p.on("B8", p.arrayRule()).strictIf(p.unordered()).ask(fmt.Sprintf("every two short arrays, with %s ignored", steps), func() request {
 			pairs := everyPair(arraysOf(elements[:2], 3))
-			return p.comparePairs(pairs, listOf(len(pairs), func(i int) string { return "$." + shortName(i) + step })...)
+			var ignore []string
+			for i := range pairs {
+				ignore = append(ignore, prefixed("$."+shortName(i), strings.Fields(steps))...)
+			}
+			return p.comparePairs(pairs, ignore...)
 		})
 	}
 

@@ -9,6 +9,7 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/reference/canonical"
 )
 
@@ -121,9 +122,9 @@ var boundedCounts = []string{"nodes_in_both", "declared_nodes", "observed_nodes"
 func smallGraphsHeld(p prober) {
 	verifying(smallGraphs, protocol.Diff, protocol.EncodeGraph)(p)
 	accepts := func(record any) bool { return solve(p.verify(compact(record))).Refusal == nil }
-	// leanest returns a small graph's record, with every count as low as A10 allows.
-	leanest := func(number int) object {
-		record := parsed(solve(p.writing(protocol.Diff, mainVersion).drawnRequest(number)).Bytes).(object)
+	// leanest returns the record of two small graphs, with every count as low as A10 allows.
+	leanest := func(diff request) object {
+		record := parsed(solve(diff).Bytes).(object)
 		for _, count := range boundedCounts {
 			for lower := lowered(record, count); accepts(lower); lower = lowered(record, count) {
 				record = lower
@@ -131,18 +132,26 @@ func smallGraphsHeld(p prober) {
 		}
 		return record
 	}
-	for number := range 30 {
-		label := fmt.Sprint("the record of small graph ", number+1)
-		p.on("A10").ask(label+", with every count at its least", func() request { return p.verify(compact(leanest(number))) })
-		if number%6 == 0 {
-			countCorners(p, label, func() object { return leanest(number) })
-		}
+	lowerBounds := func(label string, diff func() request) (record func() object) {
+		record = sync.OnceValue(func() object { return leanest(diff()) })
+		p.on("A10").ask(label+", with every count at its least", func() request { return p.verify(compact(record())) })
 		for _, count := range boundedCounts {
 			// A count that was 0 is then below zero, which is A6.
 			p.breaking("A10").expecting(anyRefusal).ask(fmt.Sprintf("%s, with %s one below its least", label, count), func() request {
-				return p.verify(compact(lowered(leanest(number), count)))
+				return p.verify(compact(lowered(record(), count)))
 			})
 		}
+		return record
+	}
+	writer := p.writing(protocol.Diff, mainVersion)
+	for number := range 30 {
+		label := fmt.Sprint("the record of small graph ", number+1)
+		if record := lowerBounds(label, func() request { return writer.drawnRequest(number) }); number%6 == 0 {
+			countCorners(p, label, record)
+		}
+	}
+	for _, filled := range tuples([]bool{false, true}, int(classCount))[1:] {
+		lowerBounds(fmt.Sprint("a record with these classes filled: ", filled), func() request { return writer.filling(filled) })
 	}
 	countCorners(p, "a record in which each side has ends of its own", func() object {
 		links := []link{{"a", "b", "read", inBoth}, {"b", "c", "read", onlyDeclared}, {"d", "a", "read", onlyObserved}, {"d", "e", "read", onlyObserved}}
@@ -168,7 +177,6 @@ func smallGraphsHeld(p prober) {
 
 // countCorners takes counts to their upper bounds in every combination, since A10 ties them no further.
 func countCorners(p prober, label string, leanest func() object) {
-	leanest = sync.OnceValue(leanest)
 	for _, high := range tuples([]bool{false, true}, 4)[1:] {
 		p.on("A10").ask(fmt.Sprintf("%s, with these counts at their most: %v", label, high), func() request {
 			record := leanest()
@@ -188,6 +196,20 @@ func countCorners(p prober, label string, leanest func() object) {
 			return p.verify(compact(record.With("coverage", coverage)))
 		})
 	}
+}
+
+// filling returns a request in which only some classes have edges, since an empty class invites a shortcut.
+// Each of them has one edge between ends that they all share, and one to an end of its own.
+func (p prober) filling(filled []bool) request {
+	var links []link
+	ids := []string{"a", "b"}
+	for c := range classCount {
+		if filled[c] {
+			ids = append(ids, name(int(c)))
+			links = append(links, link{"a", "b", versions.EdgeKinds[c], c}, link{"b", name(int(c)), "read", c})
+		}
+	}
+	return p.wire(ids, links)
 }
 
 func lowered(record object, count string) object {

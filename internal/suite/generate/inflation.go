@@ -221,6 +221,21 @@ func manyMembers(p prober) {
 			})))
 		})
 	}
+	// A table whose values are all of one sort invites the stock writer, whatever its keys are.
+	for _, n := range []int{0, 40, 270} {
+		for i, odd := range [][]string{{"10", "9", "-"}, {"\uff01", "\U0001f600"}, {"__proto__", "toJSON"}, {"e\u0301", "f"}, {"\x7f", "\x1f", "</"}} {
+			p.carrying("V4").upTo(n*200).ask(fmt.Sprintf("the keys %+q and %d more, in tables that each hold one sort of value", odd, n), func() request {
+				sorts := []any{"v", true, nil, num(i), object{}, []any{"v"}}
+				return p.carry(obj("tables", listOf(len(sorts), func(sort int) any {
+					table := keyed(append(listOf(n, name), odd...))
+					for at := range table {
+						table[at].Value = sorts[sort]
+					}
+					return table
+				})))
+			})
+		}
+	}
 	for _, a := range arrangements {
 		ask(a.name, 300, func() []string { return a.arrange(rivals(300, Rivals)) })
 		ask("of ASCII, "+a.name, 300, func() []string { return a.arrange(listOf(300, name)) })

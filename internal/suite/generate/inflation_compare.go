@@ -234,8 +234,11 @@ func formOf(o object) string {
 }
 
 func longEmbedded(p prober) {
-	for _, n := range []int{40, 1100, 8200, 66_000} {
+	for _, n := range []int{40, 1100, 8200, 66_000, 1_050_000} {
 		ask := func(rule, intent, label string, bodies func(pad string) (baseline, candidate string)) {
+			if n > 1<<20 && !strings.HasSuffix(label, "a change at its end") {
+				return // one document and one form are enough to meet a limit on size
+			}
 			p.on(rule).expecting(intent).upTo(2*n+500).ask(fmt.Sprintf("%s, of over %d characters", label, n), func() request {
 				baseline, candidate := bodies(filler(n))
 				return p.compare(obj("s", baseline), obj("s", candidate))
