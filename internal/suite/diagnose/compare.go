@@ -71,8 +71,15 @@ func (f *failure) examineCompare() {
 			k.follows = []string{"path spelling"}
 		}
 	}
+	if n := len(x.Got.Differences); len(invented) == 0 && len(missed) > 0 && slices.Contains(roundCaps, n) {
+		k = clue{topic: "capped", rule: "B2", layer: layerContent, says: "the list of differences is cut short",
+			example: fmt.Sprintf("%s of %s are reported", thousands(n), thousands(len(x.Want.Differences))), advice: "Report every path that differs"}
+	}
 	f.note(k)
 }
+
+// roundCaps are lengths at which a list is more likely to have been cut than to have ended.
+var roundCaps = []int{100, 128, 256, 500, 512, 1000, 1024, 4096, 5000, 10_000, 65_535, 65_536}
 
 // unspelled returns the paths without the punctuation between their steps.
 func unspelled(paths []string) []string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -371,4 +372,48 @@ func TestAFaultOnlyInTheWindowIsNotTheEncoders(t *testing.T) {
 	inDiff := func(r protocol.Request, _ protocol.Answer) bool { return r.Text("op") == protocol.Diff }
 	c, _ = fakeTarget{always(when(inDiff, drops)), PerClient, casesOf(t, "D5", request)}.investigate(t)
 	expect(t, c, "D5", "", "encode_value writes the same value rightly")
+}
+
+func TestAFaultyLabelThatOnlyGraphsAcceptIsAdmissionsFault(t *testing.T) {
+	node := obj("id", "a", "kind", "tool", "level", "mfa", "labels", obj("v", obj("$float", "1.0")))
+	request := envelope().With("graph", chain("declared").With("nodes", []any{node}))
+	accepts := bug(func(_ protocol.Request, a *protocol.Answer) error {
+		if a.Refusal != nil && a.Refusal.Code == badValue {
+			*a, _ = adapter.Solve(envelope("a"))
+		}
+		return nil
+	})
+	c, _ := fakeTarget{always(accepts), PerClient, casesOf(t, "V1", request)}.investigate(t)
+	expect(t, c, "V1", "")
+	inGraphs := func(r protocol.Request, _ protocol.Answer) bool { return r.Text("op") != protocol.EncodeValue }
+	c, _ = fakeTarget{always(when(inGraphs, accepts)), PerClient, casesOf(t, "V1", request)}.investigate(t)
+	expect(t, c, "G2", "", "encode_value refuses the same value")
+}
+
+func TestALeakThatAGraphMeetsMayBeTheEncoders(t *testing.T) {
+	cases := casesOf(t, "G3", value(obj("$float", "0.5")), envelope("a"))
+	c, _ := fakeTarget{leaksOnRefusal(1), PerClient, cases}.investigate(t)
+	expect(t, c, "V9", result.OnState)
+	onlyGraphs := func() bug {
+		return when(func(r protocol.Request, a protocol.Answer) bool {
+			return a.Refusal != nil || r.Text("op") == protocol.EncodeGraph
+		}, leaksOnRefusal(1)())
+	}
+	c, _ = fakeTarget{onlyGraphs, PerClient, cases}.investigate(t)
+	expect(t, c, "G2", result.OnState)
+}
+
+func TestNormalizingAfterEscaping(t *testing.T) {
+	c, _ := fakeTarget{always(rewrite(nfc.String)), PerClient, casesOf(t, "V5", value("\n\u0307"))}.investigate(t)
+	expect(t, c, "V3", "", "after it is escaped")
+}
+
+func TestAListOfDifferencesThatIsCut(t *testing.T) {
+	capped := bug(func(_ protocol.Request, a *protocol.Answer) error {
+		a.Differences = a.Differences[:min(len(a.Differences), 100)]
+		return nil
+	})
+	array := func(format string) string { return "[" + strings.Join(numbered(format, 130), ",") + "]" }
+	c, _ := fakeTarget{always(capped), PerClient, casesOf(t, "B6", comparison(array("%d"), array(`"%d"`), protocol.Ordered))}.investigate(t)
+	expect(t, c, "B2", result.OnSize, "cut short", "100 of 101")
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
-	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/shrink"
@@ -58,7 +57,7 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 	}
 	c.adopt(f, shrunk.Finished || len(shrunk.Limits) > 0)
 
-	in.localize(c, smallest.Request)
+	in.localize(c)
 
 	if limit, found := findThreshold(shrunk); found {
 		c.dependsOn, c.finding = result.OnSize, limit.describe(in.rightWhenLonger(smallest))
@@ -71,29 +70,6 @@ func (in *investigation) studyRepeatable(c *cause, again repetition) {
 	} else if shrunk.Finished {
 		in.findPair(c, smallest)
 	}
-}
-
-// localize blames the window or the labels, and not the encoder, if encode_value keeps the values that change there.
-func (in *investigation) localize(c *cause, request protocol.Request) {
-	if !slices.Contains([]string{"opaque", "type", "dropped", "array"}, c.topic) || siteRule(c.site) == "V1" {
-		return
-	}
-	values := []any{request.Object("options").Get("window")}
-	if nodes := request.Object("graph").Array("nodes"); nodes != nil {
-		values = nil
-		for _, n := range nodes[:min(len(nodes), fewThings)] {
-			node, _ := n.(jsontree.Object)
-			values = append(values, node.Get("labels"))
-		}
-	}
-	for _, v := range values {
-		alone := jsontree.Obj("op", protocol.EncodeValue, "value", v)
-		want, err := adapter.Solve(alone)
-		if err != nil || !shrink.Askable(alone, in.claims) || !in.ask(nil, shrink.Trial{Request: alone, Want: want}).Agrees() {
-			return
-		}
-	}
-	c.rule, c.remark = siteRule(c.site), "It happens in "+c.site+", while encode_value writes the same value rightly"
 }
 
 // shrink shrinks a trial, and reports whether the result also fails in a fresh process.

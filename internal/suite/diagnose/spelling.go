@@ -12,6 +12,7 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -68,11 +69,24 @@ func (f *failure) examineSyntax(want, got string, err error) {
 	case offset == len(got):
 		f.note(clue{topic: "cut", rule: "V2", layer: layerValue, says: "the bytes are cut short", example: thousands(len(got)) + " of " + thousands(len(want)) + " bytes",
 			advice: "Look for a length counted in characters, a fixed buffer, a C string that ends at U+0000, or a missing flush"})
+	case normalizedOnceEscaped(want, got, offset):
+		f.note(clue{topic: "late nfc", rule: "V3", layer: layerText, says: "text is put in NFC after it is escaped, so a mark joins the last letter of an escape",
+			example: around(want, got), advice: "Normalize each string first, and escape it then"})
 	case inString(want, offset) && (strings.Contains(want[max(offset-1, 0):min(offset+1, len(want))], `\`) || got[offset] == '\\'):
 		f.note(brokenString(around(want, got)))
 	default:
 		f.note(clue{topic: "syntax", rule: "V2", layer: layerValue, says: "the bytes are not JSON", example: around(want, got)})
 	}
+}
+
+// normalizedOnceEscaped reports whether the bytes go wrong where NFC of the right ones would, and as it would.
+func normalizedOnceEscaped(want, got string, offset int) bool {
+	if !inString(want, offset) {
+		return false
+	}
+	end := offset + strings.IndexByte(want[offset:], '"')
+	normal := nfc.String(want[offset:end])
+	return normal != want[offset:end] && strings.HasPrefix(got[offset:], normal)
 }
 
 func brokenString(example string) clue {

@@ -122,6 +122,7 @@ func (in *investigation) studyUnrepeatable(c *cause, again repetition) {
 		c.blameState(in.describeState(f, cases, requests, again.trial))
 		c.rerun = in.Rerun(append(namesOf(cases), f.Name))
 		c.trial, c.after, c.spoilers = again.trial, requests, cases
+		in.localize(c)
 	}
 }
 

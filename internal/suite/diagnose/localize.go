@@ -1,0 +1,74 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
+)
+
+// localize tells a bug of the encoder from one of the code that carries a window or labels
+// to it. It puts the same values to encode_value, after whatever spoiled the cause's request.
+func (in *investigation) localize(c *cause) {
+	request := c.trial.Request
+	if request.Text("op") != protocol.Diff && request.Text("op") != protocol.EncodeGraph {
+		return
+	}
+	encoderIsRight := func() bool {
+		rightly, known := in.encodesRightly(c, carriedValues(request))
+		return known && rightly
+	}
+	switch {
+	case slices.Contains([]string{"opaque", "type", "dropped", "array"}, c.topic) && siteRule(c.site) != "V1" && encoderIsRight():
+		c.rule, c.remark = siteRule(c.site), "It happens in "+c.site+", while encode_value writes the same value rightly"
+	case c.topic == "accepted" && c.code == badValue && strings.HasPrefix(c.rule, "V") && encoderIsRight():
+		c.rule, c.remark = refusalRule(request.Text("op"), c.trial.Want.Refusal.Code), "encode_value refuses the same value, so the check is missing on the way to it"
+	case c.topic == "refused" && c.code == badValue && c.after != nil:
+		// The whole request serves as the value, so that the labels lie as deep as they did.
+		if rightly, known := in.encodesRightly(c, []any{request}); known && !rightly {
+			c.rule = "V9"
+		}
+	}
+}
+
+const badValue = "uncanonical.label_value"
+
+// carriedValues returns the window and the first few labels of a request.
+func carriedValues(request protocol.Request) (values []any) {
+	if window := request.Object("options").Object("window"); window != nil {
+		values = append(values, window)
+	}
+	for _, graph := range []string{"graph", "declared", "observed"} {
+		nodes := request.Object(graph).Array("nodes")
+		for _, n := range nodes[:min(len(nodes), fewThings)] {
+			node, _ := n.(jsontree.Object)
+			values = append(values, node.Get("labels"))
+		}
+	}
+	return slices.CompactFunc(values, same)
+}
+
+// encodesRightly reports whether encode_value is right about all of the values, if it can be asked.
+func (in *investigation) encodesRightly(c *cause, values []any) (rightly, known bool) {
+	for _, v := range values {
+		alone := jsontree.Obj("op", protocol.EncodeValue, "value", v)
+		want, err := adapter.Solve(alone)
+		if err != nil || !shrink.Askable(alone, in.claims) {
+			return false, false
+		}
+		var verdict suite.Verdict
+		if c.spoilers != nil {
+			verdict, _ = in.run(c.spoilers, (&suite.Vector{Request: alone, Expect: want}).Case())
+		} else {
+			verdict = in.ask(c.after, shrink.Trial{Request: alone, Want: want}).Verdict()
+		}
+		if !verdict.Passed() {
+			return false, !in.inconclusive(verdict.Err)
+		}
+	}
+	return true, len(values) > 0
+}
