@@ -31,25 +31,32 @@ func (e *SyntaxError) Unwrap() error { return e.Err }
 
 // Parse reads one JSON value. It refuses repeated names and ill-formed text.
 // The error is a *SyntaxError or ErrTooDeep.
-func Parse(text []byte) (any, error) { return parse(text, maxDepth) }
+func Parse(text []byte) (any, error) { return ParseTop(text, maxDepth) }
 
 // ParseTop is Parse for the outer levels of a value. An array or an object inside
 // that many others is checked, and left as a [json.RawMessage] that points into text.
-func ParseTop(text []byte, levels int) (any, error) { return parse(text, levels) }
+func ParseTop(text []byte, levels int) (any, error) { return parse(text, upToLevel(levels)) }
 
 // ParseLoose is Parse for evidence: it keeps repeated names and ill-formed text.
 func ParseLoose(text []byte) (any, error) {
-	return parse(text, maxDepth, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return parse(text, upToLevel(maxDepth), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 type parser struct {
 	*jsontext.Decoder
-	text   []byte
-	levels int // how many to decode
+	text    []byte
+	decodes choice
 }
 
-func parse(text []byte, levels int, options ...jsontext.Options) (any, error) {
-	p := parser{jsontext.NewDecoder(bytes.NewBuffer(text), options...), text, levels}
+// A choice says whether to decode the array or object that starts at an offset and a level.
+type choice func(start int64, level int) bool
+
+func upToLevel(last int) choice {
+	return func(_ int64, level int) bool { return level <= last }
+}
+
+func parse(text []byte, decodes choice, options ...jsontext.Options) (any, error) {
+	p := parser{jsontext.NewDecoder(bytes.NewBuffer(text), options...), text, decodes}
 	v, err := p.value()
 	if err == nil {
 		if rest := bytes.TrimLeft(p.UnreadBuffer(), " \t\r\n"); len(rest) > 0 {
@@ -73,7 +80,7 @@ func (p parser) value() (any, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case p.StackDepth() > p.levels:
+		case p.StackDepth() > maxDepth || !p.decodes(p.InputOffset()-1, p.StackDepth()):
 			return p.raw()
 		case kind == '[':
 			return p.array()

@@ -27,6 +27,9 @@ func appendValue(b []byte, v any, lastLiteral rune) []byte {
 		return strconv.AppendBool(b, v)
 	case json.Number:
 		return append(b, v...)
+	case json.RawMessage:
+		decoded, _ := ParseLoose(v) // the parser that left it has checked it
+		return appendValue(b, decoded, lastLiteral)
 	case string:
 		return appendString(b, v, lastLiteral)
 	case []any:

@@ -34,10 +34,14 @@ func BenchmarkDenseInput(b *testing.B) {
 		{"serve-value", `{"id":1,"op":"encode_value","value":%s}`, "serve <input"},
 		{"serve-labels", `{"id":1,"op":"encode_graph","schema_version":3,"graph":` + graph + "}", "serve <input"},
 		{"serve-tagged", `{"id":1,"op":"encode_value","value":{"t":{"$atom":"a"},"v":%s}}`, "serve <input"},
+		{"serve-tag-among", `{"id":1,"op":"encode_value","value":%s}`, "serve <input"},
 	} {
 		for _, object := range denseObjects(10e6) {
 			b.Run(job.name+"/"+object[0], func(b *testing.B) {
 				input := fmt.Sprintf(job.input, object[1])
+				if last := strings.LastIndex(input, "0"); job.name == "serve-tag-among" {
+					input = input[:last] + `{"$atom":"a"}` + input[last+1:]
+				}
 				w.write(b, "input", []byte(input))
 				var total usage
 				for b.Loop() {

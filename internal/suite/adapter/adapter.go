@@ -59,8 +59,8 @@ func answerWithin(text []byte, afford affordFunc) []byte {
 	return protocol.Message(id, answer.Tree(op))
 }
 
-// readRequest decodes no more than the ops need. An object with no tag but $int stays
-// as its text, which the reference reads in a fraction of the memory that a tree takes.
+// readRequest decodes no more than the ops need. An array or object with no tag
+// stays as its text, which the reference reads in a fraction of the memory that a tree takes.
 func readRequest(text []byte) (protocol.Request, error) {
 	if err := jsontree.Afford("the request", len(text), func() int64 { return memoryFor(text) }); err != nil {
 		return nil, err
@@ -72,9 +72,12 @@ func readRequest(text []byte) (protocol.Request, error) {
 		if !isRaw {
 			continue
 		}
-		if plain := withoutIntTags(raw); m.Name == "ignore" || mayHoldTags(plain) {
-			request[i].Value, _ = jsontree.Parse(raw) // ParseTop has checked it
-		} else {
+		switch plain := withoutIntTags(raw); { // ParseTop has checked the text
+		case m.Name == "ignore":
+			request[i].Value, _ = jsontree.Parse(raw)
+		case mayHoldTags(plain):
+			request[i].Value, _ = jsontree.ParseAround(plain, protocol.Tags)
+		default:
 			request[i].Value = json.RawMessage(plain)
 		}
 	}

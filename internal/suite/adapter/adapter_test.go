@@ -29,6 +29,8 @@ var badRequests = map[string]string{
 	`{"id":5,"op":"compare","arrays":"either"}`:                       `{"id":5,"error"`,
 	`{"id":6,"op":"encode_value","value":{"a":{"$int":"1.5"}}}`:       `{"id":6,"error":"malformed $int`,
 	`{"id":7,"op":"encode_value","value":{"$map":[[[],1],[{},2]]}}`:   `{"id":7,"refusal"`,
+	`{"id":11,"op":"encode_value","value":{"$atom":[[[[1]]]]}}`:       `{"id":11,"error":"malformed $atom tag: [[[[1]]]]`,
+	`{"id":12,"op":"encode_value","value":{"$map":[[[[[]]],1]]}}`:     `{"id":12,"refusal"`,
 	`{"id":8,"op":"encode_value","value":{"$map":[["a",1],["a",2]]}}`: `{"id":8,"error":"malformed $map`,
 }
 
@@ -44,6 +46,27 @@ func TestTagsInEverySpelling(t *testing.T) {
 		text := adapter.Answer([]byte(`{"id":1,"op":"encode_value","value":` + value + "}"))
 		if err := json.Unmarshal(text, &answer); err != nil || answer.Bytes != want {
 			t.Errorf("%s: got %s, want %s", value, text, want)
+		}
+	}
+}
+
+func TestTextBesideATagIsReadAsIfDecoded(t *testing.T) {
+	const (
+		nodes  = `[{"id":"a","kind":"tool","level":"mfa","labels":{"k":[[{"b":1,"a":2}]]}}]`
+		tagged = `[{"id":"a","kind":"tool","level":"mfa","labels":{"k":[[{"b":1,"a":{"$atom":"x"}}]],"l":[{}]}}]`
+	)
+	for _, graph := range []string{
+		`{"schema_version":3,"nodes":` + nodes + `,"edges":[],"more":{"$atom":"x"}}`,
+		`{"schema_version":3,"nodes":` + tagged + `,"edges":[]}`,
+		`{"$map":[["schema_version",3],["nodes",` + nodes + `],["edges",[]]]}`,
+		`{"schema_version":3,"nodes":` + tagged + `,"edges":{}}`,
+		`{"schema_version":3,"nodes":` + tagged + `,"edges":[[]]}`,
+	} {
+		text := []byte(`{"id":1,"op":"encode_graph","schema_version":3,"graph":` + graph + "}")
+		request, _ := jsontree.Parse(text)
+		answer, err := adapter.Solve(request.(jsontree.Object))
+		if got, want := adapter.Answer(text), protocol.Message(json.Number("1"), answer.Tree(protocol.EncodeGraph)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %s, want %s (%v)", graph, got, want, err)
 		}
 	}
 }

@@ -2,12 +2,14 @@ package adapter
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/bodydiff"
 	"github.com/conform/conform/reference/canonical"
@@ -113,8 +115,19 @@ func graphArguments(r protocol.Request, names ...string) (int, connectome.Algori
 		if args[i], err = protocol.Untag(r.Get(name)); err != nil {
 			return 0, "", nil, err
 		}
+		openLists(args[i])
 	}
 	return version, algorithm, args, nil
+}
+
+// openLists decodes a graph's lists if they are still text, which the reference allows only for objects.
+func openLists(graph any) {
+	members, _ := graph.(canonical.Object)
+	for _, name := range []string{"nodes", "edges"} {
+		if text, isText := members[name].(json.RawMessage); isText {
+			members[name], _ = jsontree.ParseTop(text, 1) // readRequest has checked it
+		}
+	}
 }
 
 func verify(r protocol.Request) (protocol.Answer, error) {

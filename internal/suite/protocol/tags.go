@@ -12,11 +12,12 @@ import (
 	"github.com/conform/conform/reference/canonical"
 )
 
-var tags = []string{"$int", "$float", "$bytes", "$atom", "$map", "$opaque"}
+// Tags are the names that make an object of one member stand for something else.
+var Tags = []string{"$int", "$float", "$bytes", "$atom", "$map", "$opaque"}
 
 // Tag returns the name and the content of a tagged value, or "" for any other.
 func Tag(v any) (name string, content any) {
-	if o, _ := v.(jsontree.Object); len(o) == 1 && slices.Contains(tags, o[0].Name) {
+	if o, _ := v.(jsontree.Object); len(o) == 1 && slices.Contains(Tags, o[0].Name) {
 		return o[0].Name, o[0].Value
 	}
 	return "", nil
@@ -98,7 +99,7 @@ func untagMap(pairs []any) (any, error) {
 		}
 		key := pair[0]
 		switch key.(type) {
-		case []any, canonical.Object:
+		case []any, canonical.Object, json.RawMessage:
 			key = &hostValue{"container"} // Go cannot hash one, and as a key it has no bytes either
 		}
 		if _, twice := object[key]; twice {
