@@ -78,6 +78,30 @@ func (f *failure) examineCompare() {
 	f.note(k)
 }
 
+// onlyLeftoversAreWrong reports whether a smallest request shows that the right elements were cancelled.
+// Had the wrong ones been, a request with only those would have got the wrong verdict.
+func (f *failure) onlyLeftoversAreWrong() bool {
+	x, symptom := f.exchange, f.clues[0].symptom
+	if len(x.Want.Differences) == 0 || len(x.Got.Differences) == 0 || !suite.SameSet(x.Want.Absorbed, x.Got.Absorbed) || symptom == "shallow" {
+		return false
+	}
+	// A path also moves if another copy of a repeated element is cancelled.
+	return symptom != "misplaced" || !repeatsAnElement(x.Request.Text("baseline")) && !repeatsAnElement(x.Request.Text("candidate"))
+}
+
+func repeatsAnElement(body string) (repeats bool) {
+	tree, _ := jsontree.Parse([]byte(body))
+	jsontree.Walk(tree, func(v any) {
+		elements, _ := v.([]any)
+		seen := map[string]bool{}
+		for _, element := range elements {
+			seen[string(jsontree.Compact(element))] = true
+		}
+		repeats = repeats || len(seen) < len(elements)
+	})
+	return repeats
+}
+
 // roundCaps are lengths at which a list is more likely to have been cut than to have ended.
 var roundCaps = []int{100, 128, 256, 500, 512, 1000, 1024, 4096, 5000, 10_000, 65_535, 65_536}
 

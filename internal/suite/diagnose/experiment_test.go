@@ -362,6 +362,10 @@ func TestAPassingCaseRefutesAGuess(t *testing.T) {
 	expect(t, c, "V4", "", "by code point")
 	c, _ = fakeTarget{onlyE000, PerClient, casesOf(t, "V4", keys("\ue000", "\U00010000"), keys("\uff01", "\U00010000"))}.investigate(t)
 	expect(t, c, "V4", "", "!by code point")
+	shortFirst := always(replace(`"aa":null,"b"`, `"b":null,"aa"`))
+	wrong := keys("aa", "b")
+	c, _ = fakeTarget{shortFirst, PerClient, casesOf(t, "V4", wrong, wrong, wrong, keys("aa", "c"))}.investigate(t)
+	expect(t, c, "V4", "", "!shorter ones")
 }
 
 func TestAFaultOnlyInTheWindowIsNotTheEncoders(t *testing.T) {
@@ -416,4 +420,20 @@ func TestAListOfDifferencesThatIsCut(t *testing.T) {
 	array := func(format string) string { return "[" + strings.Join(numbered(format, 130), ",") + "]" }
 	c, _ := fakeTarget{always(capped), PerClient, casesOf(t, "B6", comparison(array("%d"), array(`"%d"`), protocol.Ordered))}.investigate(t)
 	expect(t, c, "B2", result.OnSize, "cut short", "100 of 101")
+}
+
+func TestLeftoversAreToldFromCancelling(t *testing.T) {
+	cases := casesOf(t, "B7", comparison(`[1,{"a":1}]`, `[{"a":2},1,3]`, protocol.Unordered))
+	dropsSurplus := bug(func(_ protocol.Request, a *protocol.Answer) error {
+		a.Differences = a.Differences[:min(len(a.Differences), 1)]
+		return nil
+	})
+	c, _ := fakeTarget{always(dropsSurplus), PerClient, cases}.investigate(t)
+	expect(t, c, "B15", "", "is missed")
+	cancelsAll := bug(func(_ protocol.Request, a *protocol.Answer) error {
+		a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool { return strings.Contains(path, "[") })
+		return nil
+	})
+	c, _ = fakeTarget{always(cancelsAll), PerClient, cases}.investigate(t)
+	expect(t, c, "B7", "", "is missed")
 }

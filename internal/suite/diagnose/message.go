@@ -94,7 +94,7 @@ func (c *cause) isRefuted(g guess, p *pass) bool {
 	case p.op == protocol.Compare:
 		return refutesMisreading(p.request, g)
 	}
-	return c.length > 0 && !p.refused && !g.byChance && refutesOrdering(p.request, g, c.topic == "key order")
+	return c.length > 0 && !p.refused && !g.rough && refutesOrdering(p.request, g, c.topic == "key order")
 }
 
 // sentences joins those that are not empty.

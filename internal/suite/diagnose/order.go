@@ -54,10 +54,10 @@ func orderings(given any) []ordering {
 		{guess{says: "they are sorted before NFC"}, by(func(s string) string { return cmp.Or(spelling[s], s) })},
 		{guess{says: "they are sorted in their escaped, quoted form"}, by(func(s string) string { return string(jsontree.Compact(s)) })},
 		{guess{says: "those that look like integers come first, as in a JavaScript object", fix: "integer keys"}, integersFirst},
-		{guess{says: "they are sorted by their letters and digits, as by a locale", fix: "locale", byChance: true}, by(folded)},
-		{guess{says: "they are sorted without regard to case", fix: "locale", byChance: true}, stably(strings.ToLower)},
+		{guess{says: "they are sorted by their letters and digits, as by a locale", fix: "locale", byChance: true, rough: true}, by(folded)},
+		{guess{says: "they are sorted without regard to case", fix: "locale", byChance: true, rough: true}, stably(strings.ToLower)},
 		{guess{says: "shorter ones come first", byChance: true}, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }},
-		{guess{says: "they stay in the order of the input", fix: "utf16", byChance: true}, inInput},
+		{guess{says: "they stay in the order of the input", fix: "utf16", byChance: true, rough: true}, inInput},
 		{guess{says: "they descend", byChance: true}, func(a, b string) int { return canonical.Compare(b, a) }},
 	}
 }
@@ -135,6 +135,9 @@ func labelGuesses(want, got []label, given any) []guess {
 		fits(o.guess, func(a, b label) int { return slices.CompareFunc(a[:], b[:], o.compare) })
 	}
 	for _, compare := range []func(a, b string) int{canonical.Compare, strings.Compare} {
+		if explains(func(a, b label) int { return slices.CompareFunc(a[:], b[:], compare) }, want, got) {
+			continue // the guesses below would fit only because they share this comparison
+		}
 		for _, separator := range []string{"", "\x00", " ", ",", "|", "/", ":", "->", "\t", "\x1f"} {
 			fits(guess{says: "the fields are joined into one string and sorted as that"}, func(a, b label) int {
 				return compare(strings.Join(a[:], separator), strings.Join(b[:], separator))

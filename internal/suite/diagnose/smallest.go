@@ -130,4 +130,7 @@ func (c *cause) adopt(f *failure, minimal bool) {
 	if possible := rulesInPlay(f.exchange.Request); general || !slices.Contains(possible, c.rule) {
 		c.rule, c.remark = possible[0], ""
 	}
+	if c.rule == "B7" && f.onlyLeftoversAreWrong() {
+		c.rule = "B15"
+	}
 }

@@ -244,6 +244,9 @@ func (c *cause) blameState(finding string) {
 	// What the spoiled case is about is chance. The rule that is broken is the one that says what to refuse.
 	if f := c.failures[0]; c.topic == "refused" && f.op() != protocol.Verify {
 		c.rule = refusalRule(f.op(), f.exchange.Got.Refusal.Code)
+		if c.code == badValue && slices.ContainsFunc(c.failures, func(f *failure) bool { return f.op() == protocol.EncodeValue }) {
+			c.rule = "V9" // graphs only carry values to the encoder
+		}
 	} else if c.rule == "D3" || c.topic == "entry signs" || c.topic == signCounts.says {
 		c.rule = "D2" // the signs are read rightly, but are another request's
 	}

@@ -9,6 +9,9 @@ import (
 )
 
 var boundaries = []topic{
+	// Its kind sorts first, so that it runs before other cases have made every buffer large.
+	{kind: "allocation", name: "growth", why: "A buffer that is kept between requests grows by a guess of the bytes that each character takes.",
+		write: growingOutputs, verify: verifying(growingOutputs, protocol.Diff)},
 	{kind: "boundary", name: "total", why: "Bytes that just fill a buffer or a digest's block, or just overflow it, are lost or taken twice.",
 		write: exactOutputs, verify: exactHeld, compare: exactBodies},
 	{kind: "boundary", name: "string", why: "A string that just fills a buffer, or a length field, is cut or misread.",
@@ -81,6 +84,16 @@ func exactOutputs(p prober) {
 		} else {
 			farSeams(p)
 			wideOutputs(p)
+		}
+	}
+}
+
+// growingOutputs are each too large for a buffer that has doubled to hold the one before.
+func growingOutputs(p prober) {
+	for _, length := range []int{1500, 7000, 35_000} {
+		for _, text := range []string{"\u20ac", "\x01"} {
+			q := either(p.op == protocol.EncodeValue, p.on("V2"), p.on("H3", "V2"))
+			q.upTo(7*length+leastRecord).ask(fmt.Sprintf("%d of %+q", length, text), func() request { return p.carry(obj("p", strings.Repeat(text, length))) })
 		}
 	}
 }

@@ -89,9 +89,10 @@ func TestOnlyWhatIsAskedElsewhereIsSampled(t *testing.T) {
 func TestLeastClaimsMeetEveryKind(t *testing.T) {
 	_, generated := cases(t)
 	const common = "boundary collision combination inflation look-alike needle nfc state"
-	want := map[string]string{"encode_value": common + " twin", "verify": common + " type", "compare ordered": common, "compare unordered": common}
+	const writing = "allocation " + common
+	want := map[string]string{"encode_value": writing + " twin", "verify": writing + " type", "compare ordered": common, "compare unordered": common}
 	for _, version := range protocol.Everything.Versions {
-		want[suite.PartOf(protocol.EncodeGraph, version)], want[suite.PartOf(protocol.Diff, version)] = common+" twin", common+" twin"
+		want[suite.PartOf(protocol.EncodeGraph, version)], want[suite.PartOf(protocol.Diff, version)] = writing+" twin", writing+" twin"
 	}
 	got := map[string][]string{}
 	for _, c := range generated {

@@ -24,6 +24,8 @@ var combinations = []topic{
 		verify: syntaxHeld, compare: syntaxCompared},
 	{kind: "combination", name: "values", why: "Two small values are compared by a shortcut that is wrong for some pairs, or beside an ignored path.",
 		compare: smallValuesCompared},
+	{kind: "combination", name: "edits", why: "Two sides that are nearly equal are judged by their exceptions, or by a sum that a moved value leaves the same.",
+		write: nearlyEqualGraphs, verify: verifying(nearlyEqualGraphs, protocol.Diff), compare: editedBodies},
 }
 
 // tuples returns every list of so many of the parts, with repeats.

@@ -184,6 +184,15 @@ func combinedFaults(p prober) {
 			ask(p, s, graphFault{name: "two pairs of labels that are equal in NFC, after" + label, code: "duplicate_label_key", nodes: []any{node("k").With("labels", keyed(four))}})
 		}
 	}
+	// The least is the least by its words, not by their place in G1's lists.
+	for turn, kinds := range withoutRepeats(tuples(versions.EdgeKinds, 2)) {
+		s := side(turn)
+		a, b := edge(name(1), name(0), kinds[0], s, "deny"), edge(name(1), name(0), kinds[1], s, "deny")
+		if turn%2 == 0 {
+			a = a.With("provenance", side(turn+1))
+		}
+		ask(p, s, graphFault{name: fmt.Sprint("repeated edges of the kinds ", kinds), code: "duplicate_edge", edges: []any{a, b, a, b}})
+	}
 	for turn, id := range []string{"", "0", "null", "__proto__", "toString"} {
 		s := side(turn)
 		ask(p, s, graphFault{name: fmt.Sprintf("the id %q twice", id), code: "duplicate_node", nodes: []any{node(id), node(id)}})

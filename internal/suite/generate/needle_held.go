@@ -53,7 +53,23 @@ func heldValueNeedles(p prober) {
 	}
 }
 
+// heldEndNeedles has bytes around a record, which a reader that trims, or that decodes in pieces, does not see.
+func heldEndNeedles(p prober) {
+	p = p.breaking("A1")
+	for turn, junk := range []string{"\xc3", "\xe2\x82", "\xf0\x9f\x98", "\x00", "\x1a", "\ufeff", "{}"} {
+		for _, size := range []int{0, 9000, 70_000} {
+			q := p.needing(either(utf8.ValidString(junk), "", protocol.Bytes)).upTo(2*size + 4*leastRecord)
+			held := func() string { return p.heldAround(obj("p", filler(size)), turn) }
+			q.ask(fmt.Sprintf("%+q after a record of over %d bytes", junk, size), func() request { return p.verify(held() + junk) })
+			if turn >= 3 {
+				q.ask(fmt.Sprintf("%+q before a record of over %d bytes", junk, size), func() request { return p.verify(junk + held()) })
+			}
+		}
+	}
+}
+
 func heldTextNeedles(p prober) {
+	heldEndNeedles(p)
 	faults := slices.Clone(badTexts)
 	for _, bad := range IllFormed {
 		faults = append(faults, textFault{fmt.Sprintf("the bytes %x", bad), "A1", bad})
