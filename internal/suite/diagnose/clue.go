@@ -52,7 +52,7 @@ type clue struct {
 type guess struct {
 	says, fix string
 	byChance  bool // it fits many a short answer that has another cause
-	rough     bool // it may be true although a passing case would not fit it
+	rough     bool // if it fits a long list, it may be true although a passing case would not fit it
 }
 
 // A failure is a case that went wrong, and its clues, of which there is at least one.

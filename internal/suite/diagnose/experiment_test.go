@@ -437,3 +437,32 @@ func TestLeftoversAreToldFromCancelling(t *testing.T) {
 	c, _ = fakeTarget{always(cancelsAll), PerClient, cases}.investigate(t)
 	expect(t, c, "B7", "", "is missed")
 }
+
+func TestIgnoringThatOnlyOneEngineGetsWrong(t *testing.T) {
+	request := comparison(`[1,2]`, `[3,2]`, protocol.Unordered).With("ignore", []any{"$[0]"})
+	for rule, engines := range map[string][]string{"B7": {protocol.Unordered}, "B8": {protocol.Unordered, protocol.Ordered}} {
+		forgets := bug(func(r protocol.Request, a *protocol.Answer) (err error) {
+			if slices.Contains(engines, r.Text("arrays")) {
+				*a, err = adapter.Solve(r.With("ignore", []any{}))
+			}
+			return err
+		})
+		c, _ := fakeTarget{always(forgets), PerClient, casesOf(t, "B8", request)}.investigate(t)
+		expect(t, c, rule, "")
+	}
+}
+
+func TestACheckThatOnlyDiffPassesOver(t *testing.T) {
+	request := obj("op", protocol.Diff, "schema_version", jsontree.Int(3), "declared", chain("declared"),
+		"observed", chain("observed", "a", "a").With("edges", []any{}), "options", obj("window", obj()))
+	for rule, ops := range map[string][]string{"D6": {protocol.Diff}, "G2": {protocol.Diff, protocol.EncodeGraph}} {
+		accepts := bug(func(r protocol.Request, a *protocol.Answer) error {
+			if a.Refusal != nil && strings.HasSuffix(a.Refusal.Code, "duplicate_node") && slices.Contains(ops, r.Text("op")) {
+				*a = protocol.Answer{Bytes: "{}"}
+			}
+			return nil
+		})
+		c, _ := fakeTarget{always(accepts), PerClient, casesOf(t, "G2", request)}.investigate(t)
+		expect(t, c, rule, "")
+	}
+}

@@ -11,13 +11,60 @@ import (
 	"github.com/conform/conform/internal/suite/shrink"
 )
 
-// localize tells a bug of the encoder from one of the code that carries a window or labels
-// to it. It puts the same values to encode_value, after whatever spoiled the cause's request.
+// localize finds the place of a bug, by putting the same input to another operation or engine.
 func (in *investigation) localize(c *cause) {
-	request := c.trial.Request
-	if request.Text("op") != protocol.Diff && request.Text("op") != protocol.EncodeGraph {
+	switch c.trial.Request.Text("op") {
+	case protocol.Compare:
+		in.localizeInEngines(c)
+	case protocol.EncodeGraph:
+		in.localizeInCarrier(c)
+	case protocol.Diff:
+		in.localizeInCarrier(c)
+		in.localizeInDiff(c)
+	}
+}
+
+// localizeInEngines tells a fault in ignoring from one in how the unordered engine applies it.
+func (in *investigation) localizeInEngines(c *cause) {
+	if c.rule != "B8" || c.dependsOn != "" || c.trial.Request.Text("arrays") != protocol.Unordered {
 		return
 	}
+	if want, rightly := in.answersRightly(nil, c.trial.Request.With("arrays", protocol.Ordered)); rightly {
+		// B7 first tries the arrays in order, with ignore. Only if they differ does B15 apply it again.
+		if c.rule, c.remark = "B15", "The ordered engine ignores the same paths rightly"; len(want.Differences) == 0 {
+			c.rule = "B7"
+		}
+	}
+}
+
+// localizeInDiff tells a check that admission lacks from one that diff passes over.
+func (in *investigation) localizeInDiff(c *cause) {
+	if c.topic != "accepted" || c.rule != "G2" || c.trial.Want.Refusal == nil {
+		return
+	}
+	side, _, _ := strings.Cut(c.trial.Want.Refusal.Code, ".")
+	envelope := func(diff protocol.Request) protocol.Request {
+		return jsontree.Obj("op", protocol.EncodeGraph, "schema_version", diff.Get("schema_version"), "graph", diff.Get(side))
+	}
+	var first []protocol.Request
+	for _, earlier := range c.after {
+		first = append(first, envelope(earlier))
+	}
+	if want, rightly := in.answersRightly(first, envelope(c.trial.Request)); rightly && want.Refusal != nil {
+		c.rule, c.remark = "D6", "encode_graph refuses the same graph, so it is diff that passes over the check"
+	}
+}
+
+// answersRightly reports whether a request can be asked, and gets the right answer after some others.
+func (in *investigation) answersRightly(first []protocol.Request, request protocol.Request) (want protocol.Answer, rightly bool) {
+	want, err := adapter.Solve(request)
+	return want, err == nil && shrink.Askable(request, in.claims) && in.ask(first, shrink.Trial{Request: request, Want: want}).Agrees()
+}
+
+// localizeInCarrier tells a bug of the encoder from one of the code that carries a window or labels
+// to it. It puts the same values to encode_value, after whatever spoiled the cause's request.
+func (in *investigation) localizeInCarrier(c *cause) {
+	request := c.trial.Request
 	encoderIsRight := func() bool {
 		rightly, known := in.encodesRightly(c, carriedValues(request))
 		return known && rightly

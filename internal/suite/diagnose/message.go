@@ -74,7 +74,7 @@ func (c *cause) bestGuess(passes []*pass) guess {
 			continue
 		}
 		// A short list that is in the wrong order is in many orders at once.
-		if g.byChance && len(c.failures) < 3 && !slices.ContainsFunc(c.clues, func(k clue) bool { return k.length > 4 }) {
+		if g.byChance && len(c.failures) < 3 && !c.hasLongList() {
 			continue
 		}
 		// Small cases say nothing about the code that only large ones reach.
@@ -86,6 +86,10 @@ func (c *cause) bestGuess(passes []*pass) guess {
 	return guess{}
 }
 
+func (c *cause) hasLongList() bool {
+	return slices.ContainsFunc(c.clues, func(k clue) bool { return k.length > 4 })
+}
+
 // isRefuted reports whether a case that passed would have failed, were the guess true.
 func (c *cause) isRefuted(g guess, p *pass) bool {
 	switch {
@@ -94,7 +98,7 @@ func (c *cause) isRefuted(g guess, p *pass) bool {
 	case p.op == protocol.Compare:
 		return refutesMisreading(p.request, g)
 	}
-	return c.length > 0 && !p.refused && !g.rough && refutesOrdering(p.request, g, c.topic == "key order")
+	return c.length > 0 && !p.refused && !(g.rough && c.hasLongList()) && refutesOrdering(p.request, g, c.topic == "key order")
 }
 
 // sentences joins those that are not empty.

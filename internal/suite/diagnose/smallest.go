@@ -130,7 +130,7 @@ func (c *cause) adopt(f *failure, minimal bool) {
 	if possible := rulesInPlay(f.exchange.Request); general || !slices.Contains(possible, c.rule) {
 		c.rule, c.remark = possible[0], ""
 	}
-	if c.rule == "B7" && f.onlyLeftoversAreWrong() {
+	if c.rule == "B7" && (f.onlyLeftoversAreWrong() || f.clues[0].inside == "B5") { // B15 says how forms cancel
 		c.rule = "B15"
 	}
 }

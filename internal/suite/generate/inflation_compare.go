@@ -172,9 +172,25 @@ func longArraysCompared(p prober) {
 			return p.compare(list, replaced(replaced(list, "x", n-1, "a"), "y", n/10, "a"), fmt.Sprintf("$[%d].a", n/10), "$[1]")
 		})
 	}
+	uniformArraysCompared(p)
 	p.on("B9", p.arrayRule()).expecting(agree).ask("1,030 numbers in the same order, spelled otherwise", func() request {
 		return p.compare(listOf(1030, func(i int) any { return raw(fmt.Sprint(i, ".5")) }), listOf(1030, func(i int) any { return raw(fmt.Sprint(i, ".50e0")) }))
 	})
+}
+
+// uniformArraysCompared has arrays of one type, which may be packed into a narrower one and sorted.
+func uniformArraysCompared(p prober) {
+	for _, u := range []struct{ rule, format, a, b string }{
+		{"B12", "%d", "4294967295", "-1"}, {"B12", "%d", "9007199254740993", "9007199254740992"},
+		{"B12", "%d", "18446744073709551615", "-1"}, {"B9", "%d", "-1", "-1.0"},
+		{"B12", "%d.5", "0.1", "0.1000000001"}, {"B12", "%d.5", "0.1", "0.10000000000000000001"}, {"B9", "%d.5", "-1.0", "-1"},
+		{"B1", `"s%d"`, `"a"`, `"A"`}, {"B1", `"s%d"`, `"\u00e9"`, `"e\u0301"`}, {"B1", `"s%d"`, `"a"`, `"a\u0000"`},
+	} {
+		p.on(u.rule, p.arrayRule()).strictIf(true).expecting(differ).ask(fmt.Sprintf("%s against %s, among 1,030 of their type", u.a, u.b), func() request {
+			others := listOf(1030, func(i int) any { return raw(fmt.Sprintf(u.format, i)) })
+			return p.compare(inserted(others, 1, any(raw(u.a))), inserted(others, 1, any(raw(u.b))))
+		})
+	}
 }
 
 func deepValuesCompared(p prober) {

@@ -319,24 +319,22 @@ func heldRankedNeedles(p prober) {
 	}
 	for i, late := range ranked[:len(ranked)-1] {
 		early := ranked[i+1]
-		for _, list := range []heldList{p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
-			if late.rule == "A6" || late.rule == "A7" {
-				p.breaking(late.rule, early.rule).needing(protocol.RefusalCodes).upTo(1<<18).
-					ask(fmt.Sprintf("a fault of %s first and one of %s last, among 1,031 %s", early.rule, late.rule, list.name), func() request {
-						return p.verify(compact(list.edited(haystack, func(l []any) {
-							early.spoil(l, 1)
-							late.spoil(l, haystack-1)
-						})))
-					})
-			}
-		}
-		p.breaking(late.rule, early.rule).needing(protocol.RefusalCodes).upTo(1<<18).
-			ask(fmt.Sprintf("a fault of %s first and one of %s last, among 1,031 entries", early.rule, late.rule), func() request {
-				return p.verify(compact(p.heldClass(mainVersion, changedSign).edited(haystack, func(l []any) {
+		n := either(late.rule == "A6", 4100, haystack) // shape and words are the likeliest to be checked a page at a time
+		ask := func(list heldList) {
+			label := fmt.Sprintf("a fault of %s first and one of %s last, among %d of %s", early.rule, late.rule, n, list.name)
+			p.breaking(late.rule, early.rule).needing(protocol.RefusalCodes).upTo(1<<20).ask(label, func() request {
+				return p.verify(compact(list.edited(n, func(l []any) {
 					early.spoil(l, 1)
-					late.spoil(l, haystack-1)
+					late.spoil(l, n-1)
 				})))
 			})
+		}
+		for _, list := range []heldList{p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
+			if late.rule == "A6" || late.rule == "A7" {
+				ask(list)
+			}
+		}
+		ask(p.heldClass(mainVersion, changedSign))
 	}
 }
 

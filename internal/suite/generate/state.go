@@ -58,12 +58,14 @@ func neighbours(p prober) {
 	for _, size := range neighbourSizes {
 		n, mid := size.n, size.n/2
 		value := func() object {
-			return keyed(listOf(n, name)).With("t", planted("e\u0301", n*2, n*4)).With("v", []any{num(1), "a", obj("k", num(0))})
+			return keyed(listOf(n, name)).With("t", planted("e\u0301", n*2, n*4)).With("v", []any{num(1), "a", obj("k", num(0))}).
+				With("started_at", "2026-01-01T00:00:00Z").With("ended_at", "2026-01-02T00:00:00Z") // the likeliest keys of a cache
 		}
 		valueEdits := func(path ...any) []edit {
 			in := func(more ...any) []any { return slices.Concat(path, more) }
 			return []edit{
 				{"another number", "", num(mid + 1), in(name(mid))},
+				{"another start", "", "2026-01-01T00:00:00.000Z", in("started_at")},
 				{"true for 1", "", true, in("v", 0)},
 				{"a string for 1", "", "1", in("v", 0)},
 				{"another letter case", "", "A", in("v", 1)},
