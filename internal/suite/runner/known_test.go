@@ -199,6 +199,7 @@ func TestASlowRestartAfterAListedHangIsTriedAgain(t *testing.T) {
 // What an update writes reads back as the same file.
 func FuzzParseKnown(f *testing.F) {
 	f.Add("a/*  # ours\r\n\r\nb")
+	f.Add("gone  # conform suite: old\nlost  # conform known failures, format 9")
 	f.Add(header + "# conform suite: 1\n# conform claims: diff, v3\n# conform max_request_bytes: 9\na/b  wrong bytes [00]  # c\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		k, err := ParseKnown("known.txt", []byte(text))

@@ -69,7 +69,12 @@ func (l knownLine) updated(names []string, outcomes map[string]outcome) (lines [
 	return lines
 }
 
-func commentLine(comment string) knownLine { return knownLine{text: comment, comment: comment} }
+func commentLine(comment string) knownLine {
+	if knownSetting.MatchString(comment) || knownHeader.MatchString(comment) {
+		comment = "#" + comment // on a line of its own it would no longer be a comment
+	}
+	return knownLine{text: comment, comment: comment}
+}
 
 func entryLine(name, failure, comment string) knownLine {
 	parts := slices.DeleteFunc([]string{name, failure, comment}, func(part string) bool { return part == "" })
