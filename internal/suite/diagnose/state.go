@@ -247,6 +247,8 @@ func (c *cause) blameState(finding string) {
 		if c.code == badValue && slices.ContainsFunc(c.failures, func(f *failure) bool { return f.op() == protocol.EncodeValue }) {
 			c.rule = "V9" // graphs only carry values to the encoder
 		}
+	} else if c.rule == "V8" {
+		c.rule = "V3" // the string is not looked into, but stands for another whose NFC was kept
 	} else if c.rule == "D3" || c.topic == "entry signs" || c.topic == signCounts.says {
 		c.rule = "D2" // the signs are read rightly, but are another request's
 	}

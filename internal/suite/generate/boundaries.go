@@ -80,7 +80,8 @@ func exactOutputs(p prober) {
 			ask(size)
 		}
 		if p.algorithm != "" {
-			ask(1 << 17)
+			// One long input for each digest shows whether the code for those knows the algorithm.
+			ask(either((p.op == protocol.Diff) == (p.algorithm == "sha384"), 1<<20+1, 1<<17))
 		} else {
 			farSeams(p)
 			wideOutputs(p)
@@ -98,11 +99,12 @@ func growingOutputs(p prober) {
 	}
 }
 
-// wideOutputs fit a buffer if counted in characters, and overflow it in bytes.
+// wideOutputs fit a buffer at one or two bytes a character, and overflow it at three.
 func wideOutputs(p prober) {
-	for _, size := range []int{1 << 10, 1 << 12, 1 << 13, 1 << 14, 1 << 15, 1 << 16, 1 << 17, 1 << 18, 1 << 19, 1 << 20} {
-		p.upTo(size+2400).ask(fmt.Sprintf("fewer than %d characters in more bytes", size), func() request {
-			return p.carry(obj("p", filler(size-1000)+strings.Repeat("\u20ac", 400)))
+	for size := 1 << 10; size <= either(p.op == protocol.Diff, 1<<20, 1<<18); size *= 2 {
+		length := size * 35 / 100
+		p.upTo(6*length+leastRecord).ask(fmt.Sprintf("%d characters of three bytes, which is just over %d bytes", length, size), func() request {
+			return p.carry(obj("p", strings.Repeat("\u20ac", length)))
 		})
 	}
 	// These fit at four bytes a character, and take six as escapes or once NFC has split them.

@@ -39,6 +39,11 @@ func largeGraphs(p prober) {
 			return ids, listOf(270, func(i int) link { return link{ids[i], ids[0], "read", inBoth} })
 		})
 	}
+	for _, field := range []string{"to", "kind", "provenance"} {
+		if field != "provenance" || p.op == protocol.EncodeGraph {
+			p.upTo(1<<16).ask("270 edges that are sorted but for their "+field, func() request { return p.admit(sortedButFor(field), declared) })
+		}
+	}
 	for c := range classCount {
 		if p.op != protocol.Diff {
 			break
@@ -52,6 +57,14 @@ func largeGraphs(p prober) {
 			return ids, links
 		})
 	}
+}
+
+// sortedButFor returns a graph whose edges ascend, except for two that differ only in one field.
+func sortedButFor(field string) graph {
+	g := plainGraph(30, 269, declared)
+	later := map[string]string{"to": name(29), "kind": "supervise", "provenance": observed}[field]
+	g.edges = inserted(g.edges, 157, any(g.edges[157].(object).With(field, later)))
+	return g
 }
 
 func largeGraphOfVersion(p prober) {

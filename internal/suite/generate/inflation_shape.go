@@ -81,8 +81,8 @@ func oddShapesCompared(p prober) {
 	p = p.expecting(differ)
 	for _, n := range []int{0, 40, 300, 1030} {
 		p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("keys that an ignored path starts, or matches as a pattern, with %d more paths", n), func() request {
-			keys := []string{"k", "k-a", "k a", "k_a", "k/a", "k1", "K", "ak", "g*", "gg", "g", "h+", "hh", "i|j", "i", "j", "m?", "mm", "k\n"}
-			ignore := prefixed("$.", append(listOf(n, name), "k", "g*", "h+", "i|j", "m?"))
+			keys := []string{"k", "k-a", "k a", "k_a", "k/a", "k1", "K", "ak", "g*", "gg", "g", "h+", "hh", "i|j", "i", "j", "m?", "mm", "k\n", "p_q", "r0"}
+			ignore := prefixed("$.", append(listOf(n, name), "k", "g*", "h+", "i|j", "m?", "p.q", "r[0]"))
 			return p.compare(keyed(keys).With("o", obj("k", true)), keyed(inserted(keys, 0, "~")).With("o", obj("k", false)), ignore...)
 		})
 	}

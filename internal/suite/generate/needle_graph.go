@@ -155,10 +155,28 @@ func pairNeedles(p prober) {
 	}
 }
 
+// firstElementNeedles spoil a late member of an early element, and an early member of a late one. The element decides.
+func firstElementNeedles(p prober) {
+	p = p.admitting("G2").needing(protocol.RefusalCodes).needing(protocol.Untyped)
+	for turn, f := range []struct{ list, early, late string }{
+		{"nodes", "level", "kind"}, {"nodes", "labels", "level"}, {"edges", "kind", "to"},
+		{"edges", "provenance", "kind"}, {"edges", "sign", "provenance"}, {"edges", "weight", "sign"},
+	} {
+		n := cycle([]int{haystack, 270, 270}, turn)
+		p.expecting("invalid."+f.early).upTo(2*stackBytes(n)).ask(fmt.Sprintf("a bad %s first and a bad %s last, among %d %s", f.early, f.late, n, f.list), func() request {
+			g := plainGraph(n, either(f.list == "edges", n, 0), side(turn))
+			list := either(f.list == "edges", g.edges, g.nodes)
+			list[0], list[n-1] = list[0].(object).With(f.early, true), list[n-1].(object).With(f.late, true)
+			return p.admit(g, side(turn))
+		})
+	}
+}
+
 func rankedNeedles(p prober) {
 	if p.op == protocol.EncodeValue {
 		return
 	}
+	firstElementNeedles(p)
 	for turn, n := range []int{41, haystack} {
 		p := p.admitting("G2").needing(protocol.RefusalCodes).upTo(stackBytes(n) * 3 / 2)
 		e := func(from, to string) object { return edge(from, to, "supervise", side(turn), "deny") }
