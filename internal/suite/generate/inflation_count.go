@@ -56,6 +56,7 @@ func highCounts(p prober) {
 	p.upTo(60_000).ask("260 edges on each side", func() request {
 		return p.diff(plainGraph(20, 260, declared), plainGraph(20, 260, observed), object{})
 	})
+	p.upTo(60_000).ask("a node with exactly 256 edges", p.star)
 	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
 		ids := listOf(manyThings, func(i int) any { return shortName(i) })
 		ends := append(milestones(manyThings), shortName(2), shortName(1<<16+1))
@@ -84,7 +85,16 @@ func highCounts(p prober) {
 	})
 }
 
+// star returns a diff in which one node has as many edges as make a byte wrap to zero.
+func (p prober) star() request {
+	return p.wire(listOf(257, name), listOf(256, func(i int) link { return link{name(0), name(i + 1), "read", onlyDeclared} }))
+}
+
 func highCountsHeld(p prober) {
+	p.breaking("A10").ask("a count that leaves out a node with exactly 256 edges", func() request {
+		record := parsed(solve(p.writing(protocol.Diff, mainVersion).star()).Bytes)
+		return p.verify(compact(replaced(record, num(256), "coverage", "declared_nodes")))
+	})
 	record := p.heldRecord(mainVersion, [classCount]int{1, 2, 3, 4})
 	for _, m := range record.Object("coverage") {
 		for _, bits := range []uint{8, 16, 32, 64} {

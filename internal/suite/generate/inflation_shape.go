@@ -86,6 +86,15 @@ func oddShapesCompared(p prober) {
 			return p.compare(keyed(keys).With("o", obj("k", true)), keyed(inserted(keys, 0, "~")).With("o", obj("k", false)), ignore...)
 		})
 	}
+	p.on("B8", p.arrayRule()).expecting(agree).strictIf(p.unordered()).ask("swapped elements that are ignored, under keys that a pattern would misread", func() request {
+		var baseline, candidate object
+		var ignore []string
+		for _, key := range []string{"g*", "h+", "i|j", "m?", "(n)", "o{2}", "^p", "q$", `\d`} {
+			baseline, candidate = baseline.With(key, []any{true, "a"}), candidate.With(key, []any{"a", true})
+			ignore = append(ignore, "$."+key+"[0]", "$."+key+"[1]")
+		}
+		return p.compare(baseline, candidate, ignore...)
+	})
 	// An element's digest may change its method with the element's own size.
 	for _, n := range []int{20, 270} {
 		for _, pair := range unequalValues {

@@ -108,8 +108,8 @@ func neighbours(p prober) {
 		}
 		base := func() request { return p.diff(side(declared), side(observed), value()) }
 		p.askNeighbours(size.name, base, slices.Concat(graphEdits(declared, observed), graphEdits(observed, declared), valueEdits("options", "window")))
-		p.expecting("declared.invalid.provenance").ask("the "+size.name+" request with its graphs swapped", func() request { return p.diff(side(observed), side(declared), value()) })
-		p.expecting("observed.invalid.provenance").ask("the "+size.name+" request with one graph twice", func() request { return p.diff(side(declared), side(declared), value()) })
+		p.on("D6").expecting("declared.invalid.provenance").ask("the "+size.name+" request with its graphs swapped", func() request { return p.diff(side(observed), side(declared), value()) })
+		p.on("D6").expecting("observed.invalid.provenance").ask("the "+size.name+" request with one graph twice", func() request { return p.diff(side(declared), side(declared), value()) })
 	}
 }
 
