@@ -12,12 +12,12 @@ import (
 // with room for a slice to grow, checked against BenchmarkDenseInput.
 const (
 	costOfValueByte  = 4   // of a value's text: its output, the output's copy, and a spare
-	costOfOpenMember = 150 // while its object is checked for repeated names and sorted
+	costOfOpenMember = 110 // while its object is checked for repeated names and sorted
 	costOfMark       = 22  // in a run of combining marks, while the run is sorted
 	costOfEdge       = 190 // through admission and sorting
 	costOfNode       = 260 // more than that, for the tables of ids
 	costOfMap        = 350 // a Go map that is not empty
-	costOfMapMember  = 150
+	costOfMapMember  = 120
 	costOfTreeValue  = 60 // decoded, and copied once
 )
 

@@ -13,6 +13,7 @@ import (
 )
 
 // A member is a key and whatever stands for its value.
+// Lists point to theirs, since millions in one block of memory may find no room.
 type member[V any] struct {
 	key, given string // in NFC, and as the caller spelled it
 	value      V
@@ -22,7 +23,7 @@ func appendObject(dst []byte, object reflect.Value, depth int) ([]byte, *fault) 
 	if depth > MaxDepth {
 		return nil, &fault{tooDeep: true}
 	}
-	members := make([]member[any], 0, object.Len())
+	members := make([]*member[any], 0, object.Len())
 	key := reflect.New(object.Type().Key()).Elem()
 	for entry := object.MapRange(); entry.Next(); {
 		key.SetIterKey(entry)
@@ -30,7 +31,7 @@ func appendObject(dst []byte, object reflect.Value, depth int) ([]byte, *fault) 
 		if !ok || !utf8.ValidString(name) { // V1, V3
 			return nil, refuse("a key is no well-formed string or symbol")
 		}
-		members = append(members, member[any]{nfc.String(name), name, entry.Value().Interface()})
+		members = append(members, &member[any]{nfc.String(name), name, entry.Value().Interface()})
 	}
 	f := sortMembers(members)
 	if f != nil {
@@ -62,8 +63,8 @@ func keyName(key reflect.Value) (name string, ok bool) {
 }
 
 // sortMembers sorts by the NFC keys, and refuses two that are equal (V4).
-func sortMembers[V any](members []member[V]) *fault {
-	slices.SortFunc(members, func(a, b member[V]) int {
+func sortMembers[V any](members []*member[V]) *fault {
+	slices.SortFunc(members, func(a, b *member[V]) int {
 		if order := Compare(a.key, b.key); order != 0 {
 			return order
 		}

@@ -76,7 +76,7 @@ type span struct{ start, end int }
 func (t *transcriber) object(depth int) *fault {
 	t.out = append(t.out, '{')
 	first := len(t.out)
-	var members []member[span]
+	var members []*member[span]
 	for t.decoder.PeekKind() != '}' {
 		name, err := t.decoder.ReadToken()
 		if err != nil {
@@ -91,13 +91,13 @@ func (t *transcriber) object(depth int) *fault {
 		if f := t.value(depth); f != nil {
 			return f.under(given)
 		}
-		members = append(members, member[span]{key, given, span{start, len(t.out) - first}})
+		members = append(members, &member[span]{key, given, span{start, len(t.out) - first}})
 	}
 	t.decoder.ReadToken() // the '}' that was peeked at
 	if f := sortMembers(members); f != nil {
 		return f
 	}
-	if !slices.IsSortedFunc(members, func(a, b member[span]) int { return a.value.start - b.value.start }) {
+	if !slices.IsSortedFunc(members, func(a, b *member[span]) int { return a.value.start - b.value.start }) {
 		t.spare = append(t.spare[:0], t.out[first:]...)
 		t.out = t.out[:first]
 		for i, m := range members {
