@@ -113,10 +113,10 @@ func (r *vectorReader) read() *Vector {
 
 func (r *vectorReader) readExpect(op string) protocol.Answer {
 	expect := r.object.Object("expect")
-	r.onlyMembers(expect, "/expect", append([]string{"refusal"}, protocol.ResultMembers[op]...)...)
+	r.onlyMembers(expect, "/expect", append([]string{"refusal"}, protocol.OpNamed(op).Result...)...)
 	r.onlyMembers(expect.Object("refusal"), "/expect/refusal", "code", "subject")
 	answer, err := protocol.ReadAnswer(op, expect)
-	r.require(err == nil && answer.Flaw == "", "expect", "a refusal, or all of "+strings.Join(protocol.ResultMembers[op], ", "))
+	r.require(err == nil && answer.Flaw == "", "expect", "a refusal, or all of "+strings.Join(protocol.OpNamed(op).Result, ", "))
 	if refusal := answer.Refusal; refusal != nil {
 		_, hasSubject := expect.Object("refusal").Lookup("subject")
 		r.require(refusal.Code != "" && hasSubject == (refusal.Subject != nil), "expect/refusal", "a code, and perhaps a subject of strings")

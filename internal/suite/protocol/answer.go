@@ -37,15 +37,6 @@ const maxRefusalText = 2000
 // ErrorPrefix starts the message of an answer that is an "error".
 const ErrorPrefix = "the adapter reports an error: "
 
-// ResultMembers lists the members of each operation's result.
-var ResultMembers = map[string][]string{
-	EncodeValue: {"bytes"},
-	EncodeGraph: {"bytes", "hash"},
-	Diff:        {"bytes", "hash"},
-	Verify:      {"kind", "schema_version", "algorithm"},
-	Compare:     {"differences", "absorbed"},
-}
-
 // ReadError returns the adapter's own failure, if the answer reports one.
 func ReadError(answer jsontree.Object) error {
 	switch failure := answer.Get("error").(type) {
@@ -64,7 +55,7 @@ func ReadAnswer(op string, answer jsontree.Object) (Answer, error) {
 	if err := ReadError(answer); err != nil {
 		return Answer{}, err
 	}
-	members := ResultMembers[op]
+	members := OpNamed(op).Result
 	hasResult := slices.ContainsFunc(members, func(name string) bool { return answer.Get(name) != nil })
 	refusal, isObject := answer.Get("refusal").(jsontree.Object)
 	switch {
@@ -163,7 +154,7 @@ func (a Answer) Tree(op string) jsontree.Object {
 	all := jsontree.Obj("bytes", Text(a.Bytes), "hash", a.Hash,
 		"kind", a.Kind, "schema_version", jsontree.Int(a.SchemaVersion), "algorithm", a.Algorithm,
 		"differences", jsontree.Strings(a.Differences), "absorbed", jsontree.Strings(a.Absorbed))
-	return slices.DeleteFunc(all, func(m jsontree.Member) bool { return !slices.Contains(ResultMembers[op], m.Name) })
+	return slices.DeleteFunc(all, func(m jsontree.Member) bool { return !OpNamed(op).Gives(m.Name) })
 }
 
 // Map returns a copy of the answer with f applied to each of its strings.

@@ -18,16 +18,6 @@ import (
 // Version is the protocol's version.
 const Version = 1
 
-// The operations.
-const (
-	Describe    = "describe"
-	EncodeValue = "encode_value"
-	EncodeGraph = "encode_graph"
-	Diff        = "diff"
-	Verify      = "verify"
-	Compare     = "compare"
-)
-
 // The features.
 const (
 	Atom          = "atom"
@@ -46,7 +36,7 @@ const (
 
 // Everything is full conformance: all that a target can claim.
 var Everything = Abilities{
-	Ops:      []string{EncodeValue, EncodeGraph, Diff, Verify, Compare},
+	Ops:      OpNames(func(Op) bool { return true }),
 	Versions: versions.Graphs(),
 	Features: []string{Atom, BigInt, Bytes, Float, Map, Opaque, Ordered, RefusalCodes, StrictCompare, StrictVerify, Unordered, Untyped},
 }

@@ -9,30 +9,21 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 )
 
-// requestMembers lists the members that each operation's request must have.
-var requestMembers = map[string][]string{
-	EncodeValue: {"value"},
-	EncodeGraph: {"schema_version", "graph"},
-	Diff:        {"schema_version", "declared", "observed", "options"},
-	Verify:      {"bytes", "hash"},
-	Compare:     {"baseline", "candidate", "arrays", "ignore"},
-}
-
 // CheckRequest reports whether r may be sent: any stock parser must read it alike.
 func CheckRequest(r Request) error {
-	members, known := requestMembers[r.Text("op")]
-	if !known {
+	op := OpOf(r)
+	if op.Name == "" {
 		return fmt.Errorf("its op is none of %v", Everything.Ops)
 	}
 	if _, has := r.Lookup("id"); has {
 		return errors.New("the runner adds the id")
 	}
-	for _, name := range members {
-		if _, has := r.Lookup(name); !has {
-			return fmt.Errorf("it lacks %q", name)
+	for _, in := range op.Inputs {
+		if _, has := r.Lookup(in.Member); !has {
+			return fmt.Errorf("it lacks %q", in.Member)
 		}
 	}
-	if version, _ := r.Int("schema_version"); members[0] == "schema_version" && !slices.Contains(Everything.Versions, version) {
+	if version, _ := r.Int("schema_version"); op.Versioned() && !slices.Contains(Everything.Versions, version) {
 		return fmt.Errorf("its schema_version is none of %v", Everything.Versions)
 	}
 	var err error
