@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/render"
 )
 
 // exactArgs requires one argument for each of the names.
@@ -35,6 +37,33 @@ func (c *checked) Type() string       { return c.kind }
 func (c *checked) String() string     { return c.text }
 func (c *checked) Set(s string) error { return c.set(s) }
 
+// refuseSecondValues makes it a usage error to give two values to a flag that
+// holds one, in cmd and below. Otherwise the first would be dropped in silence.
+func refuseSecondValues(cmd *cobra.Command) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		if kind := f.Value.Type(); kind != "list" && kind != "stringArray" && kind != "stringSlice" {
+			f.Value = &single{Value: f.Value}
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		refuseSecondValues(sub)
+	}
+}
+
+// single is a flag that holds one value.
+type single struct {
+	pflag.Value
+	given *string
+}
+
+func (s *single) Set(text string) error {
+	if s.given != nil && *s.given != text {
+		return errors.New("it was given twice, and takes one value")
+	}
+	s.given = &text
+	return s.Value.Set(text)
+}
+
 // choiceFlag adds a flag that takes one of the choices, the first by default.
 func choiceFlag(cmd *cobra.Command, p *string, name, usage string, choices ...string) {
 	*p = choices[0]
@@ -47,6 +76,16 @@ func choiceFlag(cmd *cobra.Command, p *string, name, usage string, choices ...st
 		return nil
 	}}, name, usage+": "+list)
 	cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// formatFlag adds --format, which picks a row of the table, the first by default.
+func formatFlag[W any](cmd *cobra.Command, p *render.Format[W], formats render.Formats[W]) {
+	*p = formats[0]
+	cmd.Flags().Var(&checked{"name", p.Name, func(s string) (err error) {
+		*p, err = formats.Lookup(s)
+		return err
+	}}, "format", "what to write: "+strings.Join(formats.Names(), ", "))
+	cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats.Names(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // textFlag adds a flag that must not be empty: an unset shell variable would

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -37,6 +36,7 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 	addMemoryFlag(root)
 	root.AddCommand(newRun(), newFuzz(), newServe(), newVectors(), newReport(),
 		newVerify(), newHistory(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
+	refuseSecondValues(root)
 	return root
 }
 
@@ -47,8 +47,6 @@ func execute() int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	done := make(chan error, 1)
 	go func() { done <- newRoot().ExecuteContext(ctx) }()

@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"os"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 )
 
 // addMemoryFlag gives every command a memory limit: the system's, or that of --max-memory.
@@ -20,20 +24,51 @@ func addMemoryFlag(root *cobra.Command) {
 		given, err = parseSize(s)
 		return err
 	}}, "max-memory", "refuse input that needs more memory than `SIZE`, such as 2GiB (default: what the system allows)")
-	root.PersistentPreRun = func(*cobra.Command, []string) {
-		files.Memory = files.MemoryLimit{Bytes: given, Source: "as given"}
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		limit := budget.Limit{Bytes: given, Source: "as given"}
 		if given == 0 {
-			files.Memory = files.SystemMemoryLimit()
+			limit = systemLimit()
 		}
-		collectBelow(files.Memory.Usable())
+		budget.Set(limit)
+		tuneCollector(cmd.Name())
 	}
 }
 
-// collectBelow makes the collector work as hard as it must to keep the process below a size.
-func collectBelow(size int64) {
-	// Below this it would do nothing but collect.
-	const least = 64 << 20
-	debug.SetMemoryLimit(min(max(size, least), debug.SetMemoryLimit(-1)))
+// systemLimit returns the least of the limits that the system sets for this process.
+func systemLimit() budget.Limit {
+	limits := append(resourceLimits(), budget.None)
+	if n, err := memlimit.FromCgroup(); err == nil {
+		limits = append(limits, budget.Limit{Bytes: int64(min(n, math.MaxInt64)), Source: "the cgroup's limit"})
+	}
+	if n, err := memlimit.FromSystem(); err == nil {
+		limits = append(limits, budget.Limit{Bytes: int64(n), Source: "the machine's memory"})
+	}
+	return slices.MinFunc(limits, func(a, b budget.Limit) int { return cmp.Compare(a.Bytes, b.Bytes) })
+}
+
+// garbagePercent is how much garbage a command may keep, beside 100 bytes in use.
+// Most commands keep 50: what they hold is their input, which 100 would double.
+var garbagePercent = map[string]int{
+	"serve":  30,  // a dense request is large, and the machine is shared with the runner
+	"run":    150, // a request is garbage as soon as it is answered
+	"fuzz":   150,
+	"diff":   100, // most of a graph stays in use, so collecting early only takes time
+	"encode": 100,
+}
+
+// ballast counts as in use, though its pages are never touched. Without it, small
+// jobs keep the heap so small that the collector stops them every few milliseconds.
+var ballast []byte
+
+// tuneCollector is the one place that sets how the garbage collector works.
+func tuneCollector(command string) {
+	// Below this the collector would do nothing but collect.
+	const leastLimit = 64 << 20
+	debug.SetMemoryLimit(min(max(budget.Bytes(), leastLimit), debug.SetMemoryLimit(-1)))
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(cmp.Or(garbagePercent[command], 50))
+	}
+	ballast = make([]byte, min(32<<20, budget.Bytes()/16))
 }
 
 var sizePattern = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) ?(?:([KMGT])(I?)(B?)|B?)$`)
@@ -56,15 +91,5 @@ func parseSize(s string) (int64, error) {
 	return 0, errors.New("use a size above zero, such as 2GiB, 512MiB or a number of bytes")
 }
 
-// heapFloor counts as live, though its pages are never touched. Without it, small
-// jobs keep the heap so small that the collector stops them every few milliseconds.
-const heapFloor = 16 << 20
-
-// higherFloor adds to heapFloor where memory is plenty. It is for the commands that
-// pass the suite's large requests, which are garbage as soon as they are answered.
-func higherFloor() []byte {
-	if files.Memory.Bytes < 1<<30 {
-		return nil
-	}
-	return make([]byte, 2*heapFloor)
-}
+// higherFloor does nothing, and goes with its last caller.
+func higherFloor() []byte { return nil }

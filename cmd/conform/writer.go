@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
@@ -36,7 +36,7 @@ func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*jsontree.File, er
 	var size int64
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.Size() <= w.maxBytes {
-			if err := files.Afford(path, size+info.Size()); err != nil {
+			if err := budget.Check(path, size+info.Size()); err != nil {
 				return nil, err
 			}
 		}
@@ -45,11 +45,6 @@ func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*jsontree.File, er
 			return nil, err
 		}
 		inputs, size = append(inputs, f), size+int64(len(f.Text))
-	}
-	// Dense input keeps up to 20 bytes alive for each of its own, which garbage would double.
-	collectBelow(32<<20 + 24*size)
-	if files.Afford("", 48*size) == nil {
-		debug.SetGCPercent(300) // most of a graph stays in use, so collecting early only takes time
 	}
 	return inputs, nil
 }

@@ -17,6 +17,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // Text returns s with every character that could steer a terminal, reorder a
@@ -110,6 +113,12 @@ func RuneStart(s string, i int) int {
 	}
 	return i
 }
+
+// WellFormed changes only the bytes of s that are not UTF-8, each to a marker such as <0xFF>.
+func WellFormed(s string) string { return escape(s, func(rune) bool { return true }) }
+
+// Thousands writes 8192 as 8,192.
+func Thousands[N int | int64](n N) string { return message.NewPrinter(language.English).Sprint(n) }
 
 // Count returns "1 case" or "2 cases" for a noun whose plural adds an s.
 func Count[N int | int64](n N, noun string) string {

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"math"
 	"os"
+
+	"github.com/conform/conform/internal/budget"
 )
 
 // DefaultMaxBytes is the default of --max-bytes.
@@ -41,12 +43,12 @@ func InputOf(data []byte) Input {
 	return Input{io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), io.NopCloser(nil)}
 }
 
-// unnamed stands in a *MemoryError until Named gives it the file's name.
+// unnamed stands in a *budget.Error until Named gives it the file's name.
 const unnamed = "the input"
 
 // Bytes returns all of the input.
 func (in Input) Bytes() ([]byte, error) {
-	if err := Afford(unnamed, in.Size()); err != nil {
+	if err := budget.Check(unnamed, in.Size()); err != nil {
 		return nil, err
 	}
 	data := make([]byte, in.Size())
@@ -131,8 +133,8 @@ func Named(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if tooLarge, ok := err.(*MemoryError); ok {
-		return &MemoryError{Name(path), tooLarge.Need, tooLarge.Limit}
+	if tooLarge, ok := err.(*budget.Error); ok {
+		return &budget.Error{Name: Name(path), Need: tooLarge.Need, Limit: tooLarge.Limit}
 	}
 	return fmt.Errorf("%s: %w", Name(path), Cause(err))
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 func TestReadAll(t *testing.T) {
@@ -46,27 +48,45 @@ func TestLargePipe(t *testing.T) {
 	}
 }
 
+// readBothWays requires that a whole file and a stream of single bytes read alike.
+func readBothWays(t *testing.T, data []byte) (text []byte, encoding string, err error) {
+	text, encoding, err = Text(data)
+	streamed, streamErr := io.ReadAll(TextReader(iotest.OneByteReader(bytes.NewReader(data))))
+	if err != streamErr || err == nil && !bytes.Equal(text, streamed) {
+		t.Errorf("%q gives %q, %v whole, but %q, %v as a stream", data, text, err, streamed, streamErr)
+	}
+	return text, encoding, err
+}
+
 func TestText(t *testing.T) {
-	for _, tt := range []struct{ in, want, undone string }{
-		{"{é", "{é", ""},
-		{"\xef\xbb\xbf{é", "{é", "a byte-order mark"},
-		{"\xff\xfe{\x00\xe9\x00", "{é", "UTF-16"},
-		{"\xfe\xff\x00{\x00\xe9", "{é", "UTF-16"},
-		{"{\x00\xe9\x00", "{é", "UTF-16"},
-		{"\x00{\x00\xe9", "{é", "UTF-16"},
-		{"\x00\x00\x00\x01", "\x00\x00\x00\x01", ""},
-		{"\x00\x00\x00 ftypisom\x00", "\x00\x00\x00 ftypisom\x00", ""},
-		{"\xff\xfe\x00\x00{\x00\x00\x00", "{", "UTF-32"},
+	for _, tt := range []struct{ why, in, want, encoding string }{
+		{"plain", "{é", "{é", ""},
+		{"marked", "\xef\xbb\xbf{é", "{é", MarkedUTF8},
+		{"ill-formed UTF-8 is not repaired", "\xef\xbb\xbf{\xe9", "{\xe9", MarkedUTF8},
+		{"little-endian", "\xff\xfe{\x00\xe9\x00", "{é", UTF16},
+		{"big-endian", "\xfe\xff\x00{\x00\xe9", "{é", UTF16},
+		{"U+FFFD is a character", "\xff\xfe\xfd\xff", "\ufffd", UTF16},
+		{"nothing is guessed", "{\x00\xe9\x00", "{\x00\xe9\x00", ""},
 	} {
-		if got, undone, err := Text([]byte(tt.in)); string(got) != tt.want || undone != tt.undone || err != nil {
-			t.Errorf("Text(%q) = %q, %q, %v", tt.in, got, undone, err)
+		if got, encoding, err := readBothWays(t, []byte(tt.in)); string(got) != tt.want || encoding != tt.encoding || err != nil {
+			t.Errorf("%s: got %q, %q, %v", tt.why, got, encoding, err)
 		}
 	}
-	for _, damaged := range []string{"\xff\xfe{\x00\x00\xd8a\x00", "\xff\xfe{\x00}"} {
-		if got, _, err := Text([]byte(damaged)); err == nil {
-			t.Errorf("Text(%q) = %q, want an error", damaged, got)
-		}
+}
+
+// FuzzText holds that decoding loses nothing: what is accepted can be encoded back.
+func FuzzText(f *testing.F) {
+	for _, units := range []string{"{\x00\x00\xd8a\x00", "{\x00}", "\xfd\xff\x00\xdc", "\x00\xfd\xff\xd8", "\x3d\xd8\x00\xde"} {
+		f.Add([]byte(units))
 	}
+	f.Fuzz(func(t *testing.T, units []byte) {
+		codec := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+		lossy, _ := codec.NewDecoder().Bytes(units)
+		back, _ := codec.NewEncoder().Bytes(lossy)
+		if text, _, err := readBothWays(t, append([]byte("\xff\xfe"), units...)); (err == nil) != bytes.Equal(back, units) {
+			t.Errorf("%q gives %q, %v", units, text, err)
+		}
+	})
 }
 
 func TestPosition(t *testing.T) {

@@ -3,7 +3,6 @@ package files
 import (
 	"bufio"
 	"bytes"
-	"fmt"
 )
 
 // MaxLine is room for any path or signature, so that junk is refused at its first line.
@@ -13,9 +12,9 @@ const MaxLine = 64 << 10
 // or CRLF, or at CR if the first MaxLine bytes have no LF. Each line loses its
 // byte-order mark, since files that were joined keep theirs.
 func ScanLines(in Input) *bufio.Scanner {
-	text, wide := in.Raw(), wideEncodingOf(in.Head(4))
-	if wide != nil {
-		text = wide.NewDecoder().Reader(text)
+	text := in.Raw()
+	if Encoding(in.Head(2)) == UTF16 { // other files are read without the decoder's buffers
+		text = TextReader(text)
 	}
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, min(in.Size()+1, MaxLine)), MaxLine)
@@ -29,9 +28,6 @@ func ScanLines(in Input) *bufio.Scanner {
 		line, rest, ended := bytes.Cut(data, end)
 		if end == nil || !ended && (!atEOF || len(data) == 0) {
 			return 0, nil, nil
-		}
-		if wide != nil && bytes.Contains(line, []byte("\ufffd")) {
-			return 0, nil, fmt.Errorf("the text starts as %s but is cut short or damaged; save it again as UTF-8", wide.name)
 		}
 		line = bytes.TrimPrefix(bytes.TrimRight(line, "\r"), []byte(byteOrderMark))
 		return len(data) - len(rest), line, nil

@@ -2,77 +2,88 @@ package files
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
+	"io"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
+
+	"github.com/conform/conform/internal/budget"
 )
 
 const byteOrderMark = "\ufeff"
 
-// A wideEncoding is told by its byte-order mark or, without one, by the zero
-// bytes around a first character that is ASCII (RFC 4627, section 3).
-type wideEncoding struct {
-	name, mark, zeros string
-	encoding.Encoding
+// What a byte-order mark can announce, in words for messages.
+const (
+	UTF16      = "UTF-16"
+	MarkedUTF8 = "a byte-order mark"
+)
+
+// ErrDamagedText reports UTF-16 that no text is spelled as.
+var ErrDamagedText = errors.New("the text starts as UTF-16 but is cut short or holds a lone surrogate; save it again as UTF-8")
+
+// Encoding returns what the first three bytes of a file announce: UTF16, MarkedUTF8 or "".
+func Encoding(head []byte) string {
+	switch {
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
+		return UTF16
+	case bytes.HasPrefix(head, []byte(byteOrderMark)):
+		return MarkedUTF8
+	}
+	return ""
 }
 
-var wideEncodings = []*wideEncoding{
-	{"UTF-32", "\xff\xfe\x00\x00", "x000", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-	{"UTF-32", "\x00\x00\xfe\xff", "000x", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-	{"UTF-16", "\xff\xfe", "x0", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-	{"UTF-16", "\xfe\xff", "0x", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+// Text returns data as UTF-8 without a byte-order mark, and its [Encoding].
+// Bytes that are not UTF-16 pass through unchecked, for their reader to judge.
+func Text(data []byte) (text []byte, encoding string, err error) {
+	if encoding = Encoding(data); encoding != UTF16 {
+		return bytes.TrimPrefix(data, []byte(byteOrderMark)), encoding, nil // no copy is needed
+	}
+	const copies = 4 // the data, and its text in a buffer that may double once
+	if err := budget.Check(unnamed, copies*int64(len(data))); err != nil {
+		return nil, encoding, err
+	}
+	if text, _, err = transform.Bytes(newDecoder(), data); err != nil {
+		return nil, encoding, err
+	}
+	return text, encoding, nil
 }
 
-// Text returns data as UTF-8 without a byte-order mark. It also returns what
-// it undid: "UTF-16", "UTF-32", "a byte-order mark" or "". Bytes that are not
-// in a wide encoding pass through unchecked.
-func Text(data []byte) (text []byte, undone string, err error) {
-	if e := wideEncodingOf(data); e != nil {
-		// The data, its text and the round trip are all held, and the last two grow by doubling.
-		if err := Afford(unnamed, 5*int64(len(data))); err != nil {
-			return nil, e.name, err
-		}
-		// The decoder replaces what it cannot read; a round trip shows whether it did.
-		text, _ = e.NewDecoder().Bytes(data)
-		back, _ := e.NewEncoder().Bytes(text)
-		whole, marked := bytes.Equal(back, data), bytes.HasPrefix(data, []byte(e.mark))
-		if marked && !whole {
-			return nil, e.name, fmt.Errorf("the text starts as %s but is cut short or holds a lone surrogate; save it again as UTF-8", e.name)
-		}
-		if marked || whole && !bytes.ContainsFunc(text, isBinary) { // binary data has zeros too
-			return bytes.TrimLeft(text, byteOrderMark), e.name, nil
-		}
-	}
-	if text = bytes.TrimLeft(data, byteOrderMark); len(text) < len(data) {
-		return text, "a byte-order mark", nil
-	}
-	return data, "", nil
+// TextReader is [Text] for a stream.
+func TextReader(r io.Reader) io.Reader { return transform.NewReader(r, newDecoder()) }
+
+// A decoder fails where the library's would write U+FFFD in place of damage, so
+// that damaged text never passes for other text.
+type decoder struct {
+	transform.Transformer
+	mark string // the first two bytes
 }
 
-func wideEncodingOf(head []byte) *wideEncoding {
-	for _, e := range wideEncodings {
-		if bytes.HasPrefix(head, []byte(e.mark)) || hasZeros(head, e.zeros) {
-			return e
+func newDecoder() *decoder { return &decoder{Transformer: unicode.BOMOverride(transform.Nop)} }
+
+func (d *decoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	if len(d.mark) < 2 {
+		d.mark = string(src[:min(2, len(src))])
+	}
+	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF)
+	spelling, isUTF16 := replacementInUTF16[d.mark]
+	if !isUTF16 {
+		return nDst, nSrc, err
+	}
+	unexplained := bytes.Count(dst[:nDst], []byte("\ufffd"))
+	for i := 0; unexplained > 0 && i+2 <= nSrc; i += 2 {
+		if string(src[i:i+2]) == spelling {
+			unexplained--
 		}
 	}
-	return nil
+	if unexplained > 0 {
+		return 0, 0, ErrDamagedText
+	}
+	return nDst, nSrc, err
 }
 
-func isBinary(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
-
-func hasZeros(data []byte, pattern string) bool {
-	if len(data) < len(pattern) {
-		return false
-	}
-	for i := range pattern {
-		if (data[i] == 0) != (pattern[i] == '0') {
-			return false
-		}
-	}
-	return true
-}
+// replacementInUTF16 is how U+FFFD itself is spelled after each byte-order mark.
+var replacementInUTF16 = map[string]string{"\xff\xfe": "\xfd\xff", "\xfe\xff": "\xff\xfd"}
 
 // ReadText is ReadFile followed by Text.
 func ReadText(path string, maxBytes int64) ([]byte, error) {

@@ -86,7 +86,7 @@ func syntaxAdvice(err error, rest string) string {
 	switch r, size := utf8.DecodeRuneInString(rest); {
 	case errors.Is(err, io.ErrUnexpectedEOF) || rest == "":
 		return "the file is empty or was cut short"
-	case r == utf8.RuneError && size == 1:
+	case r == 0 || r == utf8.RuneError && size == 1:
 		return "save the file as UTF-8"
 	case r == ',':
 		return "remove the comma"

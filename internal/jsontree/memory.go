@@ -4,7 +4,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 )
 
 // This file estimates, from JSON text alone, the memory that work on it takes at
@@ -126,11 +126,11 @@ func (c Census) ToDecode() int64 {
 	return c.size + c.values*costOfTreeValue + c.objects*costOfMap + c.members*costOfMapMember
 }
 
-// Afford is [files.Afford] for work on size bytes of text. It calls estimate,
+// Afford is [budget.Check] for work on size bytes of text. It calls estimate,
 // which takes a pass over the text, only if the worst case would not fit.
 func Afford(name string, size int, estimate func() int64) error {
-	if files.Afford(name, int64(size)*WorstCost) == nil {
+	if budget.Check(name, int64(size)*WorstCost) == nil {
 		return nil
 	}
-	return files.Afford(name, estimate())
+	return budget.Check(name, estimate())
 }

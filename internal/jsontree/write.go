@@ -75,13 +75,22 @@ func appendString(b []byte, s string, lastLiteral rune) []byte {
 		} else if i := strings.IndexRune("\"\\\b\t\n\f\r", r); i >= 0 {
 			b = append(b, '\\', `"\btnfr`[i])
 		} else {
-			for _, unit := range utf16.AppendRune(nil, r) {
-				b = hex.AppendEncode(append(b, `\u`...), []byte{byte(unit >> 8), byte(unit)})
-			}
+			b = AppendEscape(b, r)
 		}
 	}
 	return append(b, '"')
 }
+
+// AppendEscape appends r as one \u escape, or as a pair of them.
+func AppendEscape(b []byte, r rune) []byte {
+	for _, unit := range utf16.AppendRune(nil, r) {
+		b = hex.AppendEncode(append(b, `\u`...), []byte{byte(unit >> 8), byte(unit)})
+	}
+	return b
+}
+
+// MarshalJSON lets an Object stand inside any value that is written as JSON.
+func (o Object) MarshalJSON() ([]byte, error) { return Compact(o), nil }
 
 // plainASCII holds the bytes that are never escaped.
 var plainASCII = func() (table [256]bool) {

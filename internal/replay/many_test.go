@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 )
 
 type manyReport struct {
@@ -192,8 +192,8 @@ func TestSuggestions(t *testing.T) {
 
 func TestAPairThatNeedsAllTheMemoryGetsIt(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8))
-	files.Memory = files.MemoryLimit{Bytes: 10 << 20}
-	defer func() { files.Memory = files.NoMemoryLimit }()
+	budget.Set(budget.Limit{Bytes: 10 << 20})
+	defer budget.Set(budget.None)
 	dense := func(n int) string { return fmt.Sprintf(`{"b":[%s0],"c":[%[1]s0]}`+"\n", strings.Repeat("0,", n)) }
 	pairsOf(t, usual, dense(50_000)+dense(200_000)+dense(1)).expect(t, "memory", "line 1 agree", "line 2 error the pair: too large", "line 3 agree")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	memory "github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/files"
 )
 
@@ -186,9 +187,8 @@ func TestOTPIsNamedOnlyForItsOwnFaults(t *testing.T) {
 }
 
 func TestWhatDoesNotFitTheMemoryIsALimit(t *testing.T) {
-	before := files.Memory
-	defer func() { files.Memory = before }()
-	files.Memory = files.MemoryLimit{Bytes: 1 << 20, Source: "a test"}
+	defer memory.Set(memory.None)
+	memory.Set(memory.Limit{Bytes: 1 << 20, Source: "a test"})
 	large := padded(1 << 20)
 	check(t, []scenario{
 		{"records", fileSet{"a.json.gz": zip(large), "l.jsonl": lines(r1, large)}, Options{NoHash: true}, are("a.json.gz limit: --max-memory", "l.jsonl:1 ok", "l.jsonl limit")},

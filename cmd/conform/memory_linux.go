@@ -1,15 +1,17 @@
-package files
+package main
 
 import (
 	"fmt"
 	"math"
 	"os"
 	"syscall"
+
+	"github.com/conform/conform/internal/budget"
 )
 
 // resourceLimits returns what is left of the rlimits on memory. They count
 // address space, of which the Go runtime takes much before any work is done.
-func resourceLimits() (limits []MemoryLimit) {
+func resourceLimits() (limits []budget.Limit) {
 	var addressPages, dataPages, other int64
 	statm, _ := os.ReadFile("/proc/self/statm") // without /proc, nothing counts as taken
 	fmt.Sscan(string(statm), &addressPages, &other, &other, &other, &other, &dataPages)
@@ -23,7 +25,7 @@ func resourceLimits() (limits []MemoryLimit) {
 	} {
 		var limit syscall.Rlimit
 		if syscall.Getrlimit(r.resource, &limit) == nil && limit.Cur < math.MaxInt64 {
-			limits = append(limits, MemoryLimit{max(0, int64(limit.Cur)-r.pages*int64(os.Getpagesize())), r.source})
+			limits = append(limits, budget.Limit{Bytes: max(0, int64(limit.Cur)-r.pages*int64(os.Getpagesize())), Source: r.source})
 		}
 	}
 	return limits
