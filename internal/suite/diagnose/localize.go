@@ -7,6 +7,7 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 )
@@ -58,7 +59,7 @@ func (in *investigation) localizeInDiff(c *cause) {
 // answersRightly reports whether a request can be asked, and gets the right answer after some others.
 func (in *investigation) answersRightly(first []protocol.Request, request protocol.Request) (want protocol.Answer, rightly bool) {
 	want, err := adapter.Solve(request)
-	return want, err == nil && shrink.Askable(request, in.claims) && in.ask(first, shrink.Trial{Request: request, Want: want}).Agrees()
+	return want, err == nil && needs.Askable(request, in.claims) && in.ask(first, shrink.Trial{Request: request, Want: want}).Agrees()
 }
 
 // localizeInCarrier tells a bug of the encoder from one of the code that carries a window or labels
@@ -104,7 +105,7 @@ func (in *investigation) encodesRightly(c *cause, values []any) (rightly, known 
 	for _, v := range values {
 		alone := jsontree.Obj("op", protocol.EncodeValue, "value", v)
 		want, err := adapter.Solve(alone)
-		if err != nil || !shrink.Askable(alone, in.claims) {
+		if err != nil || !needs.Askable(alone, in.claims) {
 			return false, false
 		}
 		var verdict suite.Verdict

@@ -19,6 +19,8 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/classify"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 )
@@ -114,7 +116,7 @@ func (in *investigation) rightWithout(t shrink.Trial, text string) bool {
 		}
 		return whole.ReplaceAllString(s, "${1}"+other+"${2}")
 	})
-	if request.Text("op") != protocol.Verify && !shrink.Askable(request, in.claims) {
+	if request.Text("op") != protocol.Verify && !needs.Askable(request, in.claims) {
 		return false
 	}
 	want, err := adapter.Solve(request)
@@ -131,7 +133,7 @@ func chosenStrings(request protocol.Request) (texts []string) {
 				collect(document, true)
 			case inBody && strings.Contains(s, "&") && strings.Contains(s, "="):
 				texts = append(texts, strings.FieldsFunc(s, func(r rune) bool { return r == '&' || r == '=' })...)
-			case !shrink.IsFixedWord(s):
+			case !classify.IsFixedWord(s):
 				texts = append(texts, s)
 			}
 			return s

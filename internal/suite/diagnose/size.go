@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 )
@@ -111,7 +112,7 @@ func (s *sizes) measure(v any, name string, level int, inBody bool) {
 			s.note(edges, len(v))
 		case !inBody && level == 1 && name == "nodes":
 			s.note(nodes, len(v))
-		case !inBody && level == 2 && shrink.IsFixedWord(name):
+		case !inBody && level == 2 && classify.IsFixedWord(name):
 			s.note(entries, len(v))
 		default:
 			s.note(elements, len(v))
@@ -132,7 +133,7 @@ func (s *sizes) measure(v any, name string, level int, inBody bool) {
 }
 
 func (s *sizes) measureString(text string, level int, inBody bool) {
-	if shrink.IsFixedWord(text) {
+	if classify.IsFixedWord(text) {
 		return
 	}
 	s.note(stringBytes, len(text))

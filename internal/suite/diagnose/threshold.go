@@ -10,6 +10,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 )
@@ -133,7 +134,7 @@ func (in *investigation) rightWhenLonger(smallest shrink.Trial) bool {
 	}
 	longer := shrink.Replace(smallest.Request, padding, padding+"a")
 	want, err := adapter.Solve(longer)
-	return err == nil && (want.Refusal == nil) == (smallest.Want.Refusal == nil) && shrink.Askable(longer, in.claims) && in.ask(nil, shrink.Trial{Request: longer, Want: want}).Agrees()
+	return err == nil && (want.Refusal == nil) == (smallest.Want.Refusal == nil) && needs.Askable(longer, in.claims) && in.ask(nil, shrink.Trial{Request: longer, Want: want}).Agrees()
 }
 
 // isPadded reports whether a request holds more of one character in a row than any word does.

@@ -49,7 +49,7 @@ func definedOptions(v any) error {
 	case holdsAtom(v, "window"):
 		return errAtom
 	}
-	return portable(v, 0)
+	return nil
 }
 
 func definedGraph(v any) error {
@@ -71,7 +71,7 @@ func definedGraph(v any) error {
 	case slices.ContainsFunc(edges, weighsMinusZero):
 		return errors.New("a weight of -0.0 is below zero to some hosts")
 	}
-	return portable(v, 0)
+	return nil
 }
 
 func weighsMinusZero(v any) bool {

@@ -3,14 +3,13 @@
 package needs
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/verifier"
 )
@@ -18,70 +17,57 @@ import (
 // Of returns what a target must claim to be asked the request, by
 // docs/protocol.md. It never holds refusal_codes: only a case's author knows
 // whether the case is about the code.
-func Of(request protocol.Request) protocol.Abilities {
-	op := request.Text("op")
-	needs := protocol.Abilities{Ops: []string{op}}
-	switch op {
-	case protocol.Verify:
-		needs.Versions, needs.Features = ofVerify(request)
-	case protocol.Compare:
-		needs.Features = ofCompare(request)
-	default:
-		if version, ok := request.Int("schema_version"); ok && op != protocol.EncodeValue {
-			needs.Versions = []int{version}
-		}
-		needs.Features = ofTags(request)
-		if isUntyped(request) {
-			needs.Features = append(needs.Features, protocol.Untyped)
-		}
-	}
-	slices.Sort(needs.Features)
-	needs.Features = slices.Compact(needs.Features)
-	return needs
-}
+func Of(request protocol.Request) protocol.Abilities { return of(request, classify.Request(request)) }
 
 var tagFeatures = map[string]string{
 	"$atom": protocol.Atom, "$bytes": protocol.Bytes, "$float": protocol.Float, "$map": protocol.Map, "$opaque": protocol.Opaque,
 }
 
-func ofTags(v any) (features []string) {
-	jsontree.Walk(v, func(v any) {
-		tag, content := protocol.Tag(v)
-		if digits, _ := content.(string); tag == "$int" && isBig(digits) {
-			features = append(features, protocol.BigInt)
-		} else if feature, ok := tagFeatures[tag]; ok {
-			features = append(features, feature)
+// alwaysVerified is the last version that verify covers whatever is claimed.
+const alwaysVerified = 3
+
+func of(request protocol.Request, contents *classify.Contents) protocol.Abilities {
+	op := protocol.OpOf(request)
+	needs := protocol.Abilities{Ops: []string{request.Text("op")}}
+	need := func(feature string, needed bool) {
+		if needed {
+			needs.Features = append(needs.Features, feature)
 		}
-	})
-	return features
+	}
+	for tag, feature := range tagFeatures {
+		need(feature, slices.Contains(contents.Tags, tag))
+	}
+	need(protocol.BigInt, !op.Takes(protocol.BodyInput) && slices.ContainsFunc(contents.Numbers, isBig))
+	need(protocol.Untyped, isUntyped(request))
+	if version, ok := request.Int("schema_version"); ok && op.Versioned() {
+		needs.Versions = []int{version}
+	}
+	if op.Takes(protocol.RecordInput) {
+		info, err := verifier.Verify([]byte(heldRecord(request)), request.Text("hash"))
+		if info.Version > alwaysVerified {
+			needs.Versions = []int{info.Version}
+		}
+		refusal, isRefused := errors.AsType[*verifier.Error](err)
+		need(protocol.StrictVerify, isRefused && isStrict(refusal))
+	}
+	if op.Takes(protocol.EngineInput) {
+		baseline, candidate, options, err := adapter.CompareArguments(request)
+		need(request.Text("arrays"), true)
+		need(protocol.StrictCompare, err != nil || dependsOnStrictRules(baseline, candidate, options, contents))
+	}
+	slices.Sort(needs.Features)
+	return needs
+}
+
+func heldRecord(request protocol.Request) string {
+	held, _ := protocol.ReadBytes(request.Get("bytes"))
+	return held
 }
 
 // isBig reports whether a number is an integer beyond signed 64 bits.
 func isBig(number string) bool {
 	_, err := strconv.ParseInt(number, 10, 64)
-	return err != nil && !strings.ContainsAny(number, ".eE")
-}
-
-// alwaysVerified is the last version that verify covers whatever is claimed.
-const alwaysVerified = 3
-
-func ofVerify(request protocol.Request) (versions []int, features []string) {
-	features = ofTags(request)
-	held, _ := protocol.ReadBytes(request.Get("bytes"))
-	info, err := verifier.Verify([]byte(held), request.Text("hash"))
-	if info.Version > alwaysVerified {
-		versions = []int{info.Version}
-	}
-	if refusal, ok := errors.AsType[*verifier.Error](err); ok && isStrict(refusal) {
-		features = append(features, protocol.StrictVerify)
-	}
-	record, _ := jsontree.ParseLoose([]byte(held))
-	jsontree.Walk(record, func(v any) {
-		if number, ok := v.(json.Number); ok && isBig(string(number)) {
-			features = append(features, protocol.BigInt)
-		}
-	})
-	return versions, features
+	return err != nil && isInteger(number)
 }
 
 // isStrict reports whether a refusal is one of A5 to A10, other than for a sign
@@ -94,12 +80,4 @@ func isStrict(refusal *verifier.Error) bool {
 		return !strings.HasSuffix(refusal.Pointer, "sign")
 	}
 	return true
-}
-
-func ofCompare(request protocol.Request) []string {
-	features := []string{request.Text("arrays")}
-	if baseline, candidate, options, err := adapter.CompareArguments(request); err != nil || DependsOnStrictRules(baseline, candidate, options) {
-		features = append(features, protocol.StrictCompare)
-	}
-	return features
 }

@@ -2,12 +2,12 @@ package needs
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -24,10 +24,10 @@ import (
 //     of a repeated form key swap, disregard ignore, and report leftovers as it
 //     likes, unless they are a single pair at index 0 (B15).
 
-// DependsOnStrictRules reports whether the result of a comparison could depend on B11 to
+// dependsOnStrictRules reports whether the result of a comparison could depend on B11 to
 // B15. It is true when in doubt. It is meant for bodies the size of test cases:
 // its time grows with their size times the square of their depth.
-func DependsOnStrictRules(baseline, candidate []byte, opts bodydiff.Options) bool {
+func dependsOnStrictRules(baseline, candidate []byte, opts bodydiff.Options, contents *classify.Contents) bool {
 	// Ignore only takes away from this result, so what is safe here stays so.
 	whole, err := bodydiff.Compare(baseline, candidate, bodydiff.Options{Arrays: opts.Arrays})
 	switch {
@@ -39,40 +39,11 @@ func DependsOnStrictRules(baseline, candidate []byte, opts bodydiff.Options) boo
 		return true
 	case slices.ContainsFunc(append(whole.Paths(), whole.Absorbed...), hasQuotedKey):
 		return true
-	}
-	bNumbers, bLax := survey(string(baseline))
-	cNumbers, cLax := survey(string(candidate))
-	if bLax || cLax || floatsMislead(append(bNumbers, cNumbers...)) {
+	case contents.Lax || floatsMislead(contents.Numbers):
 		return true
 	}
 	return opts.Arrays == bodydiff.Unordered &&
-		(unorderedDepends(bodyValue(baseline), bodyValue(candidate)) || ignoreCounts(baseline, candidate, opts, whole))
-}
-
-// bodyValue reads a body by B1.
-func bodyValue(body []byte) any {
-	if tree, err := jsontree.ParseLoose(body); err == nil {
-		return tree
-	}
-	return string(body)
-}
-
-// survey returns the numbers in a body and in its documents, and whether any of
-// them is JSON only to an engine that does not keep B13.
-func survey(text string) (numbers []string, lax bool) {
-	tree, err := jsontree.Parse([]byte(text))
-	if err != nil {
-		return nil, json.Valid([]byte(text))
-	}
-	jsontree.Walk(tree, func(v any) {
-		if number, ok := v.(json.Number); ok {
-			numbers = append(numbers, string(number))
-		} else if _, ok := document(v); ok {
-			inner, innerLax := survey(v.(string))
-			numbers, lax = append(numbers, inner...), lax || innerLax
-		}
-	})
-	return numbers, lax
+		(unorderedDepends(classify.Body(string(baseline)), classify.Body(string(candidate))) || ignoreCounts(baseline, candidate, opts, whole))
 }
 
 // ignoreCounts reports whether opts.Ignore could change the whole result.
@@ -95,9 +66,7 @@ func hasQuotedKey(path string) bool { return strings.Contains(path, `["`) }
 func unorderedDepends(b, c any) bool {
 	switch b := b.(type) {
 	case string:
-		bTree, bIsDocument := document(b)
-		cTree, cIsDocument := document(c)
-		if bIsDocument || cIsDocument {
+		if bTree, cTree := classify.Document(b), classify.Document(c); bTree != nil || cTree != nil {
 			return unorderedDepends(bTree, cTree)
 		}
 		text, _ := c.(string)

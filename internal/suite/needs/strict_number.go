@@ -18,7 +18,7 @@ func floatsMislead(numbers []string) bool {
 		risky bool
 	}
 	var readings []reading
-	for _, number := range slices.Compact(sorted(numbers)) {
+	for _, number := range numbers {
 		value, _ := strconv.ParseFloat(number, 64)
 		mantissa, exponent, _ := strings.Cut(strings.ToLower(number), "e")
 		digits := strings.TrimLeft(strings.Replace(mantissa, ".", "", 1), "-0")

@@ -5,8 +5,19 @@ import (
 	"testing"
 
 	"github.com/conform/conform/internal/dev/bodytest"
+	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/bodydiff"
 )
+
+func needsStrict(baseline, candidate string, opts bodydiff.Options) bool {
+	engine := protocol.Unordered
+	if opts.Arrays == bodydiff.Ordered {
+		engine = protocol.Ordered
+	}
+	request := jsontree.Obj("op", protocol.Compare, "baseline", baseline, "candidate", candidate, "arrays", engine, "ignore", jsontree.Strings(opts.Ignore))
+	return Of(request).Has(protocol.StrictCompare)
+}
 
 func TestDepends(t *testing.T) {
 	for _, c := range []struct {
@@ -26,7 +37,7 @@ func TestDepends(t *testing.T) {
 		{"the protocol cannot carry the body", "\xff", "\xff", "", true},
 		{"there is no result past a limit", strings.Repeat("[", 1001) + strings.Repeat("]", 1001), "1", "", true},
 	} {
-		if got := DependsOnStrictRules([]byte(c.baseline), []byte(c.candidate), bodydiff.Options{Ignore: strings.Fields(c.ignore)}); got != c.want {
+		if got := needsStrict(c.baseline, c.candidate, bodydiff.Options{Ignore: strings.Fields(c.ignore)}); got != c.want {
 			t.Errorf("%s: got %t", c.reason, got)
 		}
 	}
@@ -37,7 +48,7 @@ func TestLaxEnginesAgreeUnlessItDepends(t *testing.T) {
 	safe := 0
 	for seed := range uint64(cases) {
 		c := bodytest.Random(seed)
-		if c.Baseline == c.Candidate || DependsOnStrictRules([]byte(c.Baseline), []byte(c.Candidate), c.Options) {
+		if c.Baseline == c.Candidate || needsStrict(c.Baseline, c.Candidate, c.Options) {
 			continue
 		}
 		safe++

@@ -40,7 +40,7 @@ func readVectors(t *testing.T) (all []vector) {
 	return all
 }
 
-// TestVectors holds that a vector needs strict_compare just when DependsOnStrictRules says
+// TestVectors holds that a vector needs strict_compare just when needsStrict says
 // so, and that no lax engine fails a small one that does not.
 func TestVectors(t *testing.T) {
 	for _, v := range readVectors(t) {
@@ -49,8 +49,8 @@ func TestVectors(t *testing.T) {
 			opts.Arrays = bodydiff.Ordered
 		}
 		strict := slices.Contains(v.Needs, "strict_compare")
-		if got := DependsOnStrictRules([]byte(v.Request.Baseline), []byte(v.Request.Candidate), opts); got != strict {
-			t.Errorf("%s: DependsOnStrictRules = %t, but needs is %q", v.Name, got, v.Needs)
+		if got := needsStrict(v.Request.Baseline, v.Request.Candidate, opts); got != strict {
+			t.Errorf("%s: needsStrict = %t, but needs is %q", v.Name, got, v.Needs)
 		}
 		if strict || len(v.Request.Baseline) > 2000 { // the naive engine is slow
 			continue

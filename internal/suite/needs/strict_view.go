@@ -7,17 +7,8 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/classify"
 )
-
-// document returns the value of a string that a lax engine takes for a document (B3).
-func document(v any) (any, bool) {
-	text, _ := v.(string)
-	if start := strings.TrimLeft(text, " \t\r\n"); !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") {
-		return nil, false
-	}
-	tree, err := jsontree.ParseLoose([]byte(text))
-	return tree, err == nil
-}
 
 // form returns each key's values, or nil if the text is no form (B3).
 func form(text string) map[string][]string {
@@ -63,7 +54,7 @@ func (w view) key(v any) string {
 		if !w.blind {
 			break
 		}
-		if tree, ok := document(v); ok {
+		if tree := classify.Document(v); tree != nil {
 			return "document" + w.key(tree)
 		}
 		if form(v) != nil {

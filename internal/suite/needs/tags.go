@@ -35,7 +35,7 @@ func definedTags(request protocol.Request, answer protocol.Answer) (err error) {
 		}
 	})
 	switch {
-	case err != nil || len(illFormed) == 0:
+	case err != nil || len(illFormed) == 0 || protocol.OpOf(request).Takes(protocol.RecordInput): // a record stays bytes
 		return err
 	case len(illFormed) > 1:
 		return errors.New("two $bytes strings may become one")

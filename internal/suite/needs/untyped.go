@@ -9,12 +9,6 @@ import (
 	"github.com/conform/conform/reference/canonical"
 )
 
-// graphMembers names the members of each operation's request that are graphs.
-var graphMembers = map[string][]string{
-	protocol.EncodeGraph: {"graph"},
-	protocol.Diff:        {"declared", "observed"},
-}
-
 // argument returns a member of a request as an adapter builds it.
 func argument(request protocol.Request, name string) any {
 	v, _ := protocol.Untag(request.Get(name)) // Defined reports a malformed tag
@@ -28,17 +22,17 @@ func is[T any](v any) bool {
 
 // isUntyped reports whether a statically typed API could not be handed the request.
 func isUntyped(request protocol.Request) bool {
-	op := request.Text("op")
-	if op == protocol.EncodeValue {
-		return !is[canonical.Object](argument(request, "value"))
-	}
 	if algorithm, given := request.Lookup("algorithm"); given && !isWord(algorithm, versions.Algorithms) {
 		return true
 	}
-	if op == protocol.Diff && !typedOptions(argument(request, "options")) {
-		return true
-	}
-	return slices.ContainsFunc(graphMembers[op], func(name string) bool { return !typedGraph(argument(request, name)) })
+	return slices.ContainsFunc(protocol.OpOf(request).Inputs, func(input protocol.Input) bool {
+		isTyped := typed[input.Kind]
+		return isTyped != nil && !isTyped(argument(request, input.Member))
+	})
+}
+
+var typed = map[protocol.InputKind]func(any) bool{
+	protocol.ValueInput: is[canonical.Object], protocol.GraphInput: typedGraph, protocol.OptionsInput: typedOptions,
 }
 
 func typedOptions(v any) bool {

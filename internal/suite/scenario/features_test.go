@@ -174,13 +174,7 @@ func TestStrictCompareIsNeededExactly(t *testing.T) {
 	for _, c := range allCases(t) {
 		depends := false
 		for _, e := range c.Run(t.Context(), adapter.Reference).Exchanges {
-			if e.Request.Text("op") == protocol.Compare {
-				baseline, candidate, options, err := adapter.CompareArguments(e.Request)
-				if err != nil {
-					t.Fatal(err)
-				}
-				depends = depends || needs.DependsOnStrictRules(baseline, candidate, options)
-			}
+			depends = depends || needs.Of(e.Request).Has(protocol.StrictCompare)
 		}
 		if needs := c.Needs.Has(protocol.StrictCompare); needs != depends {
 			t.Errorf("%s needs strict_compare: %t, depends on it: %t", c.Name, needs, depends)

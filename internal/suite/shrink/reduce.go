@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
-	"github.com/conform/conform/internal/versions"
 )
 
 // A reducer makes values smaller. Each of its functions proposes smaller values
@@ -19,20 +19,6 @@ type reducer struct {
 	noteLimit func(dropOne func() bool) // calls dropOne, which shortens a long list that is unlikely to give
 	documents bool                      // strings may carry JSON (B3)
 }
-
-// The format's own words are never shrunk.
-var (
-	nodeMembers = []string{"id", "kind", "labels", "level"}
-	edgeMembers = []string{"from", "kind", "provenance", "sign", "to"}
-	newest      = versions.Rows[len(versions.Rows)-1]
-	fixedWords  = slices.Concat(nodeMembers, edgeMembers, newest.Signs, newest.NodeKinds, versions.Levels, versions.EdgeKinds, versions.Provenances, versions.Algorithms,
-		strings.Fields(`unknown schema_version algorithm nodes edges weight window classes coverage changed_sign declared_sign observed_sign
-			declared_and_observed declared_never_observed observed_but_undeclared declared_edges observed_edges declared_nodes observed_nodes nodes_in_both
-			declared_endpoint_covered observed_endpoint_declared declared_sign_only observed_sign_only encode_value encode_graph $int $float $bytes $atom $map $opaque`))
-)
-
-// IsFixedWord reports whether a string is one of the format's names or words, and so no choice of the caller's.
-func IsFixedWord(s string) bool { return slices.Contains(fixedWords, s) }
 
 // reduceEach reduces the elements in place, the last first: edges go before their nodes.
 // Of a list that had to stay long, it reduces only those at the ends.
@@ -65,7 +51,7 @@ func children(v any) []any {
 const simplest = json.Number("0")
 
 func (r reducer) value(v any, keep func(any) bool) any {
-	if s, isString := v.(string); r.spent() || isString && IsFixedWord(s) {
+	if s, isString := v.(string); r.spent() || isString && classify.IsFixedWord(s) {
 		return v
 	}
 	for _, other := range append([]any{simplest}, alternatives(v)...) {
@@ -137,7 +123,7 @@ func (r reducer) inside(v any, keep func(any) bool) any {
 
 func (r reducer) member(m jsontree.Member, keep func(jsontree.Member) bool) jsontree.Member {
 	m.Value = r.value(m.Value, func(v any) bool { return keep(jsontree.Member{Name: m.Name, Value: v}) })
-	if !IsFixedWord(m.Name) {
+	if !classify.IsFixedWord(m.Name) {
 		m.Name = r.text(m.Name, func(name string) bool { return keep(jsontree.Member{Name: name, Value: m.Value}) })
 	}
 	return m
@@ -238,7 +224,7 @@ func (r reducer) linked(v any, keep func(any) bool) any {
 	var repeated []string
 	counts := map[string]int{}
 	renamed(v, func(s string) string {
-		if counts[s]++; counts[s] == 2 && !IsFixedWord(s) {
+		if counts[s]++; counts[s] == 2 && !classify.IsFixedWord(s) {
 			repeated = append(repeated, s)
 		}
 		return s

@@ -20,6 +20,8 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/classify"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/target"
 )
@@ -78,7 +80,7 @@ func Smallest(ctx context.Context, asker suite.Asker, first Trial, alike func(Tr
 	s.spent = func() bool { return s.left <= 0 || ctx.Err() != nil || time.Now().After(deadline) }
 	s.noteLimit = s.limit
 	// A case's author may have gone where Askable does not, and then no smaller request would be asked.
-	s.wary = Askable(first.Request, asker.Claims().Abilities)
+	s.wary = needs.Askable(first.Request, asker.Claims().Abilities)
 	s.documents = s.way.Op == protocol.Compare
 	for before := ""; before != s.text && !s.spent(); {
 		before = s.text
@@ -138,9 +140,8 @@ func (s *shrinker) keep(request protocol.Request) bool {
 
 // ask puts a request to the target, unless it is not askable or its right answer is of another sort.
 func (s *shrinker) ask(request protocol.Request, size int) (t Trial, asked bool) {
-	claims := s.target.Claims().Abilities
 	want, err := adapter.Solve(request)
-	if err != nil || codeOf(want) != s.way.want || !isDefined(request, claims) || s.wary && !isPlain(request, claims) {
+	if err != nil || codeOf(want) != s.way.want || !s.mayAsk(request) {
 		return t, false
 	}
 	t = Try(s.ctx, s.target, request, want)
@@ -156,6 +157,14 @@ func (s *shrinker) ask(request protocol.Request, size int) (t Trial, asked bool)
 		s.left -= costOfAsking + size/4
 	}
 	return t, s.ctx.Err() == nil
+}
+
+func (s *shrinker) mayAsk(request protocol.Request) bool {
+	claims := s.target.Claims().Abilities
+	if s.wary {
+		return needs.Askable(request, claims)
+	}
+	return needs.Defined(request) == nil && len(claims.Lacks(needs.Of(request))) == 0
 }
 
 // limit makes a proposal, and notes a limit if the target answers that rightly.
@@ -177,7 +186,7 @@ func (s *shrinker) keepAs(member string) func(any) bool {
 func (s *shrinker) shrinkPrefixes(in any) {
 	var long []string
 	jsontree.MapStrings(in, func(text string) string {
-		if len(text) > fewElements && !IsFixedWord(text) {
+		if len(text) > fewElements && !classify.IsFixedWord(text) {
 			long = append(long, text)
 		}
 		return text
@@ -216,7 +225,7 @@ func MapText(request protocol.Request, change func(text string, spell func(strin
 			request[i].Value = change(request.Text(m.Name), unquoted)
 		default:
 			request[i].Value = jsontree.MapStrings(m.Value, func(s string) string {
-				if IsFixedWord(s) {
+				if classify.IsFixedWord(s) {
 					return s
 				}
 				return change(s, strings.Clone)
