@@ -33,6 +33,8 @@ type Case struct {
 	// Probes is nil unless the case is generated. Each probe is built as it is
 	// reached, and is named after the case and its number, from 1.
 	Probes iter.Seq[*Vector]
+	// Requests builds the same probes one by one, and works out no answer.
+	Requests func() []func() protocol.Request
 	// Sequence is set if the case tests what a process remembers from one probe
 	// to the next. A target that starts anew for each request has no need of it.
 	Sequence bool

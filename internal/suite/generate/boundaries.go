@@ -2,29 +2,12 @@ package generate
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 )
-
-var boundaries = []topic{
-	// Its kind sorts first, so that it runs before other cases have made every buffer large.
-	{kind: "allocation", name: "growth", why: "A buffer that is kept between requests grows by a guess of the bytes that each character takes.",
-		write: growingOutputs, verify: verifying(growingOutputs, protocol.Diff)},
-	{kind: "boundary", name: "total", why: "Bytes that just fill a buffer or a digest's block, or just overflow it, are lost or taken twice.",
-		write: exactOutputs, verify: exactHeld, compare: exactBodies},
-	{kind: "boundary", name: "string", why: "A string that just fills a buffer, or a length field, is cut or misread.",
-		write: exactStrings, verify: verifying(exactStrings, protocol.Diff), compare: exactStringsCompared},
-	{kind: "boundary", name: "request", why: "A request that just fills the adapter's buffer is cut, or waits for more.",
-		write: exactRequests, verify: exactRequests, compare: exactRequests},
-	{kind: "boundary", name: "seam", why: "Text is decoded, normalized, escaped or hashed in pieces, and a character or a sequence lies across two.",
-		write: seams, verify: seamsHeld, compare: seamsCompared},
-	{kind: "boundary", name: "start", why: "Each piece of a long text is treated as a text of its own, and loses a byte-order mark or spaces at its start.",
-		write: pieceStarts, verify: pieceStartsHeld, compare: pieceStartsCompared},
-	{kind: "boundary", name: "digest", why: "A digest is handled as a number, and loses its leading zeros.",
-		write: zeroDigests, verify: verifying(zeroDigests, protocol.Diff)},
-}
 
 // Boundaries returns, in ascending order, each power of two within a range with
 // its two neighbours, and 100, 1,000 and 10,000. Between 64 KiB and 1 MiB it has
@@ -54,12 +37,30 @@ func padded[T any](size int, build func(pad string) T, measure func(T) int) T {
 // leastRecord is more than the bytes of an empty record, and of an envelope of one node.
 const leastRecord = 500
 
+type opAndDigest struct{ op, algorithm string }
+
+// longDigestInputs show whether the code for long input knows the algorithm. Each op and each digest has one past 1 MiB.
+var longDigestInputs = map[opAndDigest]int{
+	{protocol.EncodeGraph, "sha384"}: 1 << 17,
+	{protocol.EncodeGraph, "sha512"}: 1<<20 + 1,
+	{protocol.Diff, "sha384"}:        1<<20 + 1,
+	{protocol.Diff, "sha512"}:        1 << 17,
+}
+
+// onOutput cites the rules for bytes that are lost or repeated, the digest's first if there is one.
+func (p prober) onOutput() prober {
+	if p.op == protocol.EncodeValue {
+		return p.on("V2")
+	}
+	return p.on("H3", "V2")
+}
+
 func exactOutputs(p prober) {
 	for _, p := range p.algorithms() {
-		p = p.on("H3", "V2")
+		p = p.onOutput()
 		least, most := leastRecord, 1<<20
 		if p.op == protocol.EncodeValue {
-			p, least = p.on("V2"), 15
+			least = 15
 		} else if p.algorithm != "" {
 			most = 1 << 13
 		}
@@ -80,8 +81,7 @@ func exactOutputs(p prober) {
 			ask(size)
 		}
 		if p.algorithm != "" {
-			// One long input for each digest shows whether the code for those knows the algorithm.
-			ask(either((p.op == protocol.Diff) == (p.algorithm == "sha384"), 1<<20+1, 1<<17))
+			ask(longDigestInputs[opAndDigest{p.op, p.algorithm}])
 		} else {
 			farSeams(p)
 			wideOutputs(p)
@@ -93,15 +93,18 @@ func exactOutputs(p prober) {
 func growingOutputs(p prober) {
 	for _, length := range []int{1500, 7000, 35_000} {
 		for _, text := range []string{"\u20ac", "\x01"} {
-			q := either(p.op == protocol.EncodeValue, p.on("V2"), p.on("H3", "V2"))
-			q.upTo(7*length+leastRecord).ask(fmt.Sprintf("%d of %+q", length, text), func() request { return p.carry(obj("p", strings.Repeat(text, length))) })
+			p.onOutput().upTo(7*length+leastRecord).ask(fmt.Sprintf("%d of %+q", length, text), func() request { return p.carry(obj("p", strings.Repeat(text, length))) })
 		}
 	}
 }
 
 // wideOutputs fit a buffer at one or two bytes a character, and overflow it at three.
 func wideOutputs(p prober) {
-	for size := 1 << 10; size <= either(p.op == protocol.Diff, 1<<20, 1<<18); size *= 2 {
+	most := 1 << 18
+	if p.op == protocol.Diff {
+		most = 1 << 20
+	}
+	for size := 1 << 10; size <= most; size *= 2 {
 		length := size * 35 / 100
 		p.upTo(6*length+leastRecord).ask(fmt.Sprintf("%d characters of three bytes, which is just over %d bytes", length, size), func() request {
 			return p.carry(obj("p", strings.Repeat("\u20ac", length)))
@@ -109,18 +112,19 @@ func wideOutputs(p prober) {
 	}
 	// These fit at four bytes a character, and take six as escapes or once NFC has split them.
 	for size := 1 << 7; size <= 1<<18; size *= 2 {
-		for _, h := range []Hazard{{"escapes", "\x01", "V5"}, {"characters that NFC splits", "\ufb2c", "V3"}} {
-			if h.Rule == "V5" || size <= 1<<16 {
-				p.carrying(h.Rule).upTo(size*either(h.Rule == "V5", 7, 18)/5+2*leastRecord).ask(fmt.Sprintf("%d %s", size/5, h.Name), func() request {
-					return p.carry(obj("p", strings.Repeat(h.Text, size/5)))
-				})
-			}
+		ask := func(rule, name, text string, bytesEach int) {
+			p.carrying(rule).upTo(size*bytesEach/5+2*leastRecord).ask(fmt.Sprintf("%d %s", size/5, name), func() request {
+				return p.carry(obj("p", strings.Repeat(text, size/5)))
+			})
+		}
+		ask("V5", "escapes", "\x01", 7)
+		if size <= 1<<16 {
+			ask("V3", "characters that NFC splits", "\ufb2c", 18)
 		}
 	}
 }
 
 func exactHeld(p prober) {
-	exactOutputs(p.holding(protocol.Diff, mainVersion))
 	for turn, size := range []int{512, 1024, 4096, 8192, 1 << 14, 1 << 15, 1 << 16, 1 << 20} {
 		held := func() string {
 			return padded(size, func(pad string) string { return p.heldAround(obj("p", pad), turn) }, func(s string) int { return len(s) })
@@ -137,7 +141,7 @@ func exactHeld(p prober) {
 
 func exactBodies(p prober) {
 	for _, size := range Boundaries(31, 1<<20) {
-		if size > 1<<13 && size&(size-1) != 0 || size == 1<<17 {
+		if isPowerOfTwo := bits.OnesCount(uint(size)) == 1; size > 1<<13 && !isPowerOfTwo || size == 1<<17 {
 			continue
 		}
 		p.on("B1").expecting(differ).upTo(2*size+200).ask(fmt.Sprintf("bodies of exactly %d bytes that differ at their end", size), func() request {
@@ -193,9 +197,6 @@ func exactRequests(p prober) {
 }
 
 func zeroDigests(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	for _, p := range p.algorithms() {
 		p.on("H3").ask("bytes whose digest starts with a zero byte", func() request {
 			for i := 0; ; i++ {

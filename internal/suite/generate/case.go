@@ -14,34 +14,33 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// A recipe is a generated case before it is expanded: those of a topic's probes that make its demands.
+// A recipe is a generated case before it is expanded: those of a topic's probes
+// for one subject that make the same demands.
 type recipe struct {
-	name, why string
-	rules     []string
-	needs     protocol.Abilities
-	subject   subject
-	family    string // see suite.Case
-	sequence  bool
-	demands   demands
-	topic     func(emit func(probe))
+	topic   topic
+	subject subject
+	demands demands
+	rules   []string
 }
+
+func (r *recipe) name() string {
+	return "generated/" + r.topic.kind + "/" + r.subject.name() + "/" + r.topic.name + r.demands.suffix()
+}
+
+func (r *recipe) needs() protocol.Abilities { return r.subject.abilities(r.demands.needs) }
+
+func (r *recipe) isSequence() bool { return r.topic.kind == stateKind }
 
 func (r *recipe) asCase() suite.Case {
 	c := suite.Case{
-		Name: r.name, Why: r.why, Rules: r.rules, Needs: r.needs, Part: r.subject.part(),
-		Sequence: r.sequence, Family: r.family, Text: r.text,
-		Probes: func(yield func(*suite.Vector) bool) {
-			for number, p := range r.probes {
-				if !yield(r.vector(number, p)) {
-					return
-				}
-			}
-		},
+		Name: r.name(), Why: r.topic.why, Rules: r.rules, Needs: r.needs(), Part: r.subject.part(),
+		Sequence: r.isSequence(), Text: r.text, Probes: r.vectors,
+		Content:  func() []byte { return Content(r.vectors) },
+		Requests: func() []func() request { return mapped(r.probes(), func(p probe) func() request { return p.build }) },
+		Run:      func(ctx context.Context, target suite.Asker) suite.Verdict { return r.run(ctx, target, r.probes()) },
 	}
-	c.Content = func() []byte { return Content(c.Probes) }
-	c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict { return r.run(ctx, target, everyProbe) }
-	if r.family != "" {
-		c.RunWhole = c.Run
+	if !r.topic.unsampled {
+		c.Family, c.RunWhole = r.topic.kind+"/"+r.topic.name, c.Run
 		c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict {
 			return r.run(ctx, target, r.sampleFor(target.Claims().Abilities))
 		}
@@ -49,19 +48,20 @@ func (r *recipe) asCase() suite.Case {
 	return c
 }
 
-// probes yields the probes with their numbers, from 1. A case of large graphs also
-// holds one small probe of its topic, as a control and as the cheapest sample.
-func (r *recipe) probes(yield func(int, probe) bool) {
+// probes lists the case's probes anew, since all of a suite's would fill much memory. A case of
+// large graphs also holds one small probe of its topic, as a control and as the cheapest sample.
+func (r *recipe) probes() (own []probe) {
 	control := r.demands
 	control.size = small
-	number, wanted, lacksControl := 0, true, r.family != "" && r.subject.version != 0
-	r.topic(func(p probe) {
-		if wanted && (p.demands == r.demands || p.demands == control && lacksControl) {
-			number++
+	lacksControl := !r.topic.unsampled && r.subject.version != 0
+	r.topic.ask(prober{subject: r.subject, emit: func(p probe) {
+		if p.demands == r.demands || p.demands == control && lacksControl {
 			lacksControl = lacksControl && p.demands != control
-			wanted = yield(number, p)
+			p.number = len(own) + 1
+			own = append(own, p)
 		}
-	})
+	}})
+	return own
 }
 
 // solve returns the reference's answer.
@@ -73,25 +73,30 @@ func solve(request protocol.Request) protocol.Answer {
 	return answer
 }
 
-func (r *recipe) vector(number int, p probe) *suite.Vector {
-	v := &suite.Vector{
-		Name: fmt.Sprintf("%s/%d", r.name, number), Why: r.why + " Here: " + p.label + ".", Rules: strings.Fields(p.rules),
-		Needs: r.needs.Features, Source: "reference", Request: p.build(),
+func (r *recipe) vectors(yield func(*suite.Vector) bool) {
+	name, needs := r.name(), r.needs()
+	for _, p := range r.probes() {
+		v := &suite.Vector{
+			Name: fmt.Sprintf("%s/%d", name, p.number), Why: r.topic.why + " Here: " + p.label + ".", Rules: strings.Fields(p.rules),
+			Needs: needs.Features, Source: "reference", Request: p.build(),
+		}
+		v.Expect = solve(v.Request)
+		if r.subject.op == protocol.Verify && len(needs.Versions) == 1 {
+			v.NeedsVersion = needs.Versions[0]
+		}
+		if !yield(v) {
+			return
+		}
 	}
-	v.Expect = solve(v.Request)
-	if r.subject.op == protocol.Verify && len(r.needs.Versions) == 1 {
-		v.NeedsVersion = r.needs.Versions[0]
-	}
-	return v
 }
 
-// run asks the probes of a sample, until one fails. A probe
-// that cannot be asked does not stop the others, but leaves the case skipped.
-func (r *recipe) run(ctx context.Context, target suite.Asker, wanted sample) suite.Verdict {
+// run asks some probes, until one fails. A probe that cannot be
+// asked does not stop the others, but leaves the case skipped.
+func (r *recipe) run(ctx context.Context, target suite.Asker, probes []probe) suite.Verdict {
 	var skipped suite.Verdict
 	done := make(chan struct{})
 	defer close(done)
-	for q := range r.prepare(wanted, done) {
+	for q := range r.prepare(probes, done) {
 		got, err := target.Ask(ctx, q.request)
 		want := <-q.expected
 		x := suite.Exchange{Request: q.request, Got: got, Want: &want, Rules: strings.Fields(q.rules)}
@@ -113,22 +118,21 @@ func (r *recipe) run(ctx context.Context, target suite.Asker, wanted sample) sui
 // A question is a probe that is ready to be asked.
 type question struct {
 	probe
-	number   int
 	request  request
 	expected chan protocol.Answer
 }
 
 // prepare works out a probe's answer, and builds the next probe, while the target is busy.
-func (r *recipe) prepare(wanted sample, done <-chan struct{}) <-chan question {
-	// Working ahead keeps quick answers from waiting for one slow probe, but huge probes would fill the memory.
-	questions := make(chan question, either(r.demands.size == huge, 0, 8))
+func (r *recipe) prepare(probes []probe, done <-chan struct{}) <-chan question {
+	ahead := 8 // so that quick answers do not wait for one slow probe
+	if r.demands.size == huge {
+		ahead = 0 // they would fill the memory
+	}
+	questions := make(chan question, ahead)
 	go func() {
 		defer close(questions)
-		for number, p := range r.probes {
-			if !wanted(number, p) {
-				continue
-			}
-			q := question{p, number, p.build(), make(chan protocol.Answer, 1)}
+		for _, p := range probes {
+			q := question{p, p.build(), make(chan protocol.Answer, 1)}
 			select {
 			case questions <- q:
 				q.expected <- solve(q.request)
@@ -142,13 +146,19 @@ func (r *recipe) prepare(wanted sample, done <-chan struct{}) <-chan question {
 
 // text lists the probes by their labels, since their requests may be megabytes.
 func (r *recipe) text() string {
-	var labels []string
-	for number, p := range r.probes {
-		labels = append(labels, fmt.Sprintf(`    "%d": %s`, number, jsontree.ASCII(p.label)))
-	}
+	const layout = `{
+  "name": %q,
+  "why": %s,
+  "rules": %s,
+  "needs": %s,
+  "source": "reference",
+  "probes": {
+%s
+  }
+}`
+	labels := mapped(r.probes(), func(p probe) string { return fmt.Sprintf(`    "%d": %s`, p.number, jsontree.ASCII(p.label)) })
 	list := func(words []string) []byte { return jsontree.ASCII(jsontree.Strings(words)) }
-	return fmt.Sprintf("{\n  \"name\": %q,\n  \"why\": %s,\n  \"rules\": %s,\n  \"needs\": %s,\n  \"source\": \"reference\",\n  \"probes\": {\n%s\n  }\n}",
-		r.name, jsontree.ASCII(r.why), list(r.rules), list(r.needs.Features), strings.Join(labels, ",\n"))
+	return fmt.Sprintf(layout, r.name(), jsontree.ASCII(r.topic.why), list(r.rules), list(r.needs().Features), strings.Join(labels, ",\n"))
 }
 
 // Content returns a digest of all in some probes that can change a verdict.

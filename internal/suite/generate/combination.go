@@ -3,52 +3,9 @@ package generate
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/suite/protocol"
 )
-
-// Many shortcuts are right for each awkward thing alone, and wrong where two meet.
-// Nobody can list those meetings, so these topics try them all, at a small size.
-var combinations = []topic{
-	{kind: "combination", name: "characters", why: "Each awkward character is handled well alone, but not beside a certain other one.",
-		write: adjacentCharacters, verify: verifying(adjacentCharacters, protocol.Diff), compare: adjacentCharactersCompared},
-	{kind: "combination", name: "order", why: "A sort is skipped, or its method chosen, by a look at only some of the keys or ids.",
-		write: fewKeys, verify: orderedPairsHeld},
-	{kind: "combination", name: "graphs", why: "A shortcut holds for most small graphs, but not with a loop, an unused node, or an id that NFC moves.",
-		write: smallGraphs, verify: smallGraphsHeld},
-	{kind: "combination", name: "faults", why: "A fault is missed for some ids, or the wrong one of two faults is named.",
-		write: combinedFaults, verify: combinedFaultsHeld},
-	{kind: "combination", name: "syntax", why: "A reader of JSON or of forms takes a little more, or a little less, than the grammar.",
-		verify: syntaxHeld, compare: syntaxCompared},
-	{kind: "combination", name: "values", why: "Two small values are compared by a shortcut that is wrong for some pairs, or beside an ignored path.",
-		compare: smallValuesCompared},
-	{kind: "combination", name: "edits", why: "Two sides that are nearly equal are judged by their exceptions, or by a sum that a moved value leaves the same.",
-		write: nearlyEqualGraphs, verify: verifying(nearlyEqualGraphs, protocol.Diff), compare: editedBodies},
-}
-
-// tuples returns every list of so many of the parts, with repeats.
-func tuples[T any](parts []T, length int) [][]T {
-	if length == 0 {
-		return [][]T{nil}
-	}
-	shorter := tuples(parts, length-1)
-	return listOf(len(shorter)*len(parts), func(i int) []T { return append(slices.Clip(shorter[i/len(parts)]), cycle(parts, i)) })
-}
-
-// words returns every text of so many of the parts.
-func words(parts []string, length int) []string {
-	all := tuples(parts, length)
-	return listOf(len(all), func(i int) string { return strings.Join(all[i], "") })
-}
-
-// withoutRepeats drops the lists that hold a part twice.
-func withoutRepeats(lists [][]string) [][]string {
-	return slices.DeleteFunc(lists, func(list []string) bool {
-		return len(slices.Compact(slices.Sorted(slices.Values(list)))) < len(list)
-	})
-}
 
 // awkward holds characters that mean something to an escaper, a decoder or NFC. The sharpest come first.
 var awkward = []string{
@@ -70,13 +27,18 @@ func adjacentTexts() []textList {
 func adjacentCharacters(p prober) {
 	for _, list := range adjacentTexts() {
 		// An answer that is wrong only in NFC, or only in its escapes, then cites the right rule.
-		for _, rule := range []string{"V5", "V3"} {
-			texts := slices.DeleteFunc(slices.Clone(list.texts), func(text string) bool { return isNFC(text) != (rule == "V5") })
+		for _, part := range []struct {
+			rule, label string
+			texts       []string
+		}{
+			{"V5", list.name, only(list.texts, isNFC)},
+			{"V3", list.name + " that NFC changes", only(list.texts, changesInNFC)},
+		} {
+			label, texts := part.label, part.texts
 			if len(texts) == 0 {
 				continue
 			}
-			label := list.name + either(rule == "V3", " that NFC changes", "")
-			q := p.carrying(rule).upTo(40 * len(texts))
+			q := p.carrying(part.rule).upTo(40 * len(texts))
 			q.ask(label+", as elements", func() request { return p.carry(obj("a", jsontree.Strings(texts))) })
 			q.ask(label+", as values", func() request { return p.carry(byIndex(texts)) })
 			q.ask(label+", as keys", func() request {
@@ -98,7 +60,7 @@ func adjacentCharactersCompared(p prober) {
 	}
 	keys := slices.Concat(words([]string{".", "[", "]", `"`, `\`, "$", "0", "\n", "e\u0301", "\U0001f600", " ", "*"}, 2), awkward)
 	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
-	p.on("B14").expecting(differ).strictIf(true).ask("every two characters of a path, as keys that differ", func() request {
+	p.on("B14").expecting(differ).strict().ask("every two characters of a path, as keys that differ", func() request {
 		return p.compare(keyed(keys), keyed(inserted(keys, 0, "~")))
 	})
 }
@@ -119,18 +81,19 @@ func fewKeys(p prober) {
 			p.carrying("V4").ask(fmt.Sprintf("only the keys %+q", keys), func() request { return p.carry(keyed(keys)) })
 		}
 	}
-	if p.op == protocol.EncodeValue {
-		return
-	}
+}
+
+// fewIDs has every two ids that some wrong order puts the other way round.
+func fewIDs(p prober) {
 	p = p.graphRule("G4", "D7")
 	for _, ids := range rivalPairs() {
-		for _, end := range []string{"from", "to"} {
+		ask := func(end string, links ...link) {
 			p.ask(fmt.Sprintf("two edges that differ only in their %s, %+q", end, ids), func() request {
-				return p.wire([]string{ids[1], "m", ids[0]}, listOf(2, func(i int) link {
-					return either(end == "from", link{ids[1-i], "m", "read", inBoth}, link{"m", ids[1-i], "read", inBoth})
-				}))
+				return p.wire([]string{ids[1], "m", ids[0]}, links)
 			})
 		}
+		ask("from", link{ids[1], "m", "read", inBoth}, link{ids[0], "m", "read", inBoth})
+		ask("to", link{"m", ids[1], "read", inBoth}, link{"m", ids[0], "read", inBoth})
 	}
 }
 

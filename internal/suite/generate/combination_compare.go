@@ -51,25 +51,24 @@ func smallValuesCompared(p prober) {
 	} {
 		p.on(list.rules).strictIf(list.strict).ask("every two "+list.name, func() request { return p.comparePairs(everyPair(list.values)) })
 		if p.unordered() {
-			p.on(list.rules, "B7").strictIf(true).ask("every two "+list.name+", as elements", func() request { return p.comparePairs(asElements(everyPair(list.values))) })
+			p.on(list.rules, "B7").strict().ask("every two "+list.name+", as elements", func() request { return p.comparePairs(asElements(everyPair(list.values))) })
 		}
 	}
 
 	// The keys of objects show in the paths which elements were paired.
 	elements := []any{obj("a", num(0)), obj("b", num(0)), obj("c", num(0))}
-	arrays := p.on(p.arrayRule(), "B15").strictIf(p.unordered())
-	if !p.unordered() {
-		arrays = arrays.on("B6")
+	askArrays := func(p prober, label string, elements []any, most int) {
+		p.ask("every two arrays of "+label, func() request { return p.comparePairs(everyPair(arraysOf(elements, most))) })
 	}
-	arrays.ask("every two arrays of up to three elements", func() request { return p.comparePairs(everyPair(arraysOf(elements, either(p.unordered(), 3, 2)))) })
-	if p.unordered() {
-		arrays.ask("every two arrays of up to four elements of two sorts", func() request { return p.comparePairs(everyPair(arraysOf(elements[:2], 4))) })
-		arrays.ask("every two arrays of arrays", func() request {
-			return p.comparePairs(everyPair(arraysOf(rawValues("[1,2]", "[2,1]", "[1,1]", `"[2,1]"`), 2)))
-		})
+	if leftovers := p.on("B7", "B15").strict(); p.unordered() {
+		askArrays(leftovers, "up to three elements", elements, 3)
+		askArrays(leftovers, "up to four elements of two sorts", elements[:2], 4)
+		askArrays(leftovers, "arrays", rawValues("[1,2]", "[2,1]", "[1,1]", `"[2,1]"`), 2)
+	} else {
+		askArrays(p.on("B6"), "up to three elements", elements, 2)
 	}
 	for _, steps := range []string{"[0]", "[1]", "[2]", "[0].a", "[1].b", "[0] [1]", "[0] [2]", "[1] [2]", "[0].a [0].b [2]"} {
-		p.on("B8", p.arrayRule()).strictIf(p.unordered()).ask(fmt.Sprintf("every two short arrays, with %s ignored", steps), func() request {
+		p.on("B8", p.arrayRule()).strictIfUnordered().ask(fmt.Sprintf("every two short arrays, with %s ignored", steps), func() request {
 			pairs := everyPair(arraysOf(elements[:2], 3))
 			var ignore []string
 			for i := range pairs {
@@ -83,7 +82,7 @@ func smallValuesCompared(p prober) {
 	for _, g := range LookAlikes {
 		keys := slices.DeleteFunc(slices.Clone(g.Texts), func(key string) bool { return strings.ContainsAny(key, `.[]"`) }) // those are quoted
 		for _, hidden := range keys[min(1, len(keys)):] {
-			p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("%s: only the key %+q ignored", g.Name, hidden), func() request {
+			p.on("B8").strictIfUnordered().ask(fmt.Sprintf("%s: only the key %+q ignored", g.Name, hidden), func() request {
 				rows := []any{obj(hidden, num(1)), obj(hidden, num(2))}
 				return p.compare(keyed(keys).With("~", rows).With("~~", true), keyed(inserted(keys, 0, "!")).With("~", reversed(rows)),
 					"$."+hidden, "$.~[0]."+hidden, "$.~[1]."+hidden)
@@ -92,9 +91,9 @@ func smallValuesCompared(p prober) {
 	}
 
 	// What was found at one path says nothing of another, where ignore hides more or less.
-	for _, c := range []change{changes[7], changes[8], changes[9]} {
+	for _, c := range []change{oneMoreMember, changeInDocument, changeInForm} {
 		for _, hidden := range []int{0, 1} {
-			p.on("B8", c.rule).strictIf(p.unordered()).ask(fmt.Sprintf("%s three times, ignored at place %d", c.name, hidden+1), func() request {
+			p.on("B8", c.rule).strictIfUnordered().ask(fmt.Sprintf("%s three times, ignored at place %d", c.name, hidden+1), func() request {
 				return p.comparePairs(slices.Repeat([]bodyPair{{c.baseline, c.candidate}}, 3), "$."+shortName(hidden)+".b")
 			})
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
 )
@@ -13,9 +12,6 @@ import (
 
 // nearlyEqualGraphs are as real ones: most nodes are on both sides, and the few others have edges among themselves.
 func nearlyEqualGraphs(p prober) {
-	if p.op != protocol.Diff {
-		return
-	}
 	for turn, own := range tuples([]int{0, 1, 2, 5}, 2) {
 		shared := cycle([]int{24, 110, 60}, turn)
 		p.on("D4", "D2").upTo(60_000).ask(fmt.Sprintf("%d shared nodes, %d only declared and %d only observed", shared, own[0], own[1]), func() request {
@@ -23,11 +19,10 @@ func nearlyEqualGraphs(p prober) {
 			ids := scattered(rivals(shared+own[0]+own[1], asciiRivals))
 			both := ids[:shared]
 			common := d.links(shared/2, both, both)
-			side := func(provenance string, only []string) graph {
+			side := func(provenance string, own []string) graph {
 				links := slices.Concat(common, d.links(turn%3, both, both),
-					d.links(len(only), only, both), d.links(len(only), both, only), d.links(3*len(only), only, only))
-				nodes := slices.Concat(only, both)
-				g := graph{nodes: listOf(len(nodes), func(i int) any { return node(nodes[i]) })}
+					d.links(len(own), own, both), d.links(len(own), both, own), d.links(3*len(own), own, own))
+				g := graph{nodes: nodesOf(slices.Concat(own, both)...)}
 				for i, l := range links {
 					if slices.Index(links, l) == i {
 						g.edges = append(g.edges, edge(l.from, l.to, l.kind, provenance, pick(d, p.row().Signs)))
@@ -60,8 +55,8 @@ func (d *dice) body(levels int) any {
 	}
 	first, count := d.below(len(drawnKeys)), 1+d.below(3)
 	row := func(levels int) any {
-		return object(listOf(count, func(i int) jsontree.Member {
-			return jsontree.Member{Name: cycle(drawnKeys, first+i), Value: d.body(d.below(levels + 1))}
+		return object(objectOf(count, func(i int) (string, any) {
+			return cycle(drawnKeys, first+i), d.body(d.below(levels + 1))
 		}))
 	}
 	rows := pick(d, []int{2, 3, 9, 17})
@@ -136,7 +131,7 @@ func spelledOut(v any) any {
 	case embedded:
 		return compact(spelledOut(v.value))
 	case object:
-		return object(listOf(len(v), func(i int) jsontree.Member { return jsontree.Member{Name: v[i].Name, Value: spelledOut(v[i].Value)} }))
+		return object(objectOf(len(v), func(i int) (string, any) { return v[i].Name, spelledOut(v[i].Value) }))
 	case []any:
 		return listOf(len(v), func(i int) any { return spelledOut(v[i]) })
 	}
@@ -144,8 +139,12 @@ func spelledOut(v any) any {
 }
 
 func editedBodies(p prober) {
-	p = p.strictIf(true)
-	for turn := range either(p.unordered(), 4, 1) {
+	p = p.strict()
+	sets := 1
+	if p.unordered() {
+		sets = 4
+	}
+	for turn := range sets {
 		pairs := func() []bodyPair {
 			d := new(dice(turn))
 			return listOf(90, func(int) bodyPair {

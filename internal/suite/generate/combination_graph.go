@@ -52,7 +52,7 @@ func (p prober) drawnRequest(number int) request {
 	}
 	build := func(nodes []string, links []link, provenance string, spell func(string) string) graph {
 		return graph{
-			listOf(len(nodes), func(i int) any { return node(spell(nodes[i])) }),
+			nodesOf(mapped(nodes, spell)...),
 			listOf(len(links), func(i int) any {
 				return edge(spell(links[i].from), spell(links[i].to), links[i].kind, provenance, pick(d, signs))
 			}),
@@ -75,14 +75,16 @@ func (p prober) drawnRequest(number int) request {
 	default:
 		nodes, links = draw()
 	}
-	return p.diff(first, build(nodes, links, observed, either(number%2 == 0, asGiven, nfc.String)), object{})
+	spell := cycle([]func(string) string{asGiven, nfc.String}, number)
+	return p.diff(first, build(nodes, links, observed, spell), object{})
 }
 
 func smallGraphs(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
+	count := 50
+	if p.op == protocol.Diff {
+		count = 120
 	}
-	for number := range either(p.op == protocol.Diff, 120, 50) {
+	for number := range count {
 		p.graphRule("G4 G3", "D2 D4 D7").ask(fmt.Sprint("small graph ", number+1), func() request { return p.drawnRequest(number) })
 	}
 }
@@ -100,14 +102,14 @@ func (p prober) rankedFaults(side string) []graphFault {
 		{"null as an edge", protocol.Untyped, "invalid.edges", nil, []any{nil}},
 		{"an unknown level", protocol.Untyped, "invalid.level", []any{node("l").With("level", "tool")}, nil},
 		{"a weight below zero", "", "invalid.weight", nil, []any{e(name(1), name(1)).With("weight", num(-1))}},
-		{"a repeated id", "", "duplicate_node", []any{node("r"), node("r")}, nil},
+		{"a repeated id", "", "duplicate_node", nodesOf("r", "r"), nil},
 		{"a repeated edge", "", "duplicate_edge", nil, []any{e(name(1), name(0)), e(name(1), name(0))}},
 		{"dangling edges", "", "dangling_edge", nil, []any{e(name(0), "x"), e(name(0), "y")}},
-		{"labels that are equal in NFC", "", "duplicate_label_key", []any{node("k").With("labels", valueFaults[0].value)}, nil},
-		{"ids that are equal in NFC", "", "duplicate_id_after_nfc", []any{node("\u00e0"), node("a\u0300")}, nil},
+		{"labels that are equal in NFC", "", "uncanonical.duplicate_label_key", []any{node("k").With("labels", keysEqualInNFC)}, nil},
+		{"ids that are equal in NFC", "", "uncanonical.duplicate_id_after_nfc", nodesOf("\u00e0", "a\u0300"), nil},
 	}
 	if p.op == protocol.Diff {
-		other := e(name(0), name(1)).With("provenance", either(side == declared, observed, declared))
+		other := e(name(0), name(1)).With("provenance", otherSide(side))
 		faults = append(faults, graphFault{"the other side's provenance", "", "invalid.provenance", nil, []any{other}})
 	}
 	return faults
@@ -117,7 +119,7 @@ func (p prober) rankedFaults(side string) []graphFault {
 func spoilt(side string, faults ...graphFault) graph {
 	g := plainGraph(2, 1, side)
 	for _, f := range faults {
-		g = graph{slices.Concat(f.nodes, g.nodes), slices.Concat(f.edges, g.edges)}
+		g = joined(graph{f.nodes, f.edges}, g)
 	}
 	return g
 }
@@ -130,19 +132,19 @@ var spellings = [][]string{
 	{"K", "\u212a"},
 }
 
-func combinedFaults(p prober) {
+func combinedKeyFaults(p prober) {
 	for turn, f := range equalKeys() {
-		for i, h := range p.holders() {
-			code := either(p.op == protocol.EncodeGraph || i > 0, "duplicate_label_key", "label_value")
-			p.carrying("V4").needing(f.needs).expecting(code).ask(f.name+h.name, func() request { return h.hold(f.value) })
+		p := p.carrying("V4").needing(f.needs)
+		for _, h := range p.holders() {
+			p.expecting(h.equalKeysCode).ask(f.name+h.name, func() request { return h.hold(f.value) })
 			if turn%2 == 0 {
-				p.carrying("V4").needing(f.needs).expecting("label_value").ask(f.name+h.name+", inside an array", func() request { return h.hold(obj("a", []any{f.value})) })
+				p.expecting("label_value").ask(f.name+h.name+", inside an array", func() request { return h.hold(obj("a", []any{f.value})) })
 			}
 		}
 	}
-	if p.op == protocol.EncodeValue {
-		return
-	}
+}
+
+func combinedGraphFaults(p prober) {
 	ask := func(p prober, side string, faults ...graphFault) {
 		label := faults[0].name
 		for _, f := range faults[1:] {
@@ -152,15 +154,21 @@ func combinedFaults(p prober) {
 	}
 	p = p.admitting("G2")
 	ranking := p.needing(protocol.RefusalCodes)
-	for turn, pair := range tuples(listOf(len(p.rankedFaults(declared)), func(i int) int { return i }), 2) {
-		if faults := p.rankedFaults(side(turn)); pair[0] < pair[1] {
-			ask(either(faults[pair[1]].code == "invalid.provenance", ranking.on("D6", "G2"), ranking), side(turn), faults[pair[0]], faults[pair[1]])
+	count := len(p.rankedFaults(declared))
+	for winner := range count {
+		for loser := winner + 1; loser < count; loser++ {
+			q, s := ranking, side(winner*count+loser)
+			faults := p.rankedFaults(s)
+			if faults[loser].code == "invalid.provenance" {
+				q = q.on("D6", "G2")
+			}
+			ask(q, s, faults[winner], faults[loser])
 		}
 	}
 	if p.op == protocol.Diff {
 		for i, f := range p.rankedFaults(declared) {
 			earlier := p.rankedFaults(observed)[max(2, i-1)]
-			ranking.on("D6").needing(f.needs).expecting(declared+"."+either(i > 5 && i < 8, "uncanonical.", "")+f.code).
+			ranking.on("D6").needing(f.needs).expecting(declared+"."+f.code).
 				ask(f.name+" in the declared graph, and "+earlier.name+" in the observed one", func() request {
 					return p.diff(spoilt(declared, f), spoilt(observed, earlier), object{})
 				})
@@ -171,16 +179,16 @@ func combinedFaults(p prober) {
 		a, b, s := cycle(ids[:], turn/2), cycle(ids[:], turn/2+1), side(turn)
 		e := func(from, to string) any { return edge(from, to, "supervise", s, "deny") }
 		label := fmt.Sprintf(" %+q and %+q", a, b)
-		ask(p, s, graphFault{name: "the repeated ids" + label, code: "duplicate_node", nodes: []any{node(a), node(b), node(a), node(b)}})
-		ask(p, s, graphFault{name: "repeated edges to" + label, code: "duplicate_edge", nodes: []any{node(a), node(b)}, edges: []any{e(a, a), e(a, b), e(a, a), e(a, b)}})
+		ask(p, s, graphFault{name: "the repeated ids" + label, code: "duplicate_node", nodes: nodesOf(a, b, a, b)})
+		ask(p, s, graphFault{name: "repeated edges to" + label, code: "duplicate_edge", nodes: nodesOf(a, b), edges: []any{e(a, a), e(a, b), e(a, a), e(a, b)}})
 		ask(p, s, graphFault{name: "edges from the missing" + label, code: "dangling_edge", edges: []any{e(a, name(0)), e(b, name(0))}})
 		ask(p, s, graphFault{name: "an edge between a node and a missing one," + label, code: "dangling_edge", nodes: []any{node(b)}, edges: []any{e(b, a)}})
 		ask(p, s, graphFault{name: "two labels without bytes," + label, code: "label_value",
-			nodes: []any{node("k").With("labels", obj(a, valueFaults[0].value, b, valueFaults[0].value))}})
+			nodes: []any{node("k").With("labels", obj(a, keysEqualInNFC, b, keysEqualInNFC))}})
 		if turn < 8 {
 			twice := func(id string) []string { return []string{id + "\u00e9", id + "e\u0301"} }
 			four := slices.Concat(twice(a), twice(b))
-			ask(p, s, graphFault{name: "two pairs of ids that are equal in NFC, after" + label, code: "duplicate_id_after_nfc", nodes: listOf(4, func(i int) any { return node(four[i]) })})
+			ask(p, s, graphFault{name: "two pairs of ids that are equal in NFC, after" + label, code: "duplicate_id_after_nfc", nodes: nodesOf(four...)})
 			ask(p, s, graphFault{name: "two pairs of labels that are equal in NFC, after" + label, code: "duplicate_label_key", nodes: []any{node("k").With("labels", keyed(four))}})
 		}
 	}
@@ -195,8 +203,8 @@ func combinedFaults(p prober) {
 	}
 	for turn, id := range []string{"", "0", "null", "__proto__", "toString"} {
 		s := side(turn)
-		ask(p, s, graphFault{name: fmt.Sprintf("the id %q twice", id), code: "duplicate_node", nodes: []any{node(id), node(id)}})
-		for _, end := range []string{"from", "to"} {
+		ask(p, s, graphFault{name: fmt.Sprintf("the id %q twice", id), code: "duplicate_node", nodes: nodesOf(id, id)})
+		for _, end := range edgeEnds {
 			ask(p, s, graphFault{name: fmt.Sprintf("an edge %s the missing %q", end, id), code: "dangling_edge", edges: []any{edge(name(0), name(0), "invoke", s, "deny").With(end, id)}})
 		}
 	}
@@ -216,7 +224,7 @@ func combinedFaults(p prober) {
 	}
 	for _, equal := range spellings {
 		for turn, ids := range withoutRepeats(tuples(equal, 2)) {
-			ask(p.admitting("G2 V3"), side(turn), graphFault{name: fmt.Sprintf("the ids %+q", ids), code: "duplicate_id_after_nfc", nodes: []any{node(ids[0]), node(ids[1])}})
+			ask(p.admitting("G2 V3"), side(turn), graphFault{name: fmt.Sprintf("the ids %+q", ids), code: "duplicate_id_after_nfc", nodes: nodesOf(ids[0], ids[1])})
 		}
 	}
 }

@@ -15,36 +15,30 @@ import (
 
 // orderedPairsHeld holds two ids in each place that has an order, rightly and then the other way round.
 func orderedPairsHeld(p prober) {
-	fewKeys(p.holding(protocol.Diff, mainVersion))
 	for _, pair := range rivalPairs() {
 		utf16 := byUTF16([]string{nfc.String(pair[0]), nfc.String(pair[1])})
 		utf8 := slices.Sorted(slices.Values(utf16))
-		envelope := func(ids []string, edges ...any) object {
-			return p.heldEnvelope(mainVersion, 1, 0).With("nodes", []any{heldNode(ids[0]), heldNode(ids[1])}).With("edges", edges)
-		}
 		label := fmt.Sprintf("%+q", utf16)
 		p.on("A8", "A9", "G4").ask(label+" as nodes and as the ends of edges", func() request {
 			a, b := utf8[0], utf8[1]
-			return p.verify(compact(envelope(utf8, heldEdge(a, a), heldEdge(a, b), heldEdge(b, a), heldEdge(b, b))))
+			return p.verifyTree(p.envelopeOf(mainVersion, utf8, heldEdge(a, a), heldEdge(a, b), heldEdge(b, a), heldEdge(b, b)))
 		})
 		p.breaking("A5", "V4").ask(label+" as keys in the wrong order", func() request { return p.verify(p.heldAround(keyed(reversed(utf16)), len(label))) })
-		p.breaking("A8", "G4").ask(label+" as nodes in the wrong order", func() request { return p.verify(compact(envelope(reversed(utf8)))) })
-		for _, end := range []string{"from", "to"} {
+		p.breaking("A8", "G4").ask(label+" as nodes in the wrong order", func() request { return p.verifyTree(p.envelopeOf(mainVersion, reversed(utf8))) })
+		for _, end := range edgeEnds {
 			p.breaking("A8", "G4").ask(fmt.Sprintf("%s as the %s of edges in the wrong order", label, end), func() request {
 				e := heldEdge(utf8[0], utf8[0])
-				return p.verify(compact(envelope(utf8, e.With(end, utf8[1]), e)))
+				return p.verifyTree(p.envelopeOf(mainVersion, utf8, e.With(end, utf8[1]), e))
 			})
 			p.breaking("A8", "D7").ask(fmt.Sprintf("%s as the %s of entries in the wrong order", label, end), func() request {
-				return p.verify(compact(p.heldClass(mainVersion, onlyDeclared).edited(2, func(l []any) {
+				return p.verifyTree(p.heldClass(mainVersion, onlyDeclared).edited(2, func(l []any) {
 					e := l[0].(object)
 					l[0], l[1] = e.With(end, utf16[1]), e.With(end, utf16[0])
-				})))
+				}))
 			})
 		}
 	}
 }
-
-var heldKinds = []string{"a record", "an envelope"}
 
 func combinedFaultsHeld(p prober) {
 	membershipsHeld(p)
@@ -55,10 +49,10 @@ func combinedFaultsHeld(p prober) {
 			for spoilt := range 2 {
 				ask := func(rule string, value any) {
 					ranking.breaking(rule, "A8").ask(fmt.Sprintf("two copies in %s, and %s as the %s of number %d", list.name, compact(value), member.Name, spoilt+1), func() request {
-						return p.verify(compact(list.edited(2, func(l []any) {
+						return p.verifyTree(list.edited(2, func(l []any) {
 							l[1] = l[0]
 							l[spoilt] = l[spoilt].(object).With(member.Name, value)
-						})))
+						}))
 					})
 				}
 				ask("A5", raw("1.0"))
@@ -70,21 +64,24 @@ func combinedFaultsHeld(p prober) {
 		}
 	}
 	// A2 and A3 read the last of two members, wherever the first stands.
-	for turn, held := range []object{p.heldRecord(mainVersion, [classCount]int{}), p.heldEnvelope(mainVersion, 1, 0)} {
+	for turn, held := range []object{p.heldRecord(mainVersion, classSizes{}), p.heldEnvelope(mainVersion, 1, 0)} {
 		for _, m := range []struct {
 			name, rule string
 			bad        any
 		}{{"schema_version", "A2", num(9)}, {"algorithm", "A3", "md5"}} {
 			for at := range len(held) + 1 {
-				last := at > slices.IndexFunc(held, func(other jsontree.Member) bool { return other.Name == m.name })
-				ranking.breaking(either(last, m.rule, "A5")).ask(fmt.Sprintf("a second, bad %s as member %d of %s", m.name, at+1, heldKinds[turn]), func() request {
-					return p.verify(compact(inserted(held, at, jsontree.Member{Name: m.name, Value: m.bad})))
+				rule := "A5"
+				if at > slices.Index(held.Names(), m.name) {
+					rule = m.rule
+				}
+				ranking.breaking(rule).ask(fmt.Sprintf("a second, bad %s as member %d of %s", m.name, at+1, heldKinds[turn]), func() request {
+					return p.verifyTree(inserted(held, at, jsontree.Member{Name: m.name, Value: m.bad}))
 				})
 			}
 		}
 	}
 	// A5 holds in a member that A6 then refuses.
-	for turn, held := range []object{p.heldRecord(mainVersion, [classCount]int{}), p.heldEnvelope(mainVersion, 1, 0)} {
+	for turn, held := range []object{p.heldRecord(mainVersion, classSizes{}), p.heldEnvelope(mainVersion, 1, 0)} {
 		for _, extra := range []string{"\"ze\u0301\":1", `"z\u0061":1`, `"z":1.0`, `"z":{"b":1,"a":1}`, "\"z\":\"e\u0301\""} {
 			ranking.breaking("A5", "A6").ask(fmt.Sprintf("the extra member %+q in %s", extra, heldKinds[turn]), func() request {
 				return p.verify(strings.TrimSuffix(compact(held), "}") + "," + extra + "}")
@@ -101,16 +98,16 @@ func membershipsHeld(p prober) {
 		for i, id := range ids {
 			long, short := class(turn)%classCount, class(turn+1+i)%classCount
 			p.ask(fmt.Sprintf("%+q in %s, and %+q also in %s", ids, classNames[long], id, classNames[short]), func() request {
-				var sizes [classCount]int
+				var sizes classSizes
 				sizes[long], sizes[short] = 2, 1
 				from := func(id string, in class) any { return entry(0, in, long).With("from", id) }
 				sorted := slices.SortedFunc(slices.Values(ids), canonical.Compare)
 				record := replaced(p.heldRecord(mainVersion, sizes), []any{from(sorted[0], long), from(sorted[1], long)}, "classes", classNames[long])
-				return p.verify(compact(replaced(record, from(id, short), "classes", classNames[short], 0)))
+				return p.verifyTree(replaced(record, from(id, short), "classes", classNames[short], 0))
 			})
 			p.ask(fmt.Sprintf("an edge between the node %+q and the missing %+q", ids[1-i], id), func() request {
-				e := heldEdge(ids[1-i], ids[1-i]).With(cycle([]string{"from", "to"}, turn), id)
-				return p.verify(compact(p.heldEnvelope(mainVersion, 1, 0).With("nodes", []any{heldNode(ids[1-i])}).With("edges", []any{e})))
+				e := heldEdge(ids[1-i], ids[1-i]).With(cycle(edgeEnds, turn), id)
+				return p.verifyTree(p.envelopeOf(mainVersion, []string{ids[1-i]}, e))
 			})
 		}
 	}
@@ -119,12 +116,12 @@ func membershipsHeld(p prober) {
 // boundedCounts are those for which A10 has a lower bound that the classes give.
 var boundedCounts = []string{"nodes_in_both", "declared_nodes", "observed_nodes", "declared_endpoint_covered", "observed_endpoint_declared"}
 
-func smallGraphsHeld(p prober) {
-	verifying(smallGraphs, protocol.Diff, protocol.EncodeGraph)(p)
-	accepts := func(record any) bool { return solve(p.verify(compact(record))).Refusal == nil }
+// leastCountsHeld takes the counts of small records to the bounds of A10, and past them.
+func leastCountsHeld(p prober) {
+	accepts := func(record any) bool { return solve(p.verifyTree(record)).Refusal == nil }
 	// leanest returns the record of two small graphs, with every count as low as A10 allows.
 	leanest := func(diff request) object {
-		record := parsed(solve(diff).Bytes).(object)
+		record := recordOf(diff)
 		for _, count := range boundedCounts {
 			for lower := lowered(record, count); accepts(lower); lower = lowered(record, count) {
 				record = lower
@@ -134,11 +131,11 @@ func smallGraphsHeld(p prober) {
 	}
 	lowerBounds := func(label string, diff func() request) (record func() object) {
 		record = sync.OnceValue(func() object { return leanest(diff()) })
-		p.on("A10").ask(label+", with every count at its least", func() request { return p.verify(compact(record())) })
+		p.on("A10").ask(label+", with every count at its least", func() request { return p.verifyTree(record()) })
 		for _, count := range boundedCounts {
 			// A count that was 0 is then below zero, which is A6.
 			p.breaking("A10").expecting(anyRefusal).ask(fmt.Sprintf("%s, with %s one below its least", label, count), func() request {
-				return p.verify(compact(lowered(record(), count)))
+				return p.verifyTree(lowered(record(), count))
 			})
 		}
 		return record
@@ -155,7 +152,7 @@ func smallGraphsHeld(p prober) {
 	}
 	countCorners(p, "a record in which each side has ends of its own", func() object {
 		links := []link{{"a", "b", "read", inBoth}, {"b", "c", "read", onlyDeclared}, {"d", "a", "read", onlyObserved}, {"d", "e", "read", onlyObserved}}
-		return parsed(solve(p.writing(protocol.Diff, mainVersion).wire([]string{"a", "b", "c", "d", "e"}, links)).Bytes).(object)
+		return recordOf(writer.wire([]string{"a", "b", "c", "d", "e"}, links))
 	})
 	// Node counts have no upper bound, so they can be too large for a float to tell apart.
 	for _, n := range []struct{ needs, less, more string }{
@@ -163,13 +160,16 @@ func smallGraphsHeld(p prober) {
 		{protocol.BigInt, "18446744073709551616", "18446744073709551617"},
 	} {
 		for _, counts := range tuples([]string{n.less, n.more}, 3) {
-			q := either(counts[0] == n.more && slices.Contains(counts, n.less), p.breaking("A10"), p.on("A10"))
+			q := p.on("A10")
+			if counts[0] == n.more && slices.Contains(counts, n.less) {
+				q = p.breaking("A10")
+			}
 			q.needing(n.needs).ask(fmt.Sprintf("%s nodes in both, of %s and %s", counts[0], counts[1], counts[2]), func() request {
-				record := any(p.heldRecord(mainVersion, [classCount]int{0, 1, 0, 0}))
+				record := any(p.heldRecord(mainVersion, classSizes{0, 1, 0, 0}))
 				for i, count := range counts {
 					record = replaced(record, raw(count), "coverage", boundedCounts[i])
 				}
-				return p.verify(compact(record))
+				return p.verifyTree(record)
 			})
 		}
 	}
@@ -193,7 +193,7 @@ func countCorners(p prober, label string, leanest func() object) {
 					coverage = coverage.With(most[0].Name, most[0].Value)
 				}
 			}
-			return p.verify(compact(record.With("coverage", coverage)))
+			return p.verifyTree(record.With("coverage", coverage))
 		})
 	}
 }

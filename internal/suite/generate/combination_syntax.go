@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // nearValues are texts that stand where a value should, and that some reader takes for one.
@@ -44,7 +40,7 @@ func syntaxHeld(p prober) {
 	}
 	// What stands outside the object meets a decoder's first and last steps.
 	for turn, text := range slices.Concat(IllFormed, []string{"\xc3", "\xf0", "\x00", "\x1a", "\f", "\u00a0", "\ufeff", "\u2028", ",", "{}", "0", `"`, "//"}) {
-		q := p.breaking("A1").needing(either(utf8.ValidString(text), "", protocol.Bytes))
+		q := p.breaking("A1").holdingText(text)
 		q.ask(fmt.Sprintf("%+q after the object", text), func() request { return p.verify(p.heldAround(object{}, turn) + text) })
 		q.ask(fmt.Sprintf("%+q before the object", text), func() request { return p.verify(text + p.heldAround(object{}, turn)) })
 	}
@@ -52,17 +48,6 @@ func syntaxHeld(p prober) {
 		ask("A5", text, turn)
 		ask("A5", text, turn+1)
 	}
-}
-
-// A bodyPair is what the baseline and the candidate hold in one member.
-type bodyPair = [2]any
-
-// comparePairs sets many pairs against each other in one request, each under a key of its own.
-func (p prober) comparePairs(pairs []bodyPair, ignore ...string) request {
-	body := func(side int) object {
-		return listOf(len(pairs), func(i int) jsontree.Member { return jsontree.Member{Name: shortName(i), Value: pairs[i][side]} })
-	}
-	return p.compare(body(0), body(1), ignore...)
 }
 
 // asDocuments returns pairs of strings that agree only if the value in them is JSON.
@@ -92,15 +77,15 @@ func syntaxCompared(p prober) {
 	} {
 		p.on("B1", "B3").ask(list.name+", in documents", func() request { return p.comparePairs(asDocuments(list.texts)) })
 	}
-	p.on("B1", "B3").strictIf(true).upTo(1<<17).ask("every short text of a number's characters, in documents", func() request {
+	p.on("B1", "B3").strict().upTo(1<<17).ask("every short text of a number's characters, in documents", func() request {
 		characters := []string{"-", "+", "0", "1", ".", "e"}
 		return p.comparePairs(asDocuments(slices.Concat(words(characters, 2), words(characters, 3), words(characters, 4))))
 	})
 	halves := []string{`\ud83d`, `\uD83D`, `\ude00`, `\uDE00`, `\\`, "ud83d", "a"}
-	p.on("B13").strictIf(true).ask("every two halves of a character, in documents", func() request {
+	p.on("B13").strict().ask("every two halves of a character, in documents", func() request {
 		return p.comparePairs(asDocuments(inStrings(slices.Concat(halves, words(halves, 2)))))
 	})
-	p.on("B13").strictIf(true).ask("a repeated name of every spelling, after every sort of value, in documents", func() request {
+	p.on("B13").strict().ask("a repeated name of every spelling, after every sort of value, in documents", func() request {
 		var objects []string
 		for _, names := range [][2]string{{"a", "a"}, {"a", `\u0061`}, {"", ""}, {"__proto__", "__proto__"}, {"toString", "a"}, {"1", "1"}, {"1", "01"}, {"\u00e9", "e\u0301"}} {
 			for _, value := range []string{"null", "false", "0", `""`, "[]", "{}", "1"} {
@@ -138,14 +123,14 @@ func formsCompared(p prober) {
 		}
 		return p.comparePairs(pairs)
 	})
-	p.on("B5").strictIf(p.unordered()).ask("every two forms of up to three pairs", func() request {
+	p.on("B5").strictIfUnordered().ask("every two forms of up to three pairs", func() request {
 		parts := []string{"a=1&", "a=2&", "b=1&"}
 		forms := tuples(slices.Concat(words(parts, 2), words(parts, 3)), 2)
 		return p.comparePairs(listOf(len(forms), func(i int) bodyPair {
 			return bodyPair{strings.TrimSuffix(forms[i][0], "&"), strings.TrimSuffix(forms[i][1], "&")}
 		}))
 	})
-	p.on("B5").strictIf(p.unordered()).ask("a separator that moves between the values of a key", func() request {
+	p.on("B5").strictIfUnordered().ask("a separator that moves between the values of a key", func() request {
 		return p.comparePairs(listOf(len(Separators), func(i int) bodyPair {
 			return bodyPair{"k=a" + Separators[i] + "b&k=c", "k=a&k=b" + Separators[i] + "c"}
 		}))

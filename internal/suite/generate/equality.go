@@ -8,70 +8,47 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-var equality = []topic{
-	equalityTopic("look-alike", "Texts that only look alike are taken for equal, because they are decoded, folded or tidied first.", LookAlikes),
-	equalityTopic("collision", "Texts are taken for equal because their hashes are.", collisionGroups()),
-	{kind: "look-alike", name: "joins", why: "Fields are joined into one key, so that text can move from one field to the next unseen.",
-		write: joins, verify: verifying(joins, protocol.Diff), compare: joinsCompared},
-	{kind: "look-alike", name: "words", why: "A word is trimmed, folded, matched in part or looked up in the wrong list.",
-		write: almostWords, verify: almostWordsHeld},
-	{kind: "look-alike", name: "names", why: "A member is tidied or left out because its name suggests what it means.",
-		write: tellingMembers, verify: verifying(tellingMembers, protocol.Diff), compare: tellingMembersCompared},
-	{kind: "look-alike", name: "extras", why: "A member too many goes unseen, because of its name or its value.",
-		verify: extraMembersHeld},
-	{kind: "collision", name: "values", why: "Values are taken for equal because the host's equality, or a digest of their parts, says so.",
-		write: confusableValues, verify: verifying(confusableValues, protocol.Diff), compare: confusableValuesCompared},
-	{kind: "collision", name: "siblings", why: "A value is given the bytes, or spared the checks, of one beside it that the host takes for equal.",
-		write: alikeSiblings, unsampled: true},
-	{kind: "collision", name: "claimed-hash", why: "A claimed hash is compared in part, as a number, or by a sum or an xor of its parts.",
-		verify: claimedHashes},
+// Colliding holds the two texts of each of the collisions.
+var Colliding = Groups(mapped(Collisions, func(c Collision) Group {
+	return Group{fmt.Sprintf("a collision under %s of "+c.Format, c.Hash, "TEXT"), []string{c.A, c.B}}
+}))
+
+// written puts groups to every test of equality: one group at a time, and then
+// all of them in a crowd, where a table may take over.
+func (groups Groups) written(p prober) {
+	for _, g := range groups {
+		p.askUnequal(g.Name, Groups{g}, 0)
+	}
+	p.upTo(1<<20).askUnequal("every group, lengthened", lengthened(groups), 0)
+	p.upTo(1<<20).askUnequal("every group, in a crowd", groups, haystack-4*len(groups))
 }
 
-func collisionGroups() []Group {
-	return listOf(len(Collisions), func(i int) Group {
-		c := Collisions[i]
-		return Group{fmt.Sprintf("a collision under %s of "+c.Format, c.Hash, "TEXT"), []string{c.A, c.B}}
+// dangling has edges that name a text which is only like a node's id.
+func (groups Groups) dangling(p prober) {
+	eachPair(groups, func(label string, held, named string, crowd, turn int) {
+		p.admitting("G2").expecting("dangling_edge").ask(label, func() request {
+			g := plainGraph(crowd, 1, side(turn))
+			e := edge(name(0), name(0), "invoke", side(turn), "deny").With(cycle(edgeEnds, turn/2), named)
+			return p.admit(graph{append(g.nodes, node(held)), append(g.edges, e)}, side(turn))
+		})
 	})
 }
 
-// equalityTopic puts groups of unequal texts to every test of equality: one
-// group at a time, and then all of them in a crowd, where a table may take over.
-func equalityTopic(kind, why string, groups []Group) topic {
-	write := func(p prober) {
-		for _, g := range groups {
-			p.askUnequal(g.Name, []Group{g}, 0)
-		}
-		p.upTo(1<<20).askUnequal("every group, lengthened", lengthened(groups), 0)
-		p.upTo(1<<20).askUnequal("every group, in a crowd", groups, haystack-4*len(groups))
-		if p.op != protocol.EncodeValue {
-			eachPair(groups, func(label string, held, named string, crowd, turn int) {
-				p.admitting("G2").expecting("dangling_edge").ask(label, func() request {
-					g := plainGraph(crowd, 1, side(turn))
-					e := edge(name(0), name(0), "invoke", side(turn), "deny").With(cycle([]string{"from", "to"}, turn/2), named)
-					return p.admit(graph{append(g.nodes, node(held)), append(g.edges, e)}, side(turn))
-				})
-			})
-		}
-	}
-	verify := func(p prober) {
-		write(p.holding(protocol.Diff, mainVersion))
-		p.upTo(1<<18).holding(protocol.EncodeGraph, mainVersion).askUnequal("every group", groups, 270)
-		eachPair(groups, func(label string, held, named string, crowd, turn int) {
-			p.breaking("A9").ask(label, func() request {
-				ids := slices.Sorted(slices.Values(append(listOf(crowd, name), held)))
-				e := heldEdge(name(0), name(0)).With(cycle([]string{"from", "to"}, turn/2), named)
-				nodes := listOf(len(ids), func(i int) any { return heldNode(ids[i]) })
-				return p.verify(compact(p.heldEnvelope(heldVersion(turn), 1, 0).With("nodes", nodes).With("edges", []any{e})))
-			})
+func (groups Groups) held(p prober) {
+	p.upTo(1<<18).holding(protocol.EncodeGraph, mainVersion).askUnequal("every group", groups, 270)
+	eachPair(groups, func(label string, held, named string, crowd, turn int) {
+		p.breaking("A9").ask(label, func() request {
+			ids := slices.Sorted(slices.Values(append(listOf(crowd, name), held)))
+			e := heldEdge(name(0), name(0)).With(cycle(edgeEnds, turn/2), named)
+			return p.verifyTree(p.envelopeOf(heldVersion(turn), ids, e))
 		})
-		p.breaking("A10").upTo(1<<20).ask("one node fewer than the ends of every group, in a crowd", func() request {
-			ids := append(textsOf(groups), listOf(haystack, name)...)
-			links := listOf(len(ids), func(i int) link { return link{ids[i], ids[i], "read", onlyDeclared} })
-			record := parsed(solve(p.writing(protocol.Diff, mainVersion).wire(ids, links)).Bytes)
-			return p.verify(compact(replaced(record, num(len(ids)-1), "coverage", "declared_nodes")))
-		})
-	}
-	return topic{kind: kind, name: "texts", why: why, write: write, verify: verify, compare: func(p prober) { p.askUnequalCompared(groups) }}
+	})
+	p.breaking("A10").upTo(1<<20).ask("one node fewer than the ends of every group, in a crowd", func() request {
+		ids := append(textsOf(groups), listOf(haystack, name)...)
+		links := mapped(ids, func(id string) link { return link{id, id, "read", onlyDeclared} })
+		record := recordOf(p.writing(protocol.Diff, mainVersion).wire(ids, links))
+		return p.verifyTree(replaced(record, num(len(ids)-1), "coverage", "declared_nodes"))
+	})
 }
 
 // lengthened returns each group's first two texts with a long ending, since a hash may be kept only for
@@ -130,9 +107,10 @@ func (p prober) askUnequal(label string, groups []Group, crowd int) {
 			ids = append(ids, "e\u0301") // with an id that NFC changes, all may go through a table of new names
 		}
 		for _, g := range groups {
-			for i, text := range g.Texts {
-				c := either(i == 0, first, others)
+			c := first
+			for _, text := range g.Texts {
 				ids, links = append(ids, text), append(links, link{text, name(0), "read", c}, link{name(0), text, "read", c})
+				c = others
 			}
 		}
 		return p.wire(ids, links)
@@ -147,13 +125,12 @@ func (p prober) askUnequal(label string, groups []Group, crowd int) {
 }
 
 func joins(p prober) {
-	for _, s := range Separators {
-		if p.op != protocol.Diff {
-			break
+	if p.op == protocol.Diff {
+		for _, s := range Separators {
+			p.on("D4").ask(fmt.Sprintf("lists of ids that join to the same text with %+q", s), func() request {
+				return p.diff(graph{nodes: nodesOf("a"+s+"b", "c")}, graph{nodes: nodesOf("a", "b"+s+"c")}, object{})
+			})
 		}
-		p.on("D4").ask(fmt.Sprintf("lists of ids that join to the same text with %+q", s), func() request {
-			return p.diff(graph{nodes: []any{node("a" + s + "b"), node("c")}}, graph{nodes: []any{node("a"), node("b" + s + "c")}}, object{})
-		})
 	}
 	for _, crowd := range []int{0, 1000} {
 		p := p.upTo(crowd * 400)
@@ -186,8 +163,8 @@ func joins(p prober) {
 
 func joinsCompared(p prober) {
 	for _, s := range Separators {
-		p.on(p.arrayRule()).expecting(differ).strictIf(p.unordered()).ask(fmt.Sprintf("elements whose parts join to the same text with %+q", s), func() request {
-			return p.compareEverywhere([][2]any{
+		p.on(p.arrayRule()).expecting(differ).strictIfUnordered().ask(fmt.Sprintf("elements whose parts join to the same text with %+q", s), func() request {
+			return p.compareEverywhere([]bodyPair{
 				{[]any{"a" + s + "b", "c"}, []any{"a", "b" + s + "c"}}, {[]any{"a" + s + "b"}, []any{"a", "b"}},
 				{"k=a" + s + "b&j=1", "k=a&k=b&j=1"},
 			})
@@ -221,7 +198,7 @@ func confusableValuesCompared(p prober) {
 			})
 		}
 		p.ask(fmt.Sprintf("%s against %s, before 70 elements in another order", pair.a, pair.b), func() request {
-			list := listOf(70, func(i int) any { return name(i) })
+			list := nameList(70)
 			return p.compare(inserted(list, 0, any(raw(pair.a))), inserted(scattered(list), 0, any(raw(pair.b))))
 		})
 	}

@@ -6,8 +6,8 @@ import "github.com/conform/conform/internal/suite"
 func Intents(stored []suite.Case) map[string][]string {
 	intents := map[string][]string{}
 	for _, r := range recipes(stored) {
-		for _, p := range r.probes {
-			intents[r.name] = append(intents[r.name], p.intent)
+		for _, p := range r.probes() {
+			intents[r.name()] = append(intents[r.name()], p.intent)
 		}
 	}
 	return intents

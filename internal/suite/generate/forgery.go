@@ -65,9 +65,11 @@ func claimedHashes(p prober) {
 		}
 		for i := range len(p.digest("")) {
 			p.ask(fmt.Sprintf("the hash with digit %d changed", i), func() request {
-				hash := []byte(p.digest(held(i)))
-				hash[i] = either[byte](hash[i] == '0', '1', '0')
-				return claim(held(i), string(hash))
+				hash, other := p.digest(held(i)), "0"
+				if hash[i] == '0' {
+					other = "1"
+				}
+				return claim(held(i), hash[:i]+other+hash[i+1:])
 			})
 		}
 		p.ask("the hash without its leading zeros", func() request {

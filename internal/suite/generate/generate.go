@@ -2,15 +2,18 @@
 // would be too many or too large to store. Small vectors find small bugs, while
 // production code breaks in its fast paths, buffers and caches.
 //
-// A topic is a function that hands probes to a [prober]. It is called once for
-// each subject: encode_value, encode_graph and diff at each version, verify, and
-// compare with each engine. A probe says what it needs and how large it is before
-// its request is built, and those that agree in that become one case. So a target
-// loses only the probes that it cannot be asked, and listing the cases builds nothing.
+// The table in suite2.go lists the topics. A topic names the functions that hand
+// its probes to a [prober], which are called once for each subject: encode_value,
+// encode_graph and diff at each version, verify, and compare with each engine. They
+// make their requests with the builders in request.go, graph.go, held.go and body.go.
+//
+// A probe says what it needs and how large it is before its request is built, and
+// those that agree in that become one case. So a target loses only the probes that
+// it cannot be asked, and listing the cases builds nothing.
 //
 // Expectations are the reference's answers. Nothing here may depend on the
 // platform, on map order or on math/rand, since the lock holds each case's digest.
-// For the same reason a released topic never changes: add another.
+// For the same reason a released table never changes: a new suite gets its own.
 package generate
 
 import (
@@ -21,64 +24,69 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
+// Cases returns the generated cases, which include twins of the stored ones.
+func Cases(stored []suite.Case) []suite.Case {
+	return mapped(recipes(stored), (*recipe).asCase)
+}
+
+func recipes(stored []suite.Case) (all []*recipe) {
+	for _, t := range suite2Topics(stored) {
+		for _, s := range suite2Subjects {
+			all = append(all, t.recipes(s)...)
+		}
+	}
+	return all
+}
+
 // A topic is one way in which implementations break, and the probes for it.
+// A subject gets those of each function that applies to it, in this order.
 type topic struct {
 	kind, name, why string
 
-	write   func(prober) // for encode_value, encode_graph and diff
+	writers func(prober) // for encode_value, encode_graph and diff
+	value   func(prober) // for encode_value alone
+	graphs  func(prober) // for encode_graph and diff
+	graph   func(prober) // for encode_graph alone
+	diff    func(prober)
+	accepts []string // the ops whose results, for the probes above, verify must accept
 	verify  func(prober)
 	compare func(prober)
 
 	unsampled bool // its probes are few, or differ by version
 }
 
-const stateKind = "state"
-
-func (t topic) probesFor(op string) func(prober) {
-	switch op {
+// ask hands over the topic's probes for the prober's subject.
+func (t topic) ask(p prober) {
+	var sources []func(prober)
+	switch p.op {
+	case protocol.EncodeValue:
+		sources = append(sources, t.writers, t.value)
+	case protocol.EncodeGraph:
+		sources = append(sources, t.writers, t.graphs, t.graph)
+	case protocol.Diff:
+		sources = append(sources, t.writers, t.graphs, t.diff)
 	case protocol.Verify:
-		return t.verify
+		for _, op := range t.accepts {
+			t.ask(p.holding(op, mainVersion))
+		}
+		sources = append(sources, t.verify)
 	case protocol.Compare:
-		return t.compare
+		sources = append(sources, t.compare)
 	}
-	return t.write
-}
-
-// Cases returns the generated cases, which include twins of the stored ones.
-func Cases(stored []suite.Case) []suite.Case {
-	var cases []suite.Case
-	for _, r := range recipes(stored) {
-		cases = append(cases, r.asCase())
-	}
-	return cases
-}
-
-func recipes(stored []suite.Case) (all []*recipe) {
-	for _, t := range slices.Concat(inflation, boundaries, needles, equality, combinations, confusedTypes, normalization, state, twins(stored)) {
-		for _, s := range subjects() {
-			if t.probesFor(s.op) != nil {
-				all = append(all, t.recipes(s)...)
-			}
+	for _, source := range sources {
+		if source != nil {
+			source(p)
 		}
 	}
-	return all
 }
 
 // recipes sorts a topic's probes for one subject into cases, by their demands.
 func (t topic) recipes(s subject) (all []*recipe) {
-	each := func(emit func(probe)) { t.probesFor(s.op)(prober{subject: s, emit: emit}) }
 	byDemands := map[demands]*recipe{}
-	each(func(p probe) {
+	t.ask(prober{subject: s, emit: func(p probe) {
 		r := byDemands[p.demands]
 		if r == nil {
-			r = &recipe{
-				name: "generated/" + t.kind + "/" + s.name() + "/" + t.name + p.suffix(),
-				why:  t.why, needs: s.abilities(p.needs), subject: s, sequence: t.kind == stateKind,
-				demands: p.demands, topic: each,
-			}
-			if !t.unsampled {
-				r.family = t.kind + "/" + t.name
-			}
+			r = &recipe{topic: t, subject: s, demands: p.demands}
 			byDemands[p.demands], all = r, append(all, r)
 		}
 		for rule := range strings.FieldsSeq(p.rules) {
@@ -86,7 +94,7 @@ func (t topic) recipes(s subject) (all []*recipe) {
 				r.rules = append(r.rules, rule)
 			}
 		}
-	})
+	}})
 	return all
 }
 
@@ -95,15 +103,6 @@ type subject struct {
 	op      string
 	version int
 	engine  string
-}
-
-func subjects() []subject {
-	all := []subject{{op: protocol.EncodeValue}, {op: protocol.Verify},
-		{op: protocol.Compare, engine: protocol.Ordered}, {op: protocol.Compare, engine: protocol.Unordered}}
-	for _, version := range []int{1, 2, 3, 4} { // a later version's cases belong to a later suite
-		all = append(all, subject{op: protocol.EncodeGraph, version: version}, subject{op: protocol.Diff, version: version})
-	}
-	return all
 }
 
 // variant is the version or the engine as an ability, or "".
@@ -123,10 +122,11 @@ func (s subject) part() string { return strings.TrimSpace(s.op + " " + s.variant
 // abilities returns the subject's own, and those that a list names.
 func (s subject) abilities(more string) protocol.Abilities {
 	names := strings.Fields(s.part() + " " + more)
+	unnamed := func(name string) bool { return !slices.Contains(names, name) }
 	all := protocol.Everything
 	return protocol.Abilities{
-		Ops:      slices.DeleteFunc(slices.Clone(all.Ops), func(op string) bool { return !slices.Contains(names, op) }),
-		Versions: slices.DeleteFunc(slices.Clone(all.Versions), func(v int) bool { return !slices.Contains(names, protocol.VersionName(v)) }),
-		Features: slices.DeleteFunc(slices.Clone(all.Features), func(f string) bool { return !slices.Contains(names, f) }),
+		Ops:      slices.DeleteFunc(slices.Clone(all.Ops), unnamed),
+		Versions: slices.DeleteFunc(slices.Clone(all.Versions), func(v int) bool { return unnamed(protocol.VersionName(v)) }),
+		Features: slices.DeleteFunc(slices.Clone(all.Features), unnamed),
 	}
 }

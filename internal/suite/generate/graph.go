@@ -20,6 +20,8 @@ const (
 	observed = "observed"
 )
 
+var edgeEnds = []string{"from", "to"}
+
 type graph struct{ nodes, edges []any }
 
 func (g graph) tree(version int) object {
@@ -28,6 +30,16 @@ func (g graph) tree(version int) object {
 
 func node(id any) object { return obj("id", id, "kind", "tool", "level", "mfa", "labels", object{}) }
 
+func nodesOf(ids ...string) []any { return mapped(ids, func(id string) any { return node(id) }) }
+
+// joined returns the nodes and the edges of some graphs, in their order.
+func joined(graphs ...graph) (all graph) {
+	for _, g := range graphs {
+		all = graph{append(all.nodes, g.nodes...), append(all.edges, g.edges...)}
+	}
+	return all
+}
+
 func edge(from, to, kind, provenance, sign any) object {
 	return obj("from", from, "to", to, "kind", kind, "provenance", provenance, "sign", sign)
 }
@@ -35,7 +47,7 @@ func edge(from, to, kind, provenance, sign any) object {
 // plainGraph returns nodes and edges that ascend, so that an index is the same
 // before and after sorting. It has no edge of the kind supervise.
 func plainGraph(nodes, edges int, provenance string) graph {
-	ids := listOf(nodes, func(i int) any { return name(i) })
+	ids := nameList(nodes)
 	each := max(1, (edges+nodes-1)/nodes)
 	return graph{
 		listOf(nodes, func(i int) any { return node(ids[i]) }),
@@ -45,6 +57,21 @@ func plainGraph(nodes, edges int, provenance string) graph {
 
 // side returns each side of a diff in turn. For encode_graph it is only a provenance.
 func side(turn int) string { return cycle([]string{declared, observed}, turn) }
+
+func otherSide(side string) string {
+	if side == declared {
+		return observed
+	}
+	return declared
+}
+
+// graphMember names the member of a request that holds the graph of a side.
+func (p prober) graphMember(side string) string {
+	if p.op == protocol.Diff {
+		return side
+	}
+	return "graph"
+}
 
 // admit returns a request that depends on one graph's admission (G2).
 func (p prober) admit(g graph, side string) request {

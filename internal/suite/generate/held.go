@@ -10,6 +10,9 @@ import (
 
 // This file builds held records and envelopes as trees, to plant faults in.
 
+// classSizes says how many entries each class has.
+type classSizes [classCount]int
+
 // entry returns the i'th of a series of entries that ascend. Each class has an edge kind of its own.
 func entry(i int, in class, kindOf class) object {
 	from, to, kind := name(i/2), name(i%2), versions.EdgeKinds[kindOf]
@@ -21,7 +24,7 @@ func entry(i int, in class, kindOf class) object {
 
 // heldRecord returns a record with classes of these sizes. Its counts leave room
 // for more nodes, so that a fault in an entry is the only fault.
-func (p prober) heldRecord(version int, sizes [classCount]int) object {
+func (p prober) heldRecord(version int, sizes classSizes) object {
 	var classes object
 	for c := range classCount {
 		entries := listOf(sizes[c], func(i int) any { return entry(i, c, c) })
@@ -41,16 +44,19 @@ func (p prober) heldRecord(version int, sizes [classCount]int) object {
 
 // heldEnvelope returns the envelope of a plain graph.
 func (p prober) heldEnvelope(version, nodes, edges int) object {
-	g := plainGraph(nodes, edges, declared)
-	for i, n := range g.nodes {
-		g.nodes[i] = heldNode(n.(object).Text("id"))
-	}
-	for i, e := range g.edges {
-		g.edges[i] = heldEdge(e.(object).Text("from"), e.(object).Text("to"))
-	}
-	row, _ := versions.OfGraph(version)
-	return p.named(row, obj("schema_version", num(version), "algorithm", nil, "nodes", g.nodes, "edges", g.edges))
+	held := mapped(plainGraph(nodes, edges, declared).edges, func(e any) any { return heldEdge(e.(object).Text("from"), e.(object).Text("to")) })
+	return p.envelopeOf(version, listOf(nodes, name), held...)
 }
+
+// envelopeOf returns an envelope with nodes of these ids, in their order, and these edges.
+func (p prober) envelopeOf(version int, ids []string, edges ...any) object {
+	nodes := mapped(ids, func(id string) any { return heldNode(id) })
+	row, _ := versions.OfGraph(version)
+	return p.named(row, obj("schema_version", num(version), "algorithm", nil, "nodes", nodes, "edges", edges))
+}
+
+// recordOf returns what the reference writes for a request.
+func recordOf(r request) object { return parsed(solve(r).Bytes).(object) }
 
 func heldNode(id string) object {
 	return obj("id", id, "kind", "tool", "labels", object{}, "level", "mfa")
@@ -71,7 +77,7 @@ func (p prober) named(row versions.Row, held object) object {
 // heldAround returns a record with this window or, in turn, an envelope with these labels.
 func (p prober) heldAround(v any, turn int) string {
 	if turn%2 == 0 {
-		return compact(p.heldRecord(mainVersion, [classCount]int{}).With("window", v))
+		return compact(p.heldRecord(mainVersion, classSizes{}).With("window", v))
 	}
 	return compact(replaced(p.heldEnvelope(mainVersion, 1, 0), v, "nodes", 0, "labels"))
 }
@@ -90,3 +96,37 @@ func (p prober) breaking(rule string, further ...string) prober {
 	}
 	return p.needing(protocol.StrictVerify)
 }
+
+// A heldList is an array of a record or of an envelope, which can be made as long as needed.
+type heldList struct {
+	name   string
+	path   []any
+	around func(n int) object
+}
+
+func (l heldList) edited(n int, edit func(list []any)) object {
+	held := l.around(n)
+	edit(within(held, l.path...).([]any))
+	return held
+}
+
+func (p prober) heldClass(version int, c class) heldList {
+	return heldList{classNames[c], []any{"classes", classNames[c]}, func(n int) object {
+		sizes := classSizes{1, 1, 1, 1}
+		sizes[c] = n
+		return p.heldRecord(version, sizes)
+	}}
+}
+
+func (p prober) heldNodes(version int) heldList {
+	return heldList{"nodes", []any{"nodes"}, func(n int) object { return p.heldEnvelope(version, n, 0) }}
+}
+
+func (p prober) heldEdges(version int) heldList {
+	return heldList{"edges", []any{"edges"}, func(n int) object { return p.heldEnvelope(version, max(5, n/4), n) }}
+}
+
+// heldVersion takes the versions that every verifier knows in turn.
+func heldVersion(turn int) int { return 3 - turn%3 }
+
+var heldKinds = []string{"a record", "an envelope"}

@@ -7,77 +7,13 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/canonical"
 )
 
-var inflation = []topic{
-	{kind: "inflation", name: "strings", why: "A long string takes a fast path, or is scanned a word at a time, and one kind of character is missed.",
-		write: longStrings, verify: verifying(longStrings, protocol.Diff), compare: longStringsCompared},
-	{kind: "inflation", name: "prefixes", why: "Keys or ids are sorted, hashed or told apart by only a part of their text.",
-		write: sharedPrefixes, verify: verifying(sharedPrefixes, protocol.Diff, protocol.EncodeGraph), compare: sharedPrefixesCompared},
-	{kind: "inflation", name: "members", why: "An object with many members is sorted or matched in another way than a small one.",
-		write: manyMembers, verify: verifying(manyMembers, protocol.Diff), compare: manyMembersCompared},
-	{kind: "inflation", name: "arrays", why: "A long array, or one whose elements look alike, takes a path of its own.",
-		write: longArrays, verify: verifying(longArrays, protocol.EncodeGraph), compare: longArraysCompared},
-	{kind: "inflation", name: "depth", why: "Past some depth a value is handed to other code, which keeps fewer rules.",
-		write: deepValues, verify: verifying(deepValues, protocol.Diff, protocol.EncodeGraph), compare: deepValuesCompared},
-	{kind: "inflation", name: "numbers", why: "A number is handled in words or in groups of digits, and goes wrong where two meet.",
-		write: longIntegers, verify: verifying(longIntegers, protocol.Diff), compare: longNumbersCompared},
-	{kind: "inflation", name: "graphs", why: "A large graph is indexed, merged or sorted in another way than a small one.",
-		write: largeGraphs, verify: verifying(largeGraphs, protocol.Diff)},
-	{kind: "inflation", name: "shape", why: "A sort key, an index or a scan assumes something of ids and keys that the format does not promise.",
-		write: oddShapes, verify: verifying(oddShapes, protocol.Diff, protocol.EncodeGraph), compare: oddShapesCompared},
-	{kind: "inflation", name: "extremes", why: "A weight, a version or a sum of counts is read into a type too narrow for it.",
-		write: extremeWeights, verify: extremeNumbersHeld},
-	{kind: "inflation", name: "version", why: "The code for large graphs knows the signs and the counts of only one version.",
-		write: largeGraphOfVersion, verify: largeGraphsOfVersionsHeld, unsampled: true},
-	{kind: "inflation", name: "embedded", why: "A long string is no longer looked into, or is judged by how it starts.",
-		compare: longEmbedded},
-	{kind: "inflation", name: "repeats", why: "Long arrays first cancel what they share at the same place or at their end, which leaves other copies of a repeated element.",
-		compare: repeatsCompared},
-	{kind: "inflation", name: "counts", why: "A count or an index is kept in 8 or 16 bits, or a list stops at some length.",
-		write: highCounts, verify: highCountsHeld, compare: highCountsCompared},
-}
-
-// A Hazard is text that a shortcut gets wrong, and the rule that it then breaks.
-type Hazard struct{ Name, Text, Rule string }
-
-// Hazards holds one of each sort. Those that are ASCII come first, and those that NFC changes last.
-var Hazards = []Hazard{
-	{"a quote", `"`, "V5"}, {"a backslash", `\`, "V5"}, {"a line feed", "\n", "V5"}, {"short escapes", "\b\f", "V5"},
-	{"a tab and a return", "\t\r", "V5"}, {"U+0000", "\x00", "V5"}, {"U+000B", "\v", "V5"}, {"U+001F", "\x1f", "V5"},
-	{"U+007F", "\x7f", "V5"}, {"marks of HTML", "</&'>", "V5"}, {"text like an escape", `\u00e9\n`, "V5"},
-	{"text like JSON", ` {"b": 1, "a": [2.0]} `, "V8"},
-	{"marks of templates", "$&%s{0}$1{from}{to}{kind}{id}{}", "V8"},
-	{"text like a record", `"},{"to":"classes":`, "V8"},
-	{"C1 controls", "\u0080\u0085\u009f", "V5"}, {"Latin-1", "\u00e9\u00a0\u00ff", "V5"}, {"line separators", "\u2028\u2029", "V5"},
-	{"low bytes like a quote", "\u0122\u015c\u010a", "V5"}, {"U+FEFF", "\ufeff", "V3"}, {"U+FFFD", "\ufffd", "V3"},
-	{"noncharacters", "\uffff\U0010ffff", "V3"}, {"an emoji", "\U0001f600", "V5"}, {"compatibility forms", "\ufb01\u00b2", "V3"},
-	{"a combining accent", "e\u0301", "V3"}, {"marks out of order", "q\u0307\u0323", "V3"}, {"a singleton", "\u212b", "V3"},
-	{"an excluded composite", "\u0958", "V3"}, {"Hangul jamo", "\u1112\u1161\u11ab", "V3"}, {"a two-part vowel", "\u09c7\u09be", "V3"},
-	{"kana with a voicing mark", "\u304b\u3099", "V3"}, {"an ideograph that NFC replaces", "\U0002f800", "V3"},
-}
-
 // hazardText joins the hazards that a test lets through.
 func hazardText(keep func(text string) bool) string {
-	var all strings.Builder
-	for _, h := range Hazards {
-		if keep(h.Text) {
-			all.WriteString(h.Text)
-		}
-	}
-	return all.String()
-}
-
-func isASCII(s string) bool { return !strings.ContainsFunc(s, func(r rune) bool { return r > 0x7f }) }
-func isNFC(s string) bool   { return nfc.String(s) == s }
-
-// planted returns length characters of filler, with a text at an index among them.
-func planted(text string, index, length int) string {
-	f := filler(length)
-	return f[:index] + text + f[index:]
+	return strings.Join(only(mapped(Hazards, func(h Hazard) string { return h.Text }), keep), "")
 }
 
 // plantings puts a text in every lane of a 32-byte word, and in longer strings at either end and between.
@@ -92,9 +28,7 @@ func plantings(text string) []string {
 // pastSixteenBits returns strings of over 65,535 characters, which a test for ASCII, for NFC or for accents would tell apart.
 func pastSixteenBits() []string {
 	noAccents := func(s string) bool { return !strings.ContainsAny(s, "\u0301\u0307") }
-	return listOf(3, func(i int) string {
-		return filler(66_000) + hazardText([]func(string) bool{isASCII, isNFC, noAccents}[i])
-	})
+	return prefixed(filler(66_000), []string{hazardText(isASCII), hazardText(isNFC), hazardText(noAccents)})
 }
 
 func longStrings(p prober) {
@@ -113,20 +47,13 @@ func longStrings(p prober) {
 	p.carrying("V5").upTo(200_000).ask("strings of 66,000 characters", func() request { return p.carry(obj("a", jsontree.Strings(pastSixteenBits()))) })
 }
 
-// Rivals are endings whose order differs by UTF-8, by UTF-16, before NFC, once
-// escaped or quoted, by number, by locale or as signed bytes. The sharpest come first.
-var Rivals = []string{
-	"\U0001f600", "\uff01", "e\u0301", "f", "", "!", "\n", "Z", "10", "9", `"`, "#", "\x00", " ", "/", `\`, "_",
-	"a", "a\x00", "a b", "a/", "a-", "A", "\x7f", "\u00ff", "\u0100", "\ud7fb", "\ue000", "\uffff", "\U00010000", "\u212b",
-}
-
 // rivals returns n names in no order, among which every one of the Rivals decides.
 func rivals(n int, endings []string) []string {
 	return scattered(listOf(n, func(i int) string { return fmt.Sprint(i/len(endings)*7, "~", cycle(endings, i)) }))
 }
 
 // asciiRivals is for the path that is taken when all text is ASCII.
-var asciiRivals = slices.DeleteFunc(slices.Clone(Rivals), func(s string) bool { return !isASCII(s) })
+var asciiRivals = only(Rivals, isASCII)
 
 // sharing returns texts that differ only after a prefix, or only between a prefix and a suffix.
 func sharing(length int) []string {
@@ -135,8 +62,7 @@ func sharing(length int) []string {
 		endings = Rivals[:8]
 	}
 	shared := filler(length)
-	texts := listOf(len(endings), func(i int) string { return shared + endings[i] })
-	return scattered(append(texts, shared+"2"+shared, shared+"1"+shared))
+	return scattered(append(prefixed(shared, endings), shared+"2"+shared, shared+"1"+shared))
 }
 
 var prefixLengths = []int{3, 4, 7, 8, 15, 16, 31, 32, 64, 260, 1025, 4100}
@@ -152,14 +78,15 @@ func sharedPrefixes(p prober) {
 			})
 		}
 	}
+	orderRule := "V4"
+	if p.op == protocol.EncodeGraph {
+		orderRule = "G4"
+	}
 	for _, length := range []int{4200, 66_000} {
 		texts := func() []string { return prefixed(filler(length), []string{"b", "a"}) }
-		p.askTexts(either(p.op == protocol.EncodeGraph, "G4", "V4"), fmt.Sprintf("two texts that share %d characters", length), 3*length, texts)
+		p.askTexts(orderRule, fmt.Sprintf("two texts that share %d characters", length), 3*length, texts)
 	}
-	many := func() []string {
-		names := rivals(300, Rivals)
-		return listOf(len(names), func(i int) string { return filler(70) + names[i] })
-	}
+	many := func() []string { return prefixed(filler(70), rivals(300, Rivals)) }
 	p.carrying("V4").ask("300 keys that share 70 characters", func() request { return p.carry(keyed(many())) })
 	if p.op != protocol.EncodeValue {
 		p.graphRule("G4", "D7").upTo(1<<20).ask("300 ids that share 70 characters", func() request { return p.wire(many(), linksAmong(many(), 270)) })
@@ -226,13 +153,8 @@ func manyMembers(p prober) {
 		for i, odd := range [][]string{{"10", "9", "-"}, {"\uff01", "\U0001f600"}, {"__proto__", "toJSON"}, {"e\u0301", "f"}, {"\x7f", "\x1f", "</"}} {
 			p.carrying("V4").upTo(n*200).ask(fmt.Sprintf("the keys %+q and %d more, in tables that each hold one sort of value", odd, n), func() request {
 				sorts := []any{"v", true, nil, num(i), object{}, []any{"v"}}
-				return p.carry(obj("tables", listOf(len(sorts), func(sort int) any {
-					table := keyed(append(listOf(n, name), odd...))
-					for at := range table {
-						table[at].Value = sorts[sort]
-					}
-					return table
-				})))
+				keys := append(listOf(n, name), odd...)
+				return p.carry(obj("tables", mapped(sorts, func(v any) any { return allHolding(keys, v) })))
 			})
 		}
 	}

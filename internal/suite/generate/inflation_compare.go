@@ -4,30 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/conform/conform/internal/jsontree"
-	"github.com/conform/conform/internal/nfc"
 )
-
-// byIndex returns an object that holds each text under a plain key.
-func byIndex(texts []string) object {
-	return listOf(len(texts), func(i int) jsontree.Member { return jsontree.Member{Name: name(i), Value: texts[i]} })
-}
-
-// escaped returns a body that spells a value with all but ASCII escaped.
-func escaped(v any) raw { return raw(jsontree.ASCII(v)) }
-
-// compareTexts sets each text against its other spelling, which agrees, and against its NFC, which may not.
-func (p prober) compareTexts(texts []string) request {
-	normal := slices.Clone(texts)
-	for i, text := range texts {
-		normal[i] = nfc.String(text)
-	}
-	if slices.Equal(normal, texts) {
-		return p.compare(byIndex(texts), escaped(byIndex(texts)))
-	}
-	return p.compare(obj("same", byIndex(texts), "nfc", byIndex(texts)), escaped(obj("nfc", byIndex(normal), "same", byIndex(texts))))
-}
 
 func longStringsCompared(p prober) {
 	p = p.on("B1").expecting(differ)
@@ -42,9 +19,9 @@ func sharedPrefixesCompared(p prober) {
 		p.on("B2").expecting(differ).upTo(length*40).ask(fmt.Sprintf("texts that share %d characters", length), func() request {
 			shared := filler(length)
 			if length > 1<<16 {
-				return p.compareEverywhere([][2]any{{shared + "a", shared + "b"}})
+				return p.compareEverywhere([]bodyPair{{shared + "a", shared + "b"}})
 			}
-			return p.compareEverywhere([][2]any{{shared + "a", shared + "b"}, {shared + "a" + shared, shared + "b" + shared}})
+			return p.compareEverywhere([]bodyPair{{shared + "a", shared + "b"}, {shared + "a" + shared, shared + "b" + shared}})
 		})
 		if length < 1<<16 {
 			p.on("B2", "B5").expecting(differ).upTo(length*16).ask(fmt.Sprintf("keys that share %d characters", length), func() request {
@@ -61,18 +38,23 @@ type change struct {
 	strict              bool
 }
 
+var (
+	anotherInteger   = change{name: "another integer", rule: "B2", baseline: num(-1), candidate: num(-2)}
+	oneMoreMember    = change{name: "one more member", rule: "B2", baseline: obj("a", num(1)), candidate: obj("a", num(1), "b", num(2))}
+	changeInDocument = change{name: "a change in a document", rule: "B4", baseline: `{"a":1,"b":2}`, candidate: `{"b":3,"a":1}`}
+	changeInForm     = change{name: "a change in a form", rule: "B5", baseline: "a=1&b=2", candidate: "b=3&a=1"}
+)
+
 // changes are the differences between two values, one of each sort.
 var changes = []change{
-	{name: "another integer", rule: "B2", baseline: num(-1), candidate: num(-2)},
+	anotherInteger,
 	{name: "a number as a string", rule: "B2", baseline: num(-7), candidate: "-7"},
 	{name: "true for 1", rule: "B2", baseline: obj("v", num(1)), candidate: obj("v", true)},
 	{name: "a fraction for an integer", rule: "B9", baseline: num(-3), candidate: raw("-3.0")},
 	{name: "another letter case", rule: "B1", baseline: "id", candidate: "ID"},
 	{name: "a string's NFC", rule: "B1", baseline: "e\u0301", candidate: "\u00e9"},
 	{name: "an array for an object", rule: "B2", baseline: object{}, candidate: []any{}},
-	{name: "one more member", rule: "B2", baseline: obj("a", num(1)), candidate: obj("a", num(1), "b", num(2))},
-	{name: "a change in a document", rule: "B4", baseline: `{"a":1,"b":2}`, candidate: `{"b":3,"a":1}`},
-	{name: "a change in a form", rule: "B5", baseline: "a=1&b=2", candidate: "b=3&a=1"},
+	oneMoreMember, changeInDocument, changeInForm,
 	{name: "a document for its value", rule: "B2", baseline: `{"a":1}`, candidate: obj("a", num(1))},
 	{name: "absent for null", rule: "B11", baseline: obj("a", nil), candidate: object{}, strict: true},
 	{name: "an integer's last digit", rule: "B12", baseline: raw("9007199254740993"), candidate: raw("9007199254740992"), strict: true},
@@ -112,22 +94,19 @@ func manyMembersCompared(p prober) {
 		p.on("B2").ask(fmt.Sprintf("%d members that all differ", n), func() request {
 			return p.compare(keyed(listOf(n, name)), keyed(reversed(listOf(n+n%2, name))))
 		})
-		p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("%d ignored paths, some the start of one that differs", n/2), func() request {
+		p.on("B8").strictIfUnordered().ask(fmt.Sprintf("%d ignored paths, some the start of one that differs", n/2), func() request {
 			keys := listOf(n, func(i int) string { return fmt.Sprint("k", i) })
 			ignore := scattered(listOf(n/2, func(i int) string { return "$." + keys[2*i+1] }))
 			return p.compare(keyed(keys), keyed(inserted(keys, 0, "first")), ignore...)
 		})
 	}
-	p.on("B14").strictIf(true).ask("260 keys of every sort that all differ", func() request {
+	p.on("B14").strict().ask("260 keys of every sort that all differ", func() request {
 		keys := rivals(260, append([]string{".", "[0]", "]"}, Rivals...))
 		return p.compare(keyed(keys), keyed(reversed(keys)))
 	})
 	p.on("B7", "B6").agreeing(p.unordered()).ask("1,030 arrays in another order", func() request {
-		baseline, candidate := keyed(listOf(1030, name)), keyed(listOf(1030, name))
-		for i := range baseline {
-			baseline[i].Value, candidate[i].Value = []any{true, "a"}, []any{"a", true}
-		}
-		return p.compare(baseline, candidate)
+		keys := listOf(1030, name)
+		return p.compare(allHolding(keys, []any{true, "a"}), allHolding(keys, []any{"a", true}))
 	})
 }
 
@@ -145,17 +124,17 @@ func longArraysCompared(p prober) {
 				return p.compare(listOf(n, func(i int) any { return obj("id", num(i/2), "t", []any{num(i), "x"}) }),
 					scattered(listOf(n, func(i int) any { return obj("t", []any{"x", num(i)}, "id", num(i/2)) })))
 			})
-			reordered.strictIf(p.unordered()).ask(fmt.Sprintf("%d documents and forms in another order, inside too", n), func() request {
+			reordered.strictIfUnordered().ask(fmt.Sprintf("%d documents and forms in another order, inside too", n), func() request {
 				spelled := func(formats ...string) []any {
 					return listOf(n, func(i int) any { return fmt.Sprintf(cycle(formats, i), i) })
 				}
 				return p.compare(spelled(`{"a":%d,"b":[1,2]}`, "a=%d&b=2"), scattered(spelled(`{"b":[2,1],"a":%d}`, "b=2&a=%d")))
 			})
 		}
-		q := p.expecting(differ).on(p.arrayRule(), "B15").strictIf(true)
+		q := p.expecting(differ).on(p.arrayRule(), "B15").strict()
 		q.ask(fmt.Sprintf("changes of every sort among %d elements", n), func() request {
 			baseline, candidate := allChanges(true)
-			b, c := listOf(n, func(i int) any { return name(i) }), listOf(n, func(i int) any { return name(i) })
+			b, c := nameList(n), nameList(n)
 			for i := range baseline {
 				b, c = inserted(b, i*n/len(baseline), baseline[i].Value), inserted(c, i*n/len(baseline), candidate[i].Value)
 			}
@@ -167,7 +146,7 @@ func longArraysCompared(p prober) {
 					scattered(listOf(n+5, func(i int) any { return obj(cycle([]string{"a", "b"}, i%5), num(i%(n/3))) })))
 			})
 		}
-		p.on("B8", p.arrayRule()).expecting(differ).strictIf(p.unordered()).ask(fmt.Sprintf("one of two changes ignored, among %d elements", n), func() request {
+		p.on("B8", p.arrayRule()).expecting(differ).strictIfUnordered().ask(fmt.Sprintf("one of two changes ignored, among %d elements", n), func() request {
 			list := listOf(n, func(i int) any { return obj("a", num(i)) })
 			return p.compare(list, replaced(replaced(list, "x", n-1, "a"), "y", n/10, "a"), fmt.Sprintf("$[%d].a", n/10), "$[1]")
 		})
@@ -186,7 +165,7 @@ func uniformArraysCompared(p prober) {
 		{"B12", "%d.5", "0.1", "0.1000000001"}, {"B12", "%d.5", "0.1", "0.10000000000000000001"}, {"B9", "%d.5", "-1.0", "-1"},
 		{"B1", `"s%d"`, `"a"`, `"A"`}, {"B1", `"s%d"`, `"\u00e9"`, `"e\u0301"`}, {"B1", `"s%d"`, `"a"`, `"a\u0000"`},
 	} {
-		p.on(u.rule, p.arrayRule()).strictIf(true).expecting(differ).ask(fmt.Sprintf("%s against %s, among 1,030 of their type", u.a, u.b), func() request {
+		p.on(u.rule, p.arrayRule()).strict().expecting(differ).ask(fmt.Sprintf("%s against %s, among 1,030 of their type", u.a, u.b), func() request {
 			others := listOf(1030, func(i int) any { return raw(fmt.Sprintf(u.format, i)) })
 			return p.compare(inserted(others, 1, any(raw(u.a))), inserted(others, 1, any(raw(u.b))))
 		})
@@ -208,7 +187,7 @@ func deepValuesCompared(p prober) {
 			})
 		}
 		// An element is cancelled by all that it holds, however far down.
-		for _, inner := range []change{changes[0], {name: "another order", baseline: obj("t", []any{true, "a"}, "u", true), candidate: obj("u", true, "t", []any{"a", true})}} {
+		for _, inner := range []change{anotherInteger, {name: "another order", baseline: obj("t", []any{true, "a"}, "u", true), candidate: obj("u", true, "t", []any{"a", true})}} {
 			p.on(p.arrayRule()).agreeing(p.unordered() && inner.rule == "").ask(fmt.Sprintf("%s, %d levels down in an element", inner.name, depth), func() request {
 				return p.compare([]any{inObjects(inner.baseline, depth), "x", "y"}, []any{inObjects(inner.candidate, depth), "y", "x"})
 			})
@@ -227,9 +206,9 @@ func deepValuesCompared(p prober) {
 
 func longNumbersCompared(p prober) {
 	for _, digits := range []int{16, 17, 19, 20, 29, 35, 40, 80, 310, 1100, 4000} {
-		p.on("B12", "B9").strictIf(true).expecting(differ).upTo(digits*120).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
+		p.on("B12", "B9").strict().expecting(differ).upTo(digits*120).ask(fmt.Sprintf("numbers of %d digits", digits), func() request {
 			zeros := strings.Repeat("0", digits-2)
-			return p.compareEverywhere([][2]any{
+			return p.compareEverywhere([]bodyPair{
 				{raw("1" + zeros + "1"), raw("1" + zeros + "2")},
 				{raw("-99" + zeros[1:] + "1"), raw("-99" + zeros[1:] + "0")},
 				{raw("99" + zeros[1:] + "1"), raw("99" + zeros[1:] + "0")},
@@ -242,11 +221,6 @@ func longNumbersCompared(p prober) {
 			})
 		})
 	}
-}
-
-// formOf spells an object as a form.
-func formOf(o object) string {
-	return strings.Join(listOf(len(o), func(i int) string { return fmt.Sprint(o[i].Name, "=", o[i].Value) }), "&")
 }
 
 func longEmbedded(p prober) {
@@ -288,8 +262,8 @@ func longEmbedded(p prober) {
 			same := keyed(listOf(n, name))
 			return p.compare("r=1&"+formOf(same)+"&r=2&s=a=b&t=1", "s=a=c&r=1&u=1&"+formOf(scattered(same))+"&r=2")
 		})
-		p.on("B5").expecting(differ).strictIf(p.unordered()).ask(fmt.Sprintf("a form that repeats a key %d times, the last two swapped", n), func() request {
-			start := formOf(listOf(n, func(i int) jsontree.Member { return jsontree.Member{Name: "r", Value: i} }))
+		p.on("B5").expecting(differ).strictIfUnordered().ask(fmt.Sprintf("a form that repeats a key %d times, the last two swapped", n), func() request {
+			start := formOf(objectOf(n, func(i int) (string, any) { return "r", i }))
 			return p.compare(start+"&r=a&r=b", start+"&r=b&r=a")
 		})
 	}
@@ -298,20 +272,18 @@ func longEmbedded(p prober) {
 func highCountsCompared(p prober) {
 	repeated := func(n int) []any { return slices.Repeat([]any{true}, n) }
 	p = p.on(p.arrayRule()).expecting(differ)
-	p.strictIf(p.unordered()).ask("an element 257 times against once, and another the other way round", func() request {
+	p.strictIfUnordered().ask("an element 257 times against once, and another the other way round", func() request {
 		return p.compare(append(repeated(257), "a"), append(slices.Repeat([]any{"a"}, 257), true))
 	})
 	lax := p.upTo(1 << 20)
-	p = lax.strictIf(p.unordered())
+	p = lax.strictIfUnordered()
 	if p.unordered() {
 		p.ask("an element once against 131,073 times", func() request {
 			return p.compare([]any{"a", true}, append(repeated(1<<17+1), "a"))
 		})
 		lax.expecting(agree).ask("10,050 arrays that are absorbed", func() request {
-			arrays := func(pair ...any) object {
-				return listOf(10_050, func(i int) jsontree.Member { return jsontree.Member{Name: shortName(i), Value: pair} })
-			}
-			return p.compare(arrays(true, ""), arrays("", true))
+			keys := listOf(10_050, shortName)
+			return p.compare(allHolding(keys, []any{true, ""}), allHolding(keys, []any{"", true}))
 		})
 	} else {
 		p.ask("65,540 elements that all differ", func() request { return p.compare(repeated(manyThings), slices.Repeat([]any{false}, manyThings)) })
@@ -324,7 +296,7 @@ func repeatsCompared(p prober) {
 	if !p.unordered() {
 		return
 	}
-	p = p.on("B7", "B15").strictIf(true).expecting(differ)
+	p = p.on("B7", "B15").strict().expecting(differ)
 	for _, n := range []int{3, 40, 130, haystack} {
 		// Each * stands for half of the elements that the arrays share.
 		for _, shapes := range [][2]string{{"x**x", "y**x"}, {"**x", "x**x"}, {"x**x", "**x"}, {"*x*x", "*y*x"}, {"x*x*z", "y*x*w"}, {"*y*x", "*x*x"}, {"x*x*x", "*x*"}} {

@@ -12,12 +12,6 @@ import (
 // manyThings is past what 16 bits can count.
 const manyThings = 65_540
 
-// shortName returns the i'th of 238,328 names of three characters, which ascend.
-func shortName(i int) string {
-	const digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-	return string([]byte{digits[i/62/62], digits[i/62%62], digits[i%62]})
-}
-
 // milestones returns the short names, among n, on both sides of where an index gains a digit or a byte.
 func milestones(n int) (names []string) {
 	for _, i := range []int{1, 10, 100, 256, 1000, 10_000, 1 << 15, 1 << 16, n - 1} {
@@ -29,39 +23,38 @@ func milestones(n int) (names []string) {
 }
 
 func highCounts(p prober) {
-	if p.op != protocol.Diff {
-		p := p.on("V7").upTo(1 << 20)
-		p.upTo(2000).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
-		p.carrying("V7").ask("an array of 131,080 elements", func() request {
-			return p.carry(obj("a", listOf(2*manyThings, func(i int) any { return num(i % 7) })))
-		})
-		p.carrying("V4").ask("an object of 65,540 members", func() request {
-			return p.carry(keyed(append(listOf(manyThings-3, shortName), Rivals[:3]...)))
-		})
-		if p.op == protocol.EncodeGraph {
-			// Two indexes and a kind no longer fit 31 bits. Diff has the graph that is past 65,535 nodes.
-			p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among those whose index gains a digit or a byte", func() request {
-				g := graph{nodes: listOf(23_200, func(i int) any { return node(shortName(i)) })}
-				g.nodes = append(g.nodes, listOf(len(Rivals), func(i int) any { return node("~" + Rivals[i]) })...)
-				ends := milestones(23_200)
-				for _, l := range slices.Concat(everyLink(ends, ends), everyLink(prefixed("~", Rivals), ends[:1]), everyLink(ends[:1], prefixed("~", Rivals))) {
-					g.edges = append(g.edges, edge(l.from, l.to, l.kind, declared, "deny"))
-				}
-				return p.encodeGraph(g)
-			})
+	p = p.on("V7").upTo(1 << 20)
+	p.upTo(2000).ask("an array of 257 elements", func() request { return p.carry(obj("a", slices.Repeat([]any{nil}, 257))) })
+	p.carrying("V7").ask("an array of 131,080 elements", func() request {
+		return p.carry(obj("a", listOf(2*manyThings, func(i int) any { return num(i % 7) })))
+	})
+	p.carrying("V4").ask("an object of 65,540 members", func() request {
+		return p.carry(keyed(append(listOf(manyThings-3, shortName), Rivals[:3]...)))
+	})
+}
+
+func highCountsOfGraph(p prober) {
+	highCounts(p)
+	// Two indexes and a kind no longer fit 31 bits. Diff has the graph that is past 65,535 nodes.
+	p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among those whose index gains a digit or a byte", func() request {
+		g := graph{nodes: nodesOf(slices.Concat(listOf(23_200, shortName), prefixed("~", Rivals))...)}
+		ends := milestones(23_200)
+		for _, l := range slices.Concat(everyLink(ends, ends), everyLink(prefixed("~", Rivals), ends[:1]), everyLink(ends[:1], prefixed("~", Rivals))) {
+			g.edges = append(g.edges, edge(l.from, l.to, l.kind, declared, "deny"))
 		}
-		return
-	}
+		return p.encodeGraph(g)
+	})
+}
+
+func highCountsOfDiff(p prober) {
 	p = p.on("D4", "D2").upTo(1 << 23)
 	p.upTo(60_000).ask("260 edges on each side", func() request {
 		return p.diff(plainGraph(20, 260, declared), plainGraph(20, 260, observed), object{})
 	})
 	p.upTo(60_000).ask("a node with exactly 256 edges", p.star)
 	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
-		ids := listOf(manyThings, func(i int) any { return shortName(i) })
 		ends := append(milestones(manyThings), shortName(2), shortName(1<<16+1))
-		d := graph{nodes: listOf(len(ids), func(i int) any { return node(ids[i]) })}
-		o := graph{nodes: listOf(len(ends), func(i int) any { return node(ends[i]) })}
+		d, o := graph{nodes: nodesOf(listOf(manyThings, shortName)...)}, graph{nodes: nodesOf(ends...)}
 		for i := range len(ends) * len(ends) {
 			from, to := ends[i/len(ends)], cycle(ends, i)
 			if i%4 != 0 {
@@ -75,13 +68,13 @@ func highCounts(p prober) {
 	})
 	p.ask("65,540 observed edges", func() request {
 		const nodes = 21_000 // more than a bounded table of ids tends to hold
-		all := listOf(nodes, func(i int) any { return node(shortName(i)) })
+		all := nodesOf(listOf(nodes, shortName)...)
 		edges := listOf(manyThings, func(i int) any { return edge(shortName(i%nodes), shortName(i/nodes), "read", observed, "deny") })
 		for _, id := range Rivals {
 			all, edges = append(all, node("~"+id)), append(edges, edge("~"+id, "~"+id, "read", observed, "deny"))
 		}
 		last := edges[manyThings-1].(object).With("provenance", declared)
-		return p.diff(graph{[]any{node(last.Text("from")), node(last.Text("to"))}, []any{last}}, graph{all, edges}, object{})
+		return p.diff(graph{nodesOf(last.Text("from"), last.Text("to")), []any{last}}, graph{all, edges}, object{})
 	})
 }
 
@@ -92,10 +85,10 @@ func (p prober) star() request {
 
 func highCountsHeld(p prober) {
 	p.breaking("A10").ask("a count that leaves out a node with exactly 256 edges", func() request {
-		record := parsed(solve(p.writing(protocol.Diff, mainVersion).star()).Bytes)
-		return p.verify(compact(replaced(record, num(256), "coverage", "declared_nodes")))
+		record := recordOf(p.writing(protocol.Diff, mainVersion).star())
+		return p.verifyTree(replaced(record, num(256), "coverage", "declared_nodes"))
 	})
-	record := p.heldRecord(mainVersion, [classCount]int{1, 2, 3, 4})
+	record := p.heldRecord(mainVersion, classSizes{1, 2, 3, 4})
 	for _, m := range record.Object("coverage") {
 		for _, bits := range []uint{8, 16, 32, 64} {
 			q := p.breaking("A10")
@@ -107,11 +100,11 @@ func highCountsHeld(p prober) {
 			}
 			q.ask(fmt.Sprintf("2^%d added to %s", bits, m.Name), func() request {
 				count, _ := new(big.Int).SetString(compact(m.Value), 10)
-				return p.verify(compact(replaced(record, raw(count.SetBit(count, int(bits), 1).String()), "coverage", m.Name)))
+				return p.verifyTree(replaced(record, raw(count.SetBit(count, int(bits), 1).String()), "coverage", m.Name))
 			})
 		}
 	}
 	p.on("A10").upTo(1<<30).ask("a record of 65,540 entries", func() request {
-		return p.verify(compact(p.heldRecord(mainVersion, [classCount]int{1, manyThings, 1, 1})))
+		return p.verifyTree(p.heldRecord(mainVersion, classSizes{1, manyThings, 1, 1}))
 	})
 }

@@ -7,9 +7,6 @@ import (
 )
 
 func largeGraphs(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	p = p.graphRule("G4 G3", "D7 D2 D4")
 	ask := func(label string, nodes, links int, wiring func() ([]string, []link)) {
 		p.upTo(2*nodes*nodeBytes+links*edgeBytes*3/2).ask(fmt.Sprintf("%d nodes and %d labels, %s", nodes, links, label), func() request {
@@ -39,15 +36,21 @@ func largeGraphs(p prober) {
 			return ids, listOf(270, func(i int) link { return link{ids[i], ids[0], "read", inBoth} })
 		})
 	}
-	for _, field := range []string{"to", "kind", "provenance"} {
-		if field != "provenance" || p.op == protocol.EncodeGraph {
-			p.upTo(1<<16).ask("270 edges that are sorted but for their "+field, func() request { return p.admit(sortedButFor(field), declared) })
-		}
+	// The edges ascend, except for two that differ only in one field.
+	sortedButFor := func(field, later string) {
+		p.upTo(1<<16).ask("270 edges that are sorted but for their "+field, func() request {
+			g := plainGraph(30, 269, declared)
+			g.edges = inserted(g.edges, 157, any(g.edges[157].(object).With(field, later)))
+			return p.admit(g, declared)
+		})
+	}
+	sortedButFor("to", name(29))
+	sortedButFor("kind", "supervise")
+	if p.op == protocol.EncodeGraph {
+		sortedButFor("provenance", observed)
+		return
 	}
 	for c := range classCount {
-		if p.op != protocol.Diff {
-			break
-		}
 		ask("all but the last four in "+classNames[c], 70, 300, func() ([]string, []link) {
 			ids := rivals(70, Rivals)
 			links := linksAmong(ids, 300)
@@ -59,19 +62,11 @@ func largeGraphs(p prober) {
 	}
 }
 
-// sortedButFor returns a graph whose edges ascend, except for two that differ only in one field.
-func sortedButFor(field string) graph {
-	g := plainGraph(30, 269, declared)
-	later := map[string]string{"to": name(29), "kind": "supervise", "provenance": observed}[field]
-	g.edges = inserted(g.edges, 157, any(g.edges[157].(object).With(field, later)))
-	return g
-}
-
 func largeGraphOfVersion(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
+	labels := 300
+	if p.op == protocol.Diff {
+		labels = 700
 	}
-	labels := either(p.op == protocol.Diff, 700, 300)
 	p.graphRule("G4 H1", "D2 H1").upTo(1<<18).ask(fmt.Sprintf("version %d, with 270 nodes and %d labels", p.version, labels), func() request {
 		ids := rivals(270, Rivals)
 		return p.wire(ids, linksAmong(ids, labels))

@@ -5,15 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // This file has input whose shape, more than its size, defeats a shortcut.
-
-func prefixed(prefix string, texts []string) []string {
-	return listOf(len(texts), func(i int) string { return prefix + texts[i] })
-}
 
 // everyLink returns a link from each of some ids to each of others, in the classes in turn.
 func everyLink(from, to []string) []link {
@@ -49,9 +44,9 @@ func oddShapes(p prober) {
 			"prototype", num(1), "constructor", num(2), "__proto__", object{}, "$ref", "#", "$date", num(0))
 		return p.carry(own.With("inner", own))
 	})
-	if p.op == protocol.EncodeValue {
-		return
-	}
+}
+
+func oddGraphs(p prober) {
 	p = p.graphRule("G4", "D7 D1").upTo(1 << 19)
 	p.upTo(40_000).ask("an edge between every two of twelve ids, of which one starts another", func() request {
 		return p.wire(Rivals[:12], everyLink(Rivals[:12], Rivals[:12]))
@@ -80,13 +75,13 @@ func oddShapesCompared(p prober) {
 	})
 	p = p.expecting(differ)
 	for _, n := range []int{0, 40, 300, 1030} {
-		p.on("B8").strictIf(p.unordered()).ask(fmt.Sprintf("keys that an ignored path starts, or matches as a pattern, with %d more paths", n), func() request {
+		p.on("B8").strictIfUnordered().ask(fmt.Sprintf("keys that an ignored path starts, or matches as a pattern, with %d more paths", n), func() request {
 			keys := []string{"k", "k-a", "k a", "k_a", "k/a", "k1", "K", "ak", "g*", "gg", "g", "h+", "hh", "i|j", "i", "j", "m?", "mm", "k\n", "p_q", "r0"}
 			ignore := prefixed("$.", append(listOf(n, name), "k", "g*", "h+", "i|j", "m?", "p.q", "r[0]"))
 			return p.compare(keyed(keys).With("o", obj("k", true)), keyed(inserted(keys, 0, "~")).With("o", obj("k", false)), ignore...)
 		})
 	}
-	p.on("B8", p.arrayRule()).expecting(agree).strictIf(p.unordered()).ask("swapped elements that are ignored, under keys that a pattern would misread", func() request {
+	p.on("B8", p.arrayRule()).expecting(agree).strictIfUnordered().ask("swapped elements that are ignored, under keys that a pattern would misread", func() request {
 		var baseline, candidate object
 		var ignore []string
 		for _, key := range []string{"g*", "h+", "i|j", "m?", "(n)", "o{2}", "^p", "q$", `\d`} {
@@ -98,11 +93,15 @@ func oddShapesCompared(p prober) {
 	// An element's digest may change its method with the element's own size.
 	for _, n := range []int{20, 270} {
 		for _, pair := range unequalValues {
-			if pair.a[0] != pair.b[0] || !strings.Contains("[{", pair.a[:1]) || n > 20 && !pair.strict {
+			sameContainer := pair.a[0] == pair.b[0] && strings.Contains("[{", pair.a[:1])
+			if !sameContainer || n > 20 && !pair.strict {
 				continue
 			}
-			p.on(p.arrayRule()).strictIf(p.unordered()).ask(fmt.Sprintf("%s against %s, each with %d more parts, as elements", pair.a, pair.b, n), func() request {
-				more := compact(either[any](pair.a[0] == '[', jsontree.Strings(listOf(n, name)), keyed(listOf(n, name))))
+			p.on(p.arrayRule()).strictIfUnordered().ask(fmt.Sprintf("%s against %s, each with %d more parts, as elements", pair.a, pair.b, n), func() request {
+				more := compact(keyed(listOf(n, name)))
+				if pair.a[0] == '[' {
+					more = compact(nameList(n))
+				}
 				grown := func(text string) raw { return raw(text[:len(text)-1] + "," + more[1:]) }
 				return p.compare([]any{grown(pair.a), "x", "y"}, []any{grown(pair.b), "y", "x"})
 			})
@@ -112,18 +111,17 @@ func oddShapesCompared(p prober) {
 
 // extremeWeights are numbers that a narrower type would make infinite, zero or of the other sign.
 func extremeWeights(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	for turn, w := range []struct{ needs, tag, size string }{
 		{"", "$int", "2147483648"}, {"", "$int", "4294967296"}, {"", "$int", "9223372036854775807"},
 		{"bigint", "$int", "9223372036854775808"}, {"bigint", "$int", "18446744073709551616"}, {"bigint", "$int", "1" + strings.Repeat("0", 400)},
 		{"float", "$float", "1.5e308"}, {"float", "$float", "1e-300"},
 	} {
 		for _, sign := range []string{"", "-"} {
-			// The least 64-bit integer has no counterpart above zero.
-			needs := either(sign+w.size == "-9223372036854775808", "", w.needs)
-			p.admitting("G1").needing(needs).expecting(either(sign == "", "", "invalid.weight")).ask(fmt.Sprintf("a weight of %s%.24s", sign, w.size), func() request {
+			q := p.admitting("G1").refusedIf(sign == "-", "invalid.weight")
+			if sign+w.size != "-9223372036854775808" { // the least 64-bit integer has no counterpart above zero
+				q = q.needing(w.needs)
+			}
+			q.ask(fmt.Sprintf("a weight of %s%.24s", sign, w.size), func() request {
 				g := plainGraph(2, 2, side(turn))
 				g.edges[1] = g.edges[1].(object).With("weight", obj(w.tag, sign+w.size))
 				return p.admit(g, side(turn))
@@ -132,25 +130,24 @@ func extremeWeights(p prober) {
 	}
 	for _, bits := range []int{8, 16, 32} {
 		p.admitting("G2").expecting("invalid.schema_version").ask(fmt.Sprintf("2^%d added to a graph's version", bits), func() request {
-			member := either(p.op == protocol.Diff, observed, "graph")
-			return replaced(p.admit(graph{}, observed), raw(fmt.Sprint(int64(1)<<bits+int64(p.version))), member, "schema_version").(object)
+			return replaced(p.admit(graph{}, observed), raw(fmt.Sprint(int64(1)<<bits+int64(p.version))), p.graphMember(observed), "schema_version").(object)
 		})
 	}
 }
 
 func extremeNumbersHeld(p prober) {
-	record := p.heldRecord(mainVersion, [classCount]int{1, 2, 3, 4})
+	record := p.heldRecord(mainVersion, classSizes{1, 2, 3, 4})
 	for _, sum := range []struct{ needs, a, b string }{
 		{"", "128", "128"}, {"", "32768", "32768"}, {"", "2147483647", "1"}, {"", "2147483648", "2147483648"}, {"", "4294967295", "1"},
 		{"", "9223372036854775807", "1"}, {"", "9223372036854775807", "9223372036854775807"},
 		{"bigint", "9223372036854775808", "9223372036854775808"}, {"bigint", "18446744073709551615", "1"},
 	} {
 		p.breaking("A10").needing(sum.needs).ask(fmt.Sprintf("sign counts of %s and %s, whose sum overflows", sum.a, sum.b), func() request {
-			return p.verify(compact(record.With("coverage", record.Object("coverage").With("declared_sign_only", raw(sum.a)).With("observed_sign_only", raw(sum.b)))))
+			return p.verifyTree(record.With("coverage", record.Object("coverage").With("declared_sign_only", raw(sum.a)).With("observed_sign_only", raw(sum.b))))
 		})
 	}
 	for _, version := range []string{"259", "65539", "4294967299", "-3"} {
-		p.breaking("A2").ask("the version "+version, func() request { return p.verify(compact(record.With("schema_version", raw(version)))) })
+		p.breaking("A2").ask("the version "+version, func() request { return p.verifyTree(record.With("schema_version", raw(version))) })
 	}
 }
 
@@ -165,7 +162,10 @@ func alikeSiblings(p prober) {
 		}
 		return p.admit(graph{nodes: listOf(len(values), func(i int) any { return node(name(i)).With("labels", obj("v", values[i])) })}, declared)
 	}
-	p = p.on("V1", either(p.op == protocol.EncodeValue, "V6", "G3"))
+	p = p.on("V1", "G3")
+	if p.op == protocol.EncodeValue {
+		p = p.on("V1", "V6")
+	}
 	p.ask("values that a memo could confuse, side by side", func() request { return siblings(values...) })
 	p.ask("the same, the other way round", func() request { return siblings(reversed(values)...) })
 	p.needing(protocol.BigInt).ask("an integer past 64 bits beside its digits", func() request {

@@ -7,21 +7,6 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-var needles = []topic{
-	{kind: "needle", name: "value", why: "A check is skipped in a large value, or for one place in it.",
-		write: valueNeedles, verify: heldValueNeedles, compare: changeNeedles},
-	{kind: "needle", name: "text", why: "A long string is checked only in part, or a word at a time.",
-		write: textNeedles, verify: heldTextNeedles, compare: characterNeedles},
-	{kind: "needle", name: "element", why: "A check of each node, edge or entry is skipped in a large input, or for one place in it.",
-		write: elementNeedles, verify: heldElementNeedles, compare: syntaxNeedles},
-	{kind: "needle", name: "pair", why: "Two things are set against each other only if they are near, or in the same block.",
-		write: pairNeedles, verify: heldPairNeedles, compare: swapNeedles},
-	{kind: "needle", name: "precedence", why: "A large input is checked in pieces, so that an early fault hides a later one that outranks it.",
-		write: rankedNeedles, verify: heldRankedNeedles},
-	{kind: "needle", name: "count", why: "The counts of a large record are checked loosely, or not at all.",
-		verify: heldCountNeedles},
-}
-
 // A Spot is an index in a list of some length.
 type Spot struct{ Index, Of int }
 
@@ -70,8 +55,10 @@ type valueFault struct {
 	value             any
 }
 
+var keysEqualInNFC = obj("\u00e9", num(1), "f", num(2), "e\u0301", num(3))
+
 var valueFaults = []valueFault{
-	{"keys that are equal in NFC", "V4", "", obj("\u00e9", num(1), "f", num(2), "e\u0301", num(3))},
+	{"keys that are equal in NFC", "V4", "", keysEqualInNFC},
 	{"a float", "V1", "float", obj("$float", "0.5")},
 	{"a whole float", "V1", "float", obj("$float", "1.0")},
 	{"ill-formed text", "V3", "bytes", protocol.Text("a\xff")},
@@ -81,15 +68,18 @@ var valueFaults = []valueFault{
 
 // A holder is a place for an object of the user's own.
 type holder struct {
-	name string
-	hold func(v any) request
+	name          string
+	equalKeysCode string // the refusal if two of the object's own keys are equal in NFC
+	hold          func(v any) request
 }
 
 // holders returns the places in which a value without bytes is refused. A diff refuses labels that never reach its record.
 func (p prober) holders() []holder {
-	all := []holder{{"", p.carry}}
+	all := []holder{{"", p.labelCode("duplicate_label_key"), p.carry}}
 	if p.op == protocol.Diff {
-		all = append(all, holder{" in a label", func(v any) request { return p.admit(graph{nodes: []any{node("a").With("labels", v)}}, observed) }})
+		all = append(all, holder{" in a label", "duplicate_label_key", func(v any) request {
+			return p.admit(graph{nodes: []any{node("a").With("labels", v)}}, observed)
+		}})
 	}
 	return all
 }
@@ -153,9 +143,6 @@ func (p prober) labelCode(code string) string {
 	}
 	return "label_value"
 }
-
-// IllFormed holds each way in which bytes fail to be UTF-8.
-var IllFormed = []string{"\x80", "\xff", "\xc0\xaf", "\xe2\x82", "\xed\xa0\x80", "\xed\xb0\x80", "\xf0\x9f\x98", "\xf4\x90\x80\x80", "\xe0\x80\xaf"}
 
 // textSpots are in each lane of a word, and far into longer strings.
 var textSpots = []Spot{

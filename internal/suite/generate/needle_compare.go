@@ -15,17 +15,17 @@ type bodyStack struct {
 
 var bodyStacks = []bodyStack{
 	{"members", false, func(v any, s Spot, candidate bool) any {
-		o := byIndex(slices.Repeat([]string{"s"}, s.Of)).With(name(s.Index), v)
+		o := allHolding(listOf(s.Of, name), "s").With(name(s.Index), v)
 		if candidate {
 			return reversed(o)
 		}
 		return o
 	}},
 	{"elements", true, func(v any, s Spot, _ bool) any {
-		return replaced(listOf(s.Of, func(i int) any { return name(i) }), v, s.Index)
+		return replaced(nameList(s.Of), v, s.Index)
 	}},
 	{"a document's members", false, func(v any, s Spot, _ bool) any {
-		return obj("d", compact(byIndex(slices.Repeat([]string{"s"}, s.Of)).With(name(s.Index), v)))
+		return obj("d", compact(allHolding(listOf(s.Of, name), "s").With(name(s.Index), v)))
 	}},
 }
 
@@ -36,7 +36,8 @@ func changeNeedles(p prober) {
 			stack := cycle(bodyStacks, i+turn)
 			// Lax engines place a leftover as they like, and cancel strings by their text.
 			_, isString := c.baseline.(string)
-			strict := c.strict || p.unordered() && stack.array && (!same && s.Index != 0 || same && isString)
+			laxEnginesDiffer := same && isString || !same && s.Index != 0
+			strict := c.strict || p.unordered() && stack.array && laxEnginesDiffer
 			p.on(c.rule).agreeing(same).strictIf(strict).ask(fmt.Sprintf("%s among %s, %v", c.name, stack.name, s), func() request {
 				return p.compare(stack.plant(c.baseline, s, false), stack.plant(c.candidate, s, true))
 			})
@@ -59,8 +60,8 @@ func changeNeedles(p prober) {
 		})
 		p.on("B5").ask(fmt.Sprint("a form's value changed, ", s), func() request { return sided(formOf(members()), formOf(members().With(name(s.Index), "x"))) })
 		p.on("B5").ask(fmt.Sprint("a form's key on one side only, ", s), func() request { return sided(formOf(members()), formOf(members().Without(name(s.Index)))) })
-		p.on(p.arrayRule(), "B2").strictIf(p.unordered()).ask(fmt.Sprintf("one more element after %d", s.Index+1), func() request {
-			list := listOf(s.Index+1, func(i int) any { return name(i) })
+		p.on(p.arrayRule(), "B2").strictIfUnordered().ask(fmt.Sprintf("one more element after %d", s.Index+1), func() request {
+			list := nameList(s.Index + 1)
 			return sided(append(list, name(0)), list)
 		})
 	}
@@ -101,14 +102,14 @@ func swapNeedles(p prober) {
 	for _, at := range distant() {
 		first, second, n := at[0].Index, at[1].Index, at[1].Of
 		p.on(p.arrayRule()).agreeing(p.unordered()).ask("elements swapped "+between(at), func() request {
-			list := listOf(n, func(i int) any { return name(i) })
+			list := nameList(n)
 			return p.compare(list, replaced(replaced(list, list[first], second), list[second], first))
 		})
-		p.on(p.arrayRule()).expecting(differ).strictIf(p.unordered()).ask("one element in another's place, "+between(at), func() request {
-			list := listOf(n, func(i int) any { return name(i) })
+		p.on(p.arrayRule()).expecting(differ).strictIfUnordered().ask("one element in another's place, "+between(at), func() request {
+			list := nameList(n)
 			return p.compare(append(list, list[second]), append(list[:n:n], list[first]))
 		})
-		p.on("B13").expecting(differ).strictIf(true).ask("one name "+between(at), func() request {
+		p.on("B13").expecting(differ).strict().ask("one name "+between(at), func() request {
 			o := keyed(listOf(n, name))
 			o[second] = o[first]
 			return p.compare(o, reversed(o))
@@ -118,7 +119,7 @@ func swapNeedles(p prober) {
 	for turn, c := range changes {
 		if n := cycle([]int{41, 270}, turn); p.unordered() && !c.strict {
 			p.on("B7", c.rule).expecting(differ).ask(fmt.Sprintf("%s before %d elements in another order", c.name, n), func() request {
-				list := listOf(n, func(i int) any { return name(i) })
+				list := nameList(n)
 				return p.compare(inserted(list, 0, c.baseline), inserted(scattered(list), 0, c.candidate))
 			})
 		}

@@ -17,9 +17,9 @@ type elementFault struct {
 func (p prober) nodeFaults() []elementFault {
 	good := node("m")
 	faults := []elementFault{
-		{"labels that are equal in NFC", "G2 V4", "", "duplicate_label_key", good.With("labels", valueFaults[0].value)},
-		{"keys that are equal in NFC inside a label", "G2 V4", "", "label_value", good.With("labels", obj("a", valueFaults[0].value))},
-		{"a float in a label", "G2 V1", "float", "label_value", good.With("labels", obj("a", valueFaults[1].value))},
+		{"labels that are equal in NFC", "G2 V4", "", "duplicate_label_key", good.With("labels", keysEqualInNFC)},
+		{"keys that are equal in NFC inside a label", "G2 V4", "", "label_value", good.With("labels", obj("a", keysEqualInNFC))},
+		{"a float in a label", "G2 V1", "float", "label_value", good.With("labels", obj("a", obj("$float", "0.5")))},
 		{"an ill-formed id", "G2 V3", "bytes", "invalid_utf8", node(protocol.Text("m\xff"))},
 		{"a number as an id", "G2", "untyped", "invalid.id", node(num(7))},
 		{"an unknown kind of node", "G1", "untyped", "invalid.kind", good.With("kind", "tools")},
@@ -49,8 +49,7 @@ func (p prober) edgeFaults(provenance string) []elementFault {
 		{"an unknown sign", "G1", "untyped", "invalid.sign", good.With("sign", "denied")},
 	}
 	if p.op == protocol.Diff {
-		other := either(provenance == declared, observed, declared)
-		faults = append(faults, elementFault{"the other side's provenance", "D6", "", "invalid.provenance", good.With("provenance", other)})
+		faults = append(faults, elementFault{"the other side's provenance", "D6", "", "invalid.provenance", good.With("provenance", otherSide(provenance))})
 	}
 	return faults
 }
@@ -67,9 +66,6 @@ func foreignSign(version int) string {
 func stackBytes(n int) int { return n*(edgeBytes+nodeBytes/4) + 2*leastRecord }
 
 func elementNeedles(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	ask := func(f elementFault, s Spot, side string, build func() graph) {
 		p.admitting(f.rules).needing(f.needs).expecting(f.code).upTo(stackBytes(s.Of)).ask(fmt.Sprintf("%s %v", f.name, s), func() request {
 			return p.admit(build(), side)
@@ -88,8 +84,11 @@ func elementNeedles(p prober) {
 		for i, s := range spots(turn, 1) {
 			f := faults[side(turn+i)][turn]
 			ask(f, s, side(turn+i), func() graph {
-				// A lookup may change its method with the number of nodes.
-				g := plainGraph(either(f.code == "dangling_edge", s.Of, s.Of/4), s.Of-1, side(turn+i))
+				nodes := s.Of / 4
+				if f.code == "dangling_edge" {
+					nodes = s.Of // a lookup may change its method with their number
+				}
+				g := plainGraph(nodes, s.Of-1, side(turn+i))
 				return graph{g.nodes, inserted(g.edges, s.Index, f.element)}
 			})
 		}
@@ -150,7 +149,7 @@ func pairNeedles(p prober) {
 	})
 	if p.op != protocol.EncodeValue {
 		p.admitting("G2 V3").expecting("duplicate_id_after_nfc").ask("ids that are equal in NFC after 1,100 shared characters", func() request {
-			return p.admit(graph{nodes: []any{node(filler(1100) + "\u00e9"), node(filler(1100) + "f"), node(filler(1100) + "e\u0301")}}, declared)
+			return p.admit(graph{nodes: nodesOf(filler(1100)+"\u00e9", filler(1100)+"f", filler(1100)+"e\u0301")}, declared)
 		})
 	}
 }
@@ -164,8 +163,11 @@ func firstElementNeedles(p prober) {
 	} {
 		n := cycle([]int{haystack, 270, 270}, turn)
 		p.expecting("invalid."+f.early).upTo(2*stackBytes(n)).ask(fmt.Sprintf("a bad %s first and a bad %s last, among %d %s", f.early, f.late, n, f.list), func() request {
-			g := plainGraph(n, either(f.list == "edges", n, 0), side(turn))
-			list := either(f.list == "edges", g.edges, g.nodes)
+			g := plainGraph(n, n, side(turn))
+			list := g.edges
+			if f.list == "nodes" {
+				list, g.edges = g.nodes, nil
+			}
 			list[0], list[n-1] = list[0].(object).With(f.early, true), list[n-1].(object).With(f.late, true)
 			return p.admit(g, side(turn))
 		})
@@ -173,9 +175,6 @@ func firstElementNeedles(p prober) {
 }
 
 func rankedNeedles(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	firstElementNeedles(p)
 	for turn, n := range []int{41, haystack} {
 		p := p.admitting("G2").needing(protocol.RefusalCodes).upTo(stackBytes(n) * 3 / 2)
@@ -185,9 +184,9 @@ func rankedNeedles(p prober) {
 			first, last graph
 		}{
 			{"three repeated ids, the least between the others", "duplicate_node",
-				graph{nodes: []any{node(name(9))}}, graph{nodes: []any{node(name(n - 9)), node(name(n - 9)), node(name(5)), node(name(7))}}},
+				graph{nodes: []any{node(name(9))}}, graph{nodes: nodesOf(name(n-9), name(n-9), name(5), name(7))}},
 			{"repeated ids whose least differs by UTF-8 and UTF-16", "duplicate_node",
-				graph{nodes: []any{node("\U0001f600"), node("\U0001f600")}}, graph{nodes: []any{node("\uff01"), node("\uff01")}}},
+				graph{nodes: nodesOf("\U0001f600", "\U0001f600")}, graph{nodes: nodesOf("\uff01", "\uff01")}},
 			{"two repeated edges, the least last", "duplicate_edge",
 				graph{edges: []any{e(name(9), name(0)), e(name(9), name(0))}}, graph{edges: []any{e(name(5), name(0)), e(name(5), name(0))}}},
 			{"two dangling edges, the least last", "dangling_edge", graph{edges: []any{e(name(9), "a")}}, graph{edges: []any{e(name(5), "b")}}},
@@ -196,18 +195,21 @@ func rankedNeedles(p prober) {
 			{"a repeated id first and a bad weight last", "invalid.weight",
 				graph{nodes: []any{node(name(0))}}, graph{edges: []any{e(name(n-1), name(0)).With("weight", num(-1))}}},
 			{"ids that are equal in NFC first and bad labels last", "duplicate_label_key",
-				graph{nodes: []any{node("\u00e0"), node("a\u0300")}}, graph{nodes: []any{node("\u00ff").With("labels", valueFaults[0].value)}}},
+				graph{nodes: nodesOf("\u00e0", "a\u0300")}, graph{nodes: []any{node("\u00ff").With("labels", keysEqualInNFC)}}},
 		} {
 			p.expecting(f.code).ask(fmt.Sprintf("%s, around %d nodes", f.name, n), func() request {
-				g := plainGraph(n, either(f.last.edges != nil, n, n/4), side(turn))
-				return p.admit(graph{slices.Concat(f.first.nodes, g.nodes, f.last.nodes), slices.Concat(f.first.edges, g.edges, f.last.edges)}, side(turn))
+				edges := n / 4
+				if f.last.edges != nil {
+					edges = n
+				}
+				return p.admit(joined(f.first, plainGraph(n, edges, side(turn)), f.last), side(turn))
 			})
 		}
 		if p.op == protocol.Diff {
 			p.on("D6").expecting("declared.dangling_edge").ask(fmt.Sprintf("a fault after %d declared edges, and one in a small observed graph", n), func() request {
 				d := plainGraph(n/4, n, declared)
 				d.edges = append(d.edges, edge(name(0), "z", "read", declared, "deny"))
-				return p.diff(d, graph{nodes: []any{node("a"), node("a")}}, object{})
+				return p.diff(d, graph{nodes: nodesOf("a", "a")}, object{})
 			})
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
@@ -58,7 +58,7 @@ func heldEndNeedles(p prober) {
 	p = p.breaking("A1")
 	for turn, junk := range []string{"\xc3", "\xe2\x82", "\xf0\x9f\x98", "\x00", "\x1a", "\ufeff", "{}"} {
 		for _, size := range []int{0, 9000, 70_000} {
-			q := p.needing(either(utf8.ValidString(junk), "", protocol.Bytes)).upTo(2*size + 4*leastRecord)
+			q := p.holdingText(junk).upTo(2*size + 4*leastRecord)
 			held := func() string { return p.heldAround(obj("p", filler(size)), turn) }
 			q.ask(fmt.Sprintf("%+q after a record of over %d bytes", junk, size), func() request { return p.verify(held() + junk) })
 			if turn >= 3 {
@@ -75,10 +75,7 @@ func heldTextNeedles(p prober) {
 		faults = append(faults, textFault{fmt.Sprintf("the bytes %x", bad), "A1", bad})
 	}
 	for turn, f := range faults {
-		p := p.breaking(f.rule)
-		if !utf8.ValidString(f.text) {
-			p = p.needing(protocol.Bytes)
-		}
+		p := p.breaking(f.rule).holdingText(f.text)
 		for i, s := range textSpots {
 			// One fault of each sort goes everywhere, and the others take turns.
 			everywhere := slices.Contains([]string{"\x1f", `\/`, "e\u0301", "\x80"}, f.text)
@@ -87,52 +84,19 @@ func heldTextNeedles(p prober) {
 			}
 			p.upTo(2*s.Of+4*leastRecord).ask(fmt.Sprintf("%s %v in a string", f.name, s), func() request {
 				text := `"` + planted(f.text, s.Index, s.Of) + `"`
-				return p.verify(cycle([]func() string{
-					func() string { return p.heldAround(obj("a", raw(text)), turn) },
-					func() string { return p.heldAround(raw("{"+text+":1}"), turn) },
-					func() string {
-						return compact(replaced(p.heldRecord(mainVersion, [classCount]int{0, 1, 0, 0}), raw(text), "classes", classNames[inBoth], 0, "to"))
-					},
-					func() string {
-						return compact(replaced(p.heldEnvelope(mainVersion, 1, 0), raw(text), "nodes", 0, "id"))
-					},
-				}, i)())
+				switch i % 4 {
+				case 0:
+					return p.verify(p.heldAround(obj("a", raw(text)), turn))
+				case 1:
+					return p.verify(p.heldAround(raw("{"+text+":1}"), turn))
+				case 2:
+					return p.verifyTree(replaced(p.heldRecord(mainVersion, classSizes{inBoth: 1}), raw(text), "classes", classNames[inBoth], 0, "to"))
+				}
+				return p.verifyTree(replaced(p.heldEnvelope(mainVersion, 1, 0), raw(text), "nodes", 0, "id"))
 			})
 		}
 	}
 }
-
-// A heldList is an array of a record or of an envelope, which can be made as long as needed.
-type heldList struct {
-	name   string
-	path   []any
-	around func(n int) object
-}
-
-func (l heldList) edited(n int, edit func(list []any)) object {
-	held := l.around(n)
-	edit(within(held, l.path...).([]any))
-	return held
-}
-
-func (p prober) heldClass(version int, c class) heldList {
-	return heldList{classNames[c], []any{"classes", classNames[c]}, func(n int) object {
-		sizes := [classCount]int{1, 1, 1, 1}
-		sizes[c] = n
-		return p.heldRecord(version, sizes)
-	}}
-}
-
-func (p prober) heldNodes(version int) heldList {
-	return heldList{"nodes", []any{"nodes"}, func(n int) object { return p.heldEnvelope(version, n, 0) }}
-}
-
-func (p prober) heldEdges(version int) heldList {
-	return heldList{"edges", []any{"edges"}, func(n int) object { return p.heldEnvelope(version, max(5, n/4), n) }}
-}
-
-// heldVersion takes the versions that every verifier knows in turn.
-func heldVersion(turn int) int { return 3 - turn%3 }
 
 func heldElementNeedles(p prober) {
 	with := func(member string, v any) func(object, int) any {
@@ -148,7 +112,7 @@ func heldElementNeedles(p prober) {
 	anyList := func(version, turn int) heldList {
 		return cycle([]func(int, int) heldList{anyClass, nodes, anyClass, edges}, turn)(version, turn/2)
 	}
-	strict, lax := p.breaking, func(rule string, _ ...string) prober { return p.on(rule).expecting(verifierCodes[rule]) }
+	strict, lax := p.breaking, func(rule string) prober { return p.on(rule).expecting(verifierCodes[rule]) }
 	for turn, f := range []struct {
 		name  string
 		p     prober
@@ -186,7 +150,7 @@ func heldElementNeedles(p prober) {
 			version := heldVersion(i + 1) // the largest is of the main version
 			list := f.list(version, turn+i)
 			f.p.upTo(stackBytes(s.Of)*5/4).ask(fmt.Sprintf("%s in %s, %v", f.name, list.name, s), func() request {
-				return p.verify(compact(list.edited(s.Of, func(l []any) { l[s.Index] = f.spoil(l[s.Index].(object), version) })))
+				return p.verifyTree(list.edited(s.Of, func(l []any) { l[s.Index] = f.spoil(l[s.Index].(object), version) }))
 			})
 		}
 	}
@@ -203,7 +167,7 @@ func heldPairNeedles(p prober) {
 		}
 		for _, list := range lists {
 			ask := func(fault string, edit func([]any)) {
-				p.breaking("A8").ask(fmt.Sprintf("%s in %s, %s", fault, list.name, between(at)), func() request { return p.verify(compact(list.edited(n, edit))) })
+				p.breaking("A8").ask(fmt.Sprintf("%s in %s, %s", fault, list.name, between(at)), func() request { return p.verifyTree(list.edited(n, edit)) })
 			}
 			if second == first+1 {
 				ask("a swap", func(l []any) { l[first], l[second] = l[second], l[first] })
@@ -229,7 +193,7 @@ func heldPairNeedles(p prober) {
 	const round = 10_000
 	for _, list := range []heldList{p.heldClass(mainVersion, onlyDeclared), p.heldNodes(mainVersion)} {
 		p.breaking("A8").upTo(1<<20).ask(fmt.Sprintf("a swap in %s, before index %d", list.name, round), func() request {
-			return p.verify(compact(list.edited(round+2, func(l []any) { l[round-1], l[round] = l[round], l[round-1] })))
+			return p.verifyTree(list.edited(round+2, func(l []any) { l[round-1], l[round] = l[round], l[round-1] }))
 		})
 	}
 	heldOrderNeedles(p)
@@ -255,24 +219,25 @@ func heldOrderNeedles(p prober) {
 		p := p.upTo(stackBytes(f.n) * 5 / 4)
 		high, low := "z"+f.ascends[1], "z"+f.ascends[0]
 		p.breaking("A8", "D7").ask(fmt.Sprintf("%s at the end of %d entries", f.name, f.n), func() request {
-			return p.verify(compact(p.heldClass(mainVersion, onlyObserved).edited(f.n, func(l []any) {
+			return p.verifyTree(p.heldClass(mainVersion, onlyObserved).edited(f.n, func(l []any) {
 				l[f.n-2], l[f.n-1] = obj("from", high, "kind", "read", "to", "a"), obj("from", low, "kind", "read", "to", "a")
-			})))
+			}))
 		})
 		p.breaking("A5", "V4").ask(fmt.Sprintf("%s at the end of %d members", f.name, f.n), func() request {
 			return p.verify(p.heldAround(keyed(append(listOf(f.n-2, name), high, low)), f.n))
 		})
+		later, earlier := high, low // by UTF-8
 		if f.astral {
-			high, low = low, high
+			later, earlier = low, high
 		}
 		p.breaking("A8", "G4").ask(fmt.Sprintf("%s at the end of %d nodes", f.name, f.n), func() request {
-			return p.verify(compact(p.heldNodes(mainVersion).edited(f.n, func(l []any) { l[f.n-2], l[f.n-1] = heldNode(high), heldNode(low) })))
+			return p.verifyTree(p.heldNodes(mainVersion).edited(f.n, func(l []any) { l[f.n-2], l[f.n-1] = heldNode(later), heldNode(earlier) }))
 		})
 		p.breaking("A8", "G4").ask(fmt.Sprintf("%s at the end of %d edges", f.name, f.n), func() request {
 			held := p.heldEnvelope(mainVersion, 1+f.n/4, f.n-2)
 			from := name(f.n / 4)
-			return p.verify(compact(held.With("nodes", append(held.Array("nodes"), heldNode(low), heldNode(high))).
-				With("edges", append(held.Array("edges"), heldEdge(from, high), heldEdge(from, low)))))
+			return p.verifyTree(held.With("nodes", append(held.Array("nodes"), heldNode(earlier), heldNode(later))).
+				With("edges", append(held.Array("edges"), heldEdge(from, later), heldEdge(from, earlier))))
 		})
 	}
 }
@@ -286,17 +251,19 @@ func heldClassNeedles(p prober) {
 				continue
 			}
 			turn++
+			version := heldVersion(turn)
 			for i, s := range spots(turn, 1) {
 				// The other class is as long, or has this one entry.
 				index, length := 0, 1
-				if i == 0 && s.Of < haystack || i == 2 && other == 3-long && long < 2 {
+				bothHaystacks := long == changedSign && other == onlyObserved || long == inBoth && other == onlyDeclared
+				if i == 0 || i == 2 && bothHaystacks {
 					index, length = s.Index, s.Of
 				}
 				label := fmt.Sprintf("the label %v in %s also in %s, which has %d", s, classNames[long], classNames[other], length)
 				p.breaking("A9").upTo(stackBytes(s.Of+length)).ask(label, func() request {
-					var sizes [classCount]int
+					var sizes classSizes
 					sizes[long], sizes[other] = s.Of, length
-					return p.verify(compact(replaced(p.heldRecord(heldVersion(turn), sizes), entry(s.Index, other, long), "classes", classNames[other], index)))
+					return p.verifyTree(replaced(p.heldRecord(version, sizes), entry(s.Index, other, long), "classes", classNames[other], index))
 				})
 			}
 		}
@@ -319,14 +286,17 @@ func heldRankedNeedles(p prober) {
 	}
 	for i, late := range ranked[:len(ranked)-1] {
 		early := ranked[i+1]
-		n := either(late.rule == "A6", 4100, haystack) // shape and words are the likeliest to be checked a page at a time
+		n := haystack
+		if late.rule == "A6" {
+			n = 4100 // shape and words are the likeliest to be checked a page at a time
+		}
 		ask := func(list heldList) {
 			label := fmt.Sprintf("a fault of %s first and one of %s last, among %d of %s", early.rule, late.rule, n, list.name)
 			p.breaking(late.rule, early.rule).needing(protocol.RefusalCodes).upTo(1<<20).ask(label, func() request {
-				return p.verify(compact(list.edited(n, func(l []any) {
+				return p.verifyTree(list.edited(n, func(l []any) {
 					early.spoil(l, 1)
 					late.spoil(l, n-1)
-				})))
+				}))
 			})
 		}
 		for _, list := range []heldList{p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
@@ -341,7 +311,14 @@ func heldRankedNeedles(p prober) {
 // heldCountNeedles moves each count just out of its bounds. Every node has an edge, so the lower bounds are met exactly.
 func heldCountNeedles(p prober) {
 	const labels = 1400 // over 1,000 on each side
-	var record object
+	record := sync.OnceValue(func() object {
+		links := linksAmong(listOf(600, name), labels)
+		var ends []string
+		for _, l := range links {
+			ends = append(ends, l.from, l.to)
+		}
+		return recordOf(p.writing(protocol.Diff, mainVersion).wire(slices.Compact(slices.Sorted(slices.Values(ends))), links))
+	})
 	for _, f := range []struct {
 		count string
 		from  string // the count that the wrong value is next to
@@ -355,17 +332,9 @@ func heldCountNeedles(p prober) {
 		{"nodes_in_both", "nodes_in_both", -1}, {"nodes_in_both", "observed_nodes", 1}, {"declared_sign_only", "", labels/4 + 1},
 	} {
 		p.breaking("A10").upTo(1<<18).ask(fmt.Sprintf("%s just out of bounds (%+d), among 1,400 entries", f.count, f.by), func() request {
-			if record == nil {
-				links := linksAmong(listOf(600, name), labels)
-				var ends []string
-				for _, l := range links {
-					ends = append(ends, l.from, l.to)
-				}
-				record = parsed(solve(p.writing(protocol.Diff, mainVersion).wire(slices.Compact(slices.Sorted(slices.Values(ends))), links)).Bytes).(object)
-			}
-			coverage := record.Object("coverage").With("observed_sign_only", num(0))
+			coverage := record().Object("coverage").With("observed_sign_only", num(0))
 			value, _ := coverage.Int(f.from)
-			return p.verify(compact(record.With("coverage", coverage.With(f.count, num(value+f.by)))))
+			return p.verifyTree(record().With("coverage", coverage.With(f.count, num(value+f.by))))
 		})
 	}
 }

@@ -10,30 +10,7 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
-	"github.com/conform/conform/internal/suite/protocol"
 )
-
-var normalization = []topic{
-	{kind: "nfc", name: "edges", why: "NFC composes what it must not: just outside a Hangul range, past a mark that blocks, or a second final consonant.",
-		write: edgesOfNFC, verify: edgesOfNFCHeld, compare: edgesOfNFCCompared},
-	{kind: "nfc", name: "sweep", why: "A table or a quick test of NFC is wrong for a few of the characters of Unicode 13.0.",
-		write: sweep, verify: sweepHeld, compare: sweepCompared},
-}
-
-// crossed returns every text that takes one character from each list.
-func crossed(lists ...[]rune) []string {
-	if len(lists) == 0 {
-		return []string{""}
-	}
-	var texts []string
-	rests := crossed(lists[1:]...)
-	for _, r := range lists[0] {
-		for _, rest := range rests {
-			texts = append(texts, string(r)+rest)
-		}
-	}
-	return texts
-}
 
 type textList struct {
 	name  string
@@ -67,10 +44,9 @@ func edgesOfNFC(p prober) {
 }
 
 func edgesOfNFCHeld(p prober) {
-	verifying(edgesOfNFC, protocol.Diff, protocol.EncodeGraph)(p)
 	for _, list := range edgeTexts() {
 		for turn, text := range list.texts {
-			if !isNFC(text) {
+			if changesInNFC(text) {
 				p.breaking("A5", "V3").ask(fmt.Sprintf("%+q", text), func() request { return p.verify(p.heldAround(obj("a", text), turn)) })
 			}
 		}
@@ -79,7 +55,7 @@ func edgesOfNFCHeld(p prober) {
 
 func edgesOfNFCCompared(p prober) {
 	for _, list := range edgeTexts() {
-		if slices.ContainsFunc(list.texts, func(text string) bool { return !isNFC(text) }) {
+		if slices.ContainsFunc(list.texts, changesInNFC) {
 			p.on("B1").expecting(differ).ask(list.name+", against its NFC", func() request { return p.compareTexts(list.texts) })
 		}
 	}
@@ -131,7 +107,7 @@ func sweep(p prober) {
 	}
 	syllables := func(step int) []rune { return listOf(11172/step, func(i int) rune { return 0xAC00 + rune(i*step) }) }
 	ask("every fifth Hangul syllable, decomposed", func(Repertoire) []string {
-		return listOf(1, func(int) string { return norm.NFD.String(string(syllables(5))) })
+		return []string{norm.NFD.String(string(syllables(5)))}
 	})
 	ask("every Hangul syllable without a final consonant, before one", func(Repertoire) []string { return crossed(syllables(28), HangulFinals[:4]) })
 	for i := range sweepBlocks {
@@ -148,7 +124,6 @@ var unstableEnds = sync.OnceValue(func() []rune {
 })
 
 func sweepHeld(p prober) {
-	sweep(p.holding(protocol.Diff, mainVersion))
 	p = p.breaking("A5", "V3")
 	for i := range unstableSamples {
 		p.ask(fmt.Sprintf("character %d of a sample of those that NFC replaces", i+1), func() request {

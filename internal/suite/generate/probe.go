@@ -3,6 +3,7 @@ package generate
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
@@ -11,8 +12,9 @@ import (
 // A probe is one request of a generated case.
 type probe struct {
 	demands
-	label string // a few words that tell it from the others
-	rules string // separated by spaces, the main one first
+	number int    // its place in its case, from 1
+	label  string // a few words that tell it from the others
+	rules  string // separated by spaces, the main one first
 	// intent is what its author expects: "" for a result, the end of a refusal's
 	// code, or agree or differ. A test holds the reference's answer to it, so that
 	// no probe is refused for some other fault than the one that was planted.
@@ -37,18 +39,21 @@ type demands struct {
 	size      sizeClass
 }
 
-type sizeClass int
+type sizeClass string
 
 const (
-	small sizeClass = iota // a request of up to 64 KiB
-	large                  // up to 1 MiB
-	huge
+	small sizeClass = ""      // a request of up to 64 KiB
+	large sizeClass = "large" // up to 1 MiB
+	huge  sizeClass = "huge"
 )
 
 // suffix spells the demands as the end of a case's name.
 func (d demands) suffix() string {
-	words := strings.Fields(d.needs + " " + d.algorithm + " " + []string{"", "large", "huge"}[d.size])
-	return strings.ReplaceAll(strings.Join(append([]string{""}, words...), "-"), "_", "-")
+	var suffix string
+	for word := range strings.FieldsSeq(d.needs + " " + d.algorithm + " " + string(d.size)) {
+		suffix += "-" + strings.ReplaceAll(word, "_", "-")
+	}
+	return suffix
 }
 
 // A prober takes a topic's probes for one subject. Its methods return changed
@@ -59,7 +64,7 @@ type prober struct {
 	emit func(probe)
 }
 
-// ask hands over a probe. Its request is built before ask returns, or never.
+// ask hands over a probe. Its request is built later, any number of times.
 func (p prober) ask(label string, build func() protocol.Request) {
 	p.label, p.build = label, build
 	p.emit(p.probe)
@@ -83,6 +88,22 @@ func (p prober) needing(abilities string) prober {
 	return p
 }
 
+// holdingText needs $bytes if the text is ill-formed.
+func (p prober) holdingText(text string) prober {
+	if utf8.ValidString(text) {
+		return p
+	}
+	return p.needing(protocol.Bytes)
+}
+
+// refusedIf expects a refusal of this code, or else a result.
+func (p prober) refusedIf(refused bool, code string) prober {
+	if refused {
+		return p.expecting(code)
+	}
+	return p.expecting("")
+}
+
 // upTo states a bound on the bytes of the request.
 func (p prober) upTo(bytes int) prober {
 	p.bytes = bytes
@@ -101,11 +122,14 @@ func (p prober) upTo(bytes int) prober {
 func (p prober) algorithms() []prober {
 	all := []prober{p}
 	if p.op == protocol.Verify || p.row().NamesAlgorithm {
-		for _, p.algorithm = range []string{"sha384", "sha512"} {
-			all = append(all, p)
-		}
+		all = append(all, p.hashing("sha384"), p.hashing("sha512"))
 	}
 	return all
+}
+
+func (p prober) hashing(algorithm string) prober {
+	p.algorithm = algorithm
+	return p
 }
 
 func (p prober) row() versions.Row {
@@ -119,16 +143,6 @@ func (p prober) writing(op string, version int) prober {
 	return p
 }
 
-// verifying turns a writer's topic into one for verify, which must accept what
-// these operations write.
-func verifying(write func(prober), ops ...string) func(prober) {
-	return func(p prober) {
-		for _, op := range ops {
-			write(p.holding(op, mainVersion))
-		}
-	}
-}
-
 // holding returns a prober that takes a writer's probes, and asks verify about their results.
 func (p prober) holding(op string, version int) prober {
 	writer := p.writing(op, version)
@@ -138,7 +152,8 @@ func (p prober) holding(op string, version int) prober {
 		}
 		held := p
 		held.probe = written
-		held.rules = verifierRules[written.rules[:2]] + " " + written.rules
+		mainRule, _, _ := strings.Cut(written.rules, " ")
+		held.rules = verifierRules[mainRule] + " " + written.rules
 		held.ask(heldNames[op]+" of "+written.label, func() protocol.Request {
 			answer := solve(written.build())
 			return obj("op", protocol.Verify, "bytes", answer.Bytes, "hash", answer.Hash)

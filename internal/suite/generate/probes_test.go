@@ -1,6 +1,7 @@
 package generate_test
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,13 +9,16 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
+	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/generate"
 	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-func cases(t *testing.T) (stored, generated []suite.Case) {
+var everyProbe = flag.Bool("every-probe", false, "check every probe of every case, which takes most of a minute")
+
+func cases(t testing.TB) (stored, generated []suite.Case) {
 	all, err := corpus.Embedded()
 	if err != nil {
 		t.Fatal(err)
@@ -23,40 +27,27 @@ func cases(t *testing.T) (stored, generated []suite.Case) {
 	return stored, all.Cases[len(stored):]
 }
 
-// TestProbesAreFair holds every probe to what its case says of it, so that no correct implementation fails one.
+// TestProbesAreFair holds probes to what their case says of them, so that no correct implementation
+// fails one. Without -every-probe it takes the last of every case, and from there back every eleventh.
 func TestProbesAreFair(t *testing.T) {
 	stored, generated := cases(t)
 	intents := generate.Intents(stored)
 	for _, c := range generated {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			// The large probes of other versions differ from those of version 3 only in their words.
-			if c.Family != "" && mostBytes(c.Name) > 64<<10 && len(c.Needs.Versions) > 0 && c.Needs.Versions[0] != 3 {
-				return
-			}
-			stated := slices.DeleteFunc(c.Needs.Names(), func(name string) bool { return name == protocol.RefusalCodes })
-			unused, number := slices.Clone(stated), 0
-			for v := range c.Probes {
-				_, label, _ := strings.Cut(v.Why, "Here: ")
-				derived := needs.Of(v.Request)
-				unused = slices.DeleteFunc(unused, func(name string) bool { return slices.Contains(derived.Names(), name) })
-				if lacks := c.Needs.Lacks(derived); len(lacks) > 0 {
-					t.Errorf("%s It also needs %v", label, lacks)
+			// Only a case's author knows whether it is about the refusal's code.
+			unused := slices.DeleteFunc(c.Needs.Names(), func(name string) bool { return name == protocol.RefusalCodes })
+			requests := c.Requests()
+			for i, build := range slices.Backward(requests) {
+				if (len(requests)-1-i)%11 != 0 && len(unused) == 0 && !*everyProbe {
+					continue
 				}
-				if err := needs.Defined(v.Request); err != nil {
-					t.Errorf("%s It is not defined: %v", label, err)
+				request := build()
+				needed := needs.Of(request)
+				unused = slices.DeleteFunc(unused, func(name string) bool { return slices.Contains(needed.Names(), name) })
+				for _, fault := range unfairness(c, request, needed, intents[c.Name][i]) {
+					t.Errorf("probe %d %s", i+1, fault)
 				}
-				if intent := intents[c.Name][number]; !meets(v.Expect, intent) {
-					t.Errorf("%s It was meant to give %q, but gives %.200s", label, intent, jsontree.ASCII(v.Expect.Tree(v.Request.Text("op"))))
-				}
-				if algorithm := digestOf(v); algorithm != "" && !strings.Contains(c.Name, algorithm) {
-					t.Errorf("%s It needs %s", label, algorithm)
-				}
-				size := len(protocol.Message(jsontree.Int(99999), v.Request))
-				if size > mostBytes(c.Name) {
-					t.Errorf("%s It has %d bytes", label, size)
-				}
-				number++
 			}
 			if len(unused) > 0 {
 				t.Errorf("no probe needs %v", unused)
@@ -65,24 +56,38 @@ func TestProbesAreFair(t *testing.T) {
 	}
 }
 
+func unfairness(c suite.Case, request protocol.Request, needed protocol.Abilities, intent string) (faults []string) {
+	if lacks := c.Needs.Lacks(needed); len(lacks) > 0 {
+		faults = append(faults, fmt.Sprint("also needs ", lacks))
+	}
+	if err := needs.Defined(request); err != nil {
+		faults = append(faults, fmt.Sprint("is not defined: ", err))
+	}
+	if answer, _ := adapter.Solve(request); !meets(answer, intent) {
+		faults = append(faults, fmt.Sprintf("was meant to give %q, but gives %.200s", intent, jsontree.ASCII(answer.Tree(request.Text("op")))))
+	}
+	for _, algorithm := range []string{"sha384", "sha512"} {
+		asked := request.Text("algorithm") == algorithm || strings.Contains(request.Text("bytes"), fmt.Sprintf(`"algorithm":%q`, algorithm))
+		if asked && !strings.Contains(c.Name, algorithm) {
+			faults = append(faults, "needs "+algorithm)
+		}
+	}
+	if size := len(protocol.Message(jsontree.Int(99999), request)); size > mostBytes(c.Name) {
+		faults = append(faults, fmt.Sprintf("has %d bytes", size))
+	}
+	return faults
+}
+
 func meets(answer protocol.Answer, intent string) bool {
 	switch intent {
 	case "":
 		return answer.Refusal == nil
-	case "agree", "differ":
-		return intent == "agree" == (len(answer.Differences) == 0)
+	case "agree":
+		return len(answer.Differences) == 0
+	case "differ":
+		return len(answer.Differences) > 0
 	}
 	return answer.Refusal != nil && (intent == "*" || strings.HasSuffix(answer.Refusal.Code, intent))
-}
-
-// digestOf returns the algorithm that a probe needs besides the default.
-func digestOf(v *suite.Vector) string {
-	for _, algorithm := range []string{"sha384", "sha512"} {
-		if v.Request.Text("algorithm") == algorithm || strings.Contains(v.Request.Text("bytes"), fmt.Sprintf(`"algorithm":%q`, algorithm)) {
-			return algorithm
-		}
-	}
-	return ""
 }
 
 func mostBytes(name string) int {
@@ -93,4 +98,24 @@ func mostBytes(name string) int {
 		return 1 << 20
 	}
 	return 64 << 10
+}
+
+// BenchmarkListCases is what every command that loads the suite pays.
+func BenchmarkListCases(b *testing.B) {
+	stored, _ := cases(b)
+	for b.Loop() {
+		generate.Cases(stored)
+	}
+}
+
+// BenchmarkBuildProbes builds every request, and works out no answer that none of them holds.
+func BenchmarkBuildProbes(b *testing.B) {
+	_, generated := cases(b)
+	for b.Loop() {
+		for _, c := range generated {
+			for _, build := range c.Requests() {
+				build()
+			}
+		}
+	}
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -31,42 +29,6 @@ func parsed(text string) any {
 		panic("generate: " + err.Error())
 	}
 	return v
-}
-
-// listOf returns n things, each made from its index.
-func listOf[T any](n int, element func(i int) T) []T {
-	list := make([]T, n)
-	for i := range list {
-		list[i] = element(i)
-	}
-	return list
-}
-
-func either[T any](condition bool, then, otherwise T) T {
-	if condition {
-		return then
-	}
-	return otherwise
-}
-
-// cycle returns the i'th element of a list that starts again at its end.
-func cycle[T any](list []T, i int) T { return list[i%len(list)] }
-
-// scattered returns the elements in an order without runs, which is always the same.
-func scattered[S ~[]T, T any](list S) S {
-	const stride = 104729 // a prime above every list's length, so that each index comes once
-	return listOf(len(list), func(i int) T { return list[int64(i+1)*stride%int64(len(list))] })
-}
-
-func reversed[S ~[]T, T any](list S) S {
-	list = slices.Clone(list)
-	slices.Reverse(list)
-	return list
-}
-
-// inserted returns a copy of a list with more elements at an index.
-func inserted[S ~[]T, T any](list S, i int, elements ...T) S {
-	return slices.Concat(list[:i], elements, list[i:])
 }
 
 // within returns the value at a path of names and indexes.
@@ -110,19 +72,31 @@ func nested(v any, depth int) any {
 // deepest leaves room, within the format's 64 levels, for a graph around a value and a little inside it.
 const deepest = 57
 
-// filler returns n ASCII letters and digits. Their period is a prime, so that a
-// block that is lost, repeated or moved changes the text.
-func filler(n int) string {
-	const period = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345678"
-	return strings.Repeat(period, n/len(period)+1)[:n]
-}
+// nameList returns the first n names as an array.
+func nameList(n int) []any { return listOf(n, func(i int) any { return name(i) }) }
 
-// name returns the i'th of a series of ASCII names that ascend.
-func name(i int) string { return "n" + strconv.Itoa(100_000 + i)[1:] }
+// objectOf returns n members, each made from its index.
+func objectOf(n int, member func(i int) (string, any)) object {
+	o := make(object, n)
+	for i := range o {
+		o[i].Name, o[i].Value = member(i)
+	}
+	return o
+}
 
 // keyed returns an object with these keys, each of which holds its index.
 func keyed(keys []string) object {
-	return listOf(len(keys), func(i int) jsontree.Member { return jsontree.Member{Name: keys[i], Value: num(i)} })
+	return objectOf(len(keys), func(i int) (string, any) { return keys[i], num(i) })
+}
+
+// allHolding returns an object with these keys, each of which holds v.
+func allHolding(keys []string, v any) object {
+	return objectOf(len(keys), func(i int) (string, any) { return keys[i], v })
+}
+
+// byIndex returns an object that holds each text under a plain key.
+func byIndex(texts []string) object {
+	return objectOf(len(texts), func(i int) (string, any) { return name(i), texts[i] })
 }
 
 // carry returns a request in which an object of the user's own is written: as
@@ -170,6 +144,8 @@ func (p prober) withAlgorithm(r request) request {
 // verify claims the right hash for held bytes.
 func (p prober) verify(held string) request { return claim(held, p.digest(held)) }
 
+func (p prober) verifyTree(held any) request { return p.verify(compact(held)) }
+
 func claim(held, hash string) request {
 	return obj("op", protocol.Verify, "bytes", protocol.Text(held), "hash", hash)
 }
@@ -178,35 +154,4 @@ func (p prober) digest(held string) string {
 	h := versions.NewHash(cmp.Or(p.algorithm, versions.DefaultAlgorithm))
 	h.Write([]byte(held))
 	return hex.EncodeToString(h.Sum(nil))
-}
-
-// compare takes the bodies as values.
-func (p prober) compare(baseline, candidate any, ignore ...string) request {
-	return obj("op", protocol.Compare, "baseline", compact(baseline), "candidate", compact(candidate),
-		"arrays", p.engine, "ignore", jsontree.Strings(ignore))
-}
-
-func (p prober) strictIf(strict bool) prober {
-	if strict {
-		return p.needing(protocol.StrictCompare)
-	}
-	return p
-}
-
-// agreeing expects the bodies to agree, or else to differ.
-func (p prober) agreeing(agreement bool) prober {
-	if agreement {
-		return p.expecting(agree)
-	}
-	return p.expecting(differ)
-}
-
-func (p prober) unordered() bool { return p.engine == protocol.Unordered }
-
-// arrayRule is the engine's rule for arrays.
-func (p prober) arrayRule() string {
-	if p.unordered() {
-		return "B7"
-	}
-	return "B6"
 }

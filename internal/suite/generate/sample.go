@@ -1,7 +1,7 @@
 package generate
 
 import (
-	"math"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,11 +11,6 @@ import (
 // A target that claims little must meet every probe that can apply to it, so
 // each operation and version has them all. A target that claims everything would
 // then be asked much the same eight times over. This file spares it that.
-
-// A sample tells which of a recipe's probes to ask. It always holds one.
-type sample func(number int, p probe) bool
-
-func everyProbe(int, probe) bool { return true }
 
 // mainVersion gets all the probes of a family if it is claimed: most records are of it.
 const mainVersion = 3
@@ -29,21 +24,18 @@ const (
 // cheapBytes is the size up to which a carried value is always asked, since its carrier may have bugs of its own.
 const cheapBytes = 8000
 
-func (r *recipe) sampleFor(claims protocol.Abilities) sample {
-	cheapest, least := 0, math.MaxInt
-	for number, p := range r.probes {
-		if p.bytes < least {
-			cheapest, least = number, p.bytes
-		}
-	}
+// sampleFor returns the probes that a target with these claims is asked. The cheapest is always one.
+func (r *recipe) sampleFor(claims protocol.Abilities) []probe {
+	probes := r.probes()
+	cheapest := slices.MinFunc(probes, func(a, b probe) int { return cmp.Compare(a.bytes, b.bytes) })
+	return slices.DeleteFunc(probes, func(p probe) bool { return p.number != cheapest.number && !r.isSampled(p, claims) })
+}
+
+func (r *recipe) isSampled(p probe, claims protocol.Abilities) bool {
 	if r.subject.version != 0 && r.subject.version != mainOf(claims.Versions) {
-		return func(number int, _ probe) bool {
-			return number == cheapest || r.demands.size == small && !r.sequence && number%otherVersionStep == 0
-		}
+		return r.demands.size == small && !r.isSequence() && p.number%otherVersionStep == 0
 	}
-	return func(number int, p probe) bool {
-		return number == cheapest || number%sharedStep == 0 || !r.askedElsewhere(p, claims)
-	}
+	return p.number%sharedStep == 0 || !r.askedElsewhere(p, claims)
 }
 
 func mainOf(claimed []int) int {
@@ -60,7 +52,7 @@ func (r *recipe) askedElsewhere(p probe, claims protocol.Abilities) bool {
 		return false
 	case r.subject.op == protocol.EncodeGraph && p.intent != "":
 		return slices.Contains(claims.Ops, protocol.Diff) // which admits graphs by the same rule
-	case r.sequence:
+	case r.isSequence():
 		return false // what is remembered belongs to one operation
 	case r.subject.engine == protocol.Ordered:
 		return claims.Has(protocol.Unordered) && !strings.Contains(p.rules, "B6")

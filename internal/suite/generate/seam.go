@@ -78,11 +78,11 @@ func seams(p prober) {
 			p.askIDs(h.Rule, label, size, func() []string { return []string{text()} })
 		}
 	})
-	// Encode_value has no digest, so the others are always asked these.
+}
+
+// seamsOfDigests is not sampled as a carried value is, since encode_value has no digest.
+func seamsOfDigests(p prober) {
 	for shift := range 2 {
-		if p.op == protocol.EncodeValue {
-			break
-		}
 		p.on("H3", "V2").upTo(1<<17).ask(fmt.Sprint("emoji across 64 KiB, shifted by ", shift), func() request { return p.carry(obj("a", across("\U0001f600", shift, 1<<16))) })
 	}
 	for _, p := range p.algorithms()[1:] {
@@ -92,25 +92,27 @@ func seams(p prober) {
 
 // farSeams is part of exactOutputs, whose case is the one for requests past 1 MiB.
 func farSeams(p prober) {
-	for shift := range 2 {
+	for shift, cuts := range [][]int{{1 << 20}, {100_000, 1 << 20}} {
 		if shift == 0 && p.op != protocol.EncodeValue {
 			continue // the emoji below try the digest at both shifts
 		}
-		cuts := [][]int{{1 << 20}, {100_000, 1 << 20}}[shift]
 		p.carrying("V3").upTo(1<<21).ask(fmt.Sprintf("accents and emoji across %v, shifted by %d", cuts, shift), func() request {
 			return p.carry(obj("a", across("e\u0301\u0323\U0001f600", shift, cuts...)))
 		})
 	}
 	// A piece of any smaller power of two ends at 1 MiB as well, and most round numbers end at a million.
+	p = p.on("H3", "V2")
+	if p.op == protocol.EncodeValue {
+		p = p.on("V5", "V2")
+	}
 	for shift := range 2 {
-		p.on(either(p.op == protocol.EncodeValue, "V5", "H3"), "V2").upTo(1<<21).ask(fmt.Sprint("emoji across a million and 1 MiB, shifted by ", shift), func() request {
+		p.upTo(1<<21).ask(fmt.Sprint("emoji across a million and 1 MiB, shifted by ", shift), func() request {
 			return p.carry(obj("a", acrossUnits(shift, 1_000_000, 1<<20)))
 		})
 	}
 }
 
 func seamsHeld(p prober) {
-	seams(p.holding(protocol.Diff, mainVersion))
 	for turn, cut := range []int{16, 32, 64, 128, 256, 512, 1000, 1024, 2048, 4096, 8192, 1 << 14, 1 << 15, 1 << 16} {
 		p := p.breaking("A5", "V3").upTo(cut + 2*leastRecord)
 		for _, halves := range [][2]string{{"e", "\u0301"}, {"\uac00", "\u11a8"}, {"\u0307", "\u0323"}} {
@@ -159,7 +161,6 @@ func pieceStarts(p prober) {
 }
 
 func pieceStartsHeld(p prober) {
-	pieceStarts(p.holding(protocol.Diff, mainVersion))
 	// Between two tokens neither may be passed over.
 	for turn, cut := range []int{1024, 4096, 8192, 1 << 14, 1 << 15, 1 << 16} {
 		for _, f := range []textFault{{"U+FEFF", "A1", "\ufeff"}, {"a space", "A5", " "}} {

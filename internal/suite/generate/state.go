@@ -1,32 +1,15 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-var state = []topic{
-	{kind: stateKind, name: "after-refusal", why: "A refusal leaves something behind, such as half-written bytes or ids already seen, and the next request meets it.",
-		write: afterRefusal, verify: afterRefusal, compare: afterRefusal, unsampled: true},
-	{kind: stateKind, name: "many-refusals", why: "Each refusal leaks a little, such as a level of depth or a pooled buffer, until valid input fails.",
-		write: manyRefusals, verify: manyRefusals, compare: manyRefusals},
-	{kind: stateKind, name: "stale", why: "A table is emptied by raising a stamp, and old ids count again when the stamp comes round.",
-		write: staleIDs, verify: staleIDs},
-	{kind: stateKind, name: "neighbours", why: "A cache leaves one thing out of its key, or is spoilt by its first use.",
-		write: neighbours, verify: neighboursHeld, compare: neighboursCompared},
-	{kind: stateKind, name: "large-neighbours", why: "Only large input is cached, under its length, its ends or its claimed hash.",
-		write: largeNeighbours, verify: largeNeighboursHeld, compare: largeNeighboursCompared},
-	{kind: stateKind, name: "sizes", why: "A buffer or a table that has grown, or filled, is not cleared for the next request.",
-		write: afterGrowth, verify: verifying(afterGrowth, protocol.Diff), compare: afterGrowthCompared},
-	{kind: stateKind, name: "settings", why: "What was worked out for one version, digest, engine or operation is used for another.",
-		write: acrossSettings, verify: acrossSettingsHeld, compare: acrossEngines, unsampled: true},
-}
-
-// An edit changes one thing in a request or in held bytes.
+// An edit changes one thing in a request.
 type edit struct {
 	name, intent string
 	value        any
@@ -40,8 +23,11 @@ func (p prober) askNeighbours(size string, base func() request, edits []edit) {
 	p.ask(size+" request", base)
 	p.ask("the same "+size+" request again", base)
 	for i, e := range edits {
-		refusedGraph := e.intent != "" && p.version != 0 && e.path[0] != "options"
-		either(refusedGraph, p.admitting("G2"), p).expecting(e.intent).ask(fmt.Sprintf("the %s request with %s", size, e.name), func() request { return replaced(base(), e.value, e.path...).(object) })
+		q := p.expecting(e.intent)
+		if refusesGraph := e.intent != "" && p.version != 0 && e.path[0] != "options"; refusesGraph {
+			q = q.admitting("G2")
+		}
+		q.ask(fmt.Sprintf("the %s request with %s", size, e.name), func() request { return replaced(base(), e.value, e.path...).(object) })
 		if size == "small" || e.intent == "" && i%3 == 2 || i == len(edits)-1 {
 			p.ask("the "+size+" request as it first was", base)
 		}
@@ -54,63 +40,93 @@ var neighbourSizes = []struct {
 	n    int
 }{{"small", 3}, {"large", 130}}
 
-func neighbours(p prober) {
-	for _, size := range neighbourSizes {
-		n, mid := size.n, size.n/2
-		value := func() object {
-			return keyed(listOf(n, name)).With("t", planted("e\u0301", n*2, n*4)).With("v", []any{num(1), "a", obj("k", num(0))}).
-				With("started_at", "2026-01-01T00:00:00Z").With("ended_at", "2026-01-02T00:00:00Z") // the likeliest keys of a cache
-		}
-		valueEdits := func(path ...any) []edit {
-			in := func(more ...any) []any { return slices.Concat(path, more) }
-			return []edit{
-				{"another number", "", num(mid + 1), in(name(mid))},
-				{"another start", "", "2026-01-01T00:00:00.000Z", in("started_at")},
-				{"true for 1", "", true, in("v", 0)},
-				{"a string for 1", "", "1", in("v", 0)},
-				{"another letter case", "", "A", in("v", 1)},
-				{"another key deep down", "", obj("j", num(0)), in("v", 2)},
-				{"an array in another order", "", []any{"a", num(1), obj("k", num(0))}, in("v")},
-				{"another accent in the middle of a string", "", planted("e\u0300", n*2, n*4), in("t")},
-				{"keys that are equal in NFC", "label_value", valueFaults[0].value, in("v", 2)},
-			}
-		}
-		if p.op == protocol.EncodeValue {
-			p.on("V2").askNeighbours(size.name, func() request { return p.carry(value()) }, valueEdits("value"))
-			continue
-		}
-		side := func(provenance string) graph {
-			g := plainGraph(n, n, provenance)
-			return graph{append(g.nodes, node("m")), g.edges}
-		}
-		graphEdits := func(member, provenance string) []edit {
-			return []edit{
-				{"another sign in " + member, "", "allow", at(member, "edges", mid, "sign")},
-				{"another kind of edge in " + member, "", "invoke", at(member, "edges", mid, "kind")},
-				{"another end of an edge in " + member, "", name(1), at(member, "edges", mid, "to")},
-				{"another id that no edge names in " + member, "", "k", at(member, "nodes", n, "id")},
-				{"an id changed under its edge in " + member, "dangling_edge", name(n + 1), at(member, "nodes", mid, "id")},
-				{"a bad weight in " + member, "invalid.weight", num(-1), at(member, "edges", mid, "weight")},
-				{"bad labels in " + member, "duplicate_label_key", valueFaults[0].value, at(member, "nodes", mid, "labels")},
-				{"another version's number in " + member, "invalid.schema_version", num(p.version%4 + 1), at(member, "schema_version")},
-				{"another provenance in " + member, either(p.op == protocol.Diff, "invalid.provenance", ""), provenance, at(member, "edges", mid, "provenance")},
-			}
-		}
-		p := p.graphRule("G3 G2", "D2 D5 D6").upTo(2*n*(nodeBytes+edgeBytes) + n*30)
-		if p.op == protocol.EncodeGraph {
-			p.askNeighbours(size.name, func() request {
-				return replaced(p.encodeGraph(side(declared)), value(), "graph", "nodes", mid, "labels").(object)
-			}, slices.Concat(graphEdits("graph", observed), valueEdits("graph", "nodes", mid, "labels"), []edit{
-				{"another kind of node", "", "prompt", at("graph", "nodes", mid, "kind")},
-				{"another level", "", "module", at("graph", "nodes", mid, "level")},
-			}))
-			continue
-		}
-		base := func() request { return p.diff(side(declared), side(observed), value()) }
-		p.askNeighbours(size.name, base, slices.Concat(graphEdits(declared, observed), graphEdits(observed, declared), valueEdits("options", "window")))
-		p.on("D6").expecting("declared.invalid.provenance").ask("the "+size.name+" request with its graphs swapped", func() request { return p.diff(side(observed), side(declared), value()) })
-		p.on("D6").expecting("observed.invalid.provenance").ask("the "+size.name+" request with one graph twice", func() request { return p.diff(side(declared), side(declared), value()) })
+// cachedValue returns an object of over n members, among them the likeliest keys of a cache.
+func cachedValue(n int) object {
+	return keyed(listOf(n, name)).With("t", planted("e\u0301", n*2, n*4)).With("v", []any{num(1), "a", obj("k", num(0))}).
+		With("started_at", "2026-01-01T00:00:00Z").With("ended_at", "2026-01-02T00:00:00Z")
+}
+
+// valueEdits returns those of a cachedValue that stands at a path.
+func valueEdits(n int, path ...any) []edit {
+	mid := n / 2
+	in := func(more ...any) []any { return slices.Concat(path, more) }
+	return []edit{
+		{"another number", "", num(mid + 1), in(name(mid))},
+		{"another start", "", "2026-01-01T00:00:00.000Z", in("started_at")},
+		{"true for 1", "", true, in("v", 0)},
+		{"a string for 1", "", "1", in("v", 0)},
+		{"another letter case", "", "A", in("v", 1)},
+		{"another key deep down", "", obj("j", num(0)), in("v", 2)},
+		{"an array in another order", "", []any{"a", num(1), obj("k", num(0))}, in("v")},
+		{"another accent in the middle of a string", "", planted("e\u0300", n*2, n*4), in("t")},
+		{"keys that are equal in NFC", "label_value", keysEqualInNFC, in("v", 2)},
 	}
+}
+
+func cachedGraph(n int, provenance string) graph {
+	g := plainGraph(n, n, provenance)
+	return graph{append(g.nodes, node("m")), g.edges}
+}
+
+// graphEdits returns those of a cachedGraph of one side.
+func (p prober) graphEdits(n int, side string) []edit {
+	mid, member, provenance, provenanceFault := n/2, p.graphMember(side), otherSide(side), ""
+	if p.op == protocol.Diff {
+		provenanceFault = "invalid.provenance"
+	}
+	return []edit{
+		{"another sign in " + member, "", "allow", at(member, "edges", mid, "sign")},
+		{"another kind of edge in " + member, "", "invoke", at(member, "edges", mid, "kind")},
+		{"another end of an edge in " + member, "", name(1), at(member, "edges", mid, "to")},
+		{"another id that no edge names in " + member, "", "k", at(member, "nodes", n, "id")},
+		{"an id changed under its edge in " + member, "dangling_edge", name(n + 1), at(member, "nodes", mid, "id")},
+		{"a bad weight in " + member, "invalid.weight", num(-1), at(member, "edges", mid, "weight")},
+		{"bad labels in " + member, "duplicate_label_key", keysEqualInNFC, at(member, "nodes", mid, "labels")},
+		{"another version's number in " + member, "invalid.schema_version", num(p.version%4 + 1), at(member, "schema_version")},
+		{"another provenance in " + member, provenanceFault, provenance, at(member, "edges", mid, "provenance")},
+	}
+}
+
+// cachedBytes bounds a request with two of cachedGraph and a cachedValue.
+func cachedBytes(n int) int { return 2*n*(nodeBytes+edgeBytes) + n*30 }
+
+func valueNeighbours(p prober) {
+	for _, size := range neighbourSizes {
+		p.on("V2").askNeighbours(size.name, func() request { return p.carry(cachedValue(size.n)) }, valueEdits(size.n, "value"))
+	}
+}
+
+func graphNeighbours(p prober) {
+	for _, size := range neighbourSizes {
+		n, labels := size.n, at("graph", "nodes", size.n/2, "labels")
+		base := func() request {
+			return replaced(p.encodeGraph(cachedGraph(n, declared)), cachedValue(n), labels...).(object)
+		}
+		p.on("G3 G2").upTo(cachedBytes(n)).askNeighbours(size.name, base, slices.Concat(p.graphEdits(n, declared), valueEdits(n, labels...), []edit{
+			{"another kind of node", "", "prompt", at("graph", "nodes", n/2, "kind")},
+			{"another level", "", "module", at("graph", "nodes", n/2, "level")},
+		}))
+	}
+}
+
+func diffNeighbours(p prober) {
+	for _, size := range neighbourSizes {
+		n, p := size.n, p.upTo(cachedBytes(size.n))
+		diffOf := func(first, second string) func() request {
+			return func() request { return p.diff(cachedGraph(n, first), cachedGraph(n, second), cachedValue(n)) }
+		}
+		edits := slices.Concat(p.graphEdits(n, declared), p.graphEdits(n, observed), valueEdits(n, "options", "window"))
+		p.on("D2 D5 D6").askNeighbours(size.name, diffOf(declared, observed), edits)
+		p.on("D6").expecting("declared.invalid.provenance").ask("the "+size.name+" request with its graphs swapped", diffOf(observed, declared))
+		p.on("D6").expecting("observed.invalid.provenance").ask("the "+size.name+" request with one graph twice", diffOf(declared, declared))
+	}
+}
+
+// A heldEdit changes one thing in held bytes, which may then break a rule.
+type heldEdit struct {
+	name, breaks, needs string
+	value               any
+	path                []any
 }
 
 func neighboursHeld(p prober) {
@@ -118,32 +134,31 @@ func neighboursHeld(p prober) {
 		n, mid := size.n, size.n/2
 		for _, h := range []struct {
 			list  heldList
-			edits []edit
+			edits []heldEdit
 		}{
-			{p.heldClass(mainVersion, changedSign), []edit{
-				{"another sign", "", "hold", at("classes", "changed_sign", mid, "observed_sign")},
-				{"another window", "", obj("a", nil), at("window")},
-				{"another version's sign", "A7", "unknown", at("classes", "changed_sign", mid, "declared_sign")},
-				{"an unknown kind", "A7 strict", "invoka", at("classes", "changed_sign", mid, "kind")},
-				{"equal signs", "A9 strict", "deny", at("classes", "changed_sign", mid, "declared_sign")},
-				{"a wrong count", "A10 strict", num(n + 1), at("coverage", "declared_edges")},
+			{p.heldClass(mainVersion, changedSign), []heldEdit{
+				{"another sign", "", "", "hold", at("classes", "changed_sign", mid, "observed_sign")},
+				{"another window", "", "", obj("a", nil), at("window")},
+				{"another version's sign", "A7", "", "unknown", at("classes", "changed_sign", mid, "declared_sign")},
+				{"an unknown kind", "A7", protocol.StrictVerify, "invoka", at("classes", "changed_sign", mid, "kind")},
+				{"equal signs", "A9", protocol.StrictVerify, "deny", at("classes", "changed_sign", mid, "declared_sign")},
+				{"a wrong count", "A10", protocol.StrictVerify, num(n + 1), at("coverage", "declared_edges")},
 			}},
-			{p.heldEdges(mainVersion), []edit{
-				{"another level", "", "module", at("nodes", 0, "level")},
-				{"a node's id changed under its edges", "A9 strict", "m00000", at("nodes", 0, "id")},
-				{"an unknown kind", "A7 strict", "reed", at("edges", mid, "kind")},
+			{p.heldEdges(mainVersion), []heldEdit{
+				{"another level", "", "", "module", at("nodes", 0, "level")},
+				{"a node's id changed under its edges", "A9", protocol.StrictVerify, "m00000", at("nodes", 0, "id")},
+				{"an unknown kind", "A7", protocol.StrictVerify, "reed", at("edges", mid, "kind")},
 			}},
 		} {
 			base := func() object { return h.list.around(max(n, 4)) }
 			for _, e := range h.edits {
-				rule, strict := strings.CutSuffix(e.intent, " strict")
-				q := p.on("A4").needing(either(strict, protocol.StrictVerify, ""))
+				q := p.on("A4").needing(e.needs)
 				held := func() string { return compact(base()) }
 				other := func() string { return compact(replaced(base(), e.value, e.path...)) }
 				what := fmt.Sprintf("%s %s with %s", size.name, h.list.name, e.name)
 				q.ask("before "+what, func() request { return p.verify(held()) })
 				q.breaking("A4").ask(what+", and the earlier hash", func() request { return claim(other(), p.digest(held())) })
-				q.on(either(rule == "", "A4", rule)).expecting(verifierCodes[rule]).ask(what, func() request { return p.verify(other()) })
+				q.on(cmp.Or(e.breaks, "A4")).expecting(verifierCodes[e.breaks]).ask(what, func() request { return p.verify(other()) })
 				q.breaking("A4").ask("the earlier bytes, and the hash of "+what, func() request { return claim(held(), p.digest(other())) })
 			}
 		}
@@ -153,7 +168,7 @@ func neighboursHeld(p prober) {
 func neighboursCompared(p prober) {
 	for _, s := range Separators {
 		for _, ignore := range [][]string{{"$.a", "$.b"}, {"$.a" + s + "$.b"}} {
-			p.on("B8").agreeing(len(ignore) == 2).strictIf(p.unordered()).ask(fmt.Sprintf("the paths %+q ignored", ignore), func() request {
+			p.on("B8").agreeing(len(ignore) == 2).strictIfUnordered().ask(fmt.Sprintf("the paths %+q ignored", ignore), func() request {
 				return p.compare(obj("a", num(1), "b", num(1)), obj("a", num(2), "b", num(2)), ignore...)
 			})
 		}
@@ -169,13 +184,13 @@ func neighboursCompared(p prober) {
 			{"another candidate", agree, body(num(1)), at("candidate")},
 			{"an empty candidate", differ, "{}", at("candidate")},
 		})
-		p.on("B8").expecting(differ).strictIf(p.unordered()).askNeighbours(size.name, base, []edit{
+		p.on("B8").expecting(differ).strictIfUnordered().askNeighbours(size.name, base, []edit{
 			{"a path to ignore", differ, jsontree.Strings([]string{"$.d.v"}), at("ignore")},
 			{"another path to ignore", differ, jsontree.Strings([]string{"$.f.v"}), at("ignore")},
 			{"two paths to ignore", agree, jsontree.Strings([]string{"$.d", "$.f"}), at("ignore")},
 		})
 		// Comparing must not reorder or use up what a cache holds, and a path belongs to its place, not to its value.
-		list := func() []any { return listOf(n, func(i int) any { return name(i) }) }
+		list := func() []any { return nameList(n) }
 		for _, key := range []string{"a", "a", "b"} {
 			p.on(p.arrayRule()).agreeing(p.unordered()).ask(fmt.Sprintf("a %s document in another order, under the key %s", size.name, key), func() request {
 				return p.compare(obj(key, compact(list())), obj(key, compact(reversed(list()))))
@@ -231,9 +246,9 @@ func afterGrowth(p prober) {
 	for _, n := range []int{70_000, 10, 5000, 4000, 10} {
 		p.carrying("V2").upTo(1<<17+n).ask(fmt.Sprintf("then a string of %d characters", n), func() request { return p.carry(obj("a", filler(n))) })
 	}
-	if p.op == protocol.EncodeValue {
-		return
-	}
+}
+
+func afterLargerGraphs(p prober) {
 	// The ids come back in another order, so that a number kept for each is out of date.
 	for turn, n := range []int{4, 300, 4, 9} {
 		p.graphRule("G4", "D7 D4").upTo(1<<20).ask(fmt.Sprintf("then a graph of %d nodes", n), func() request {

@@ -69,20 +69,20 @@ func (p prober) refusals() (all []refusal) {
 		add(p.breaking("A4"), "a wrong hash", func(turn int) request { return claim(p.heldAround(obj("a", num(turn)), turn), p.digest("")) })
 		for _, list := range []heldList{p.heldClass(mainVersion, onlyObserved), p.heldNodes(mainVersion), p.heldEdges(mainVersion)} {
 			edited := func(edit func([]any)) func(int) request {
-				return func(int) request { return p.verify(compact(list.edited(8, edit))) }
+				return func(int) request { return p.verifyTree(list.edited(8, edit)) }
 			}
 			add(p.breaking("A6"), "null in "+list.name, edited(func(l []any) { l[7] = nil }))
 			add(p.breaking("A7"), "an unknown kind in "+list.name, edited(func(l []any) { l[7] = l[7].(object).With("kind", "z") }))
 			add(p.breaking("A8"), "a swap in "+list.name, edited(func(l []any) { l[6], l[7] = l[7], l[6] }))
 		}
-		record := func() object { return p.heldRecord(mainVersion, [classCount]int{0, 2, 1, 0}) }
+		record := func() object { return p.heldRecord(mainVersion, classSizes{0, 2, 1, 0}) }
 		add(p.breaking("A9"), "a label in two classes", func(int) request {
-			return p.verify(compact(replaced(record(), entry(0, inBoth, inBoth), "classes", classNames[onlyDeclared], 0)))
+			return p.verifyTree(replaced(record(), entry(0, inBoth, inBoth), "classes", classNames[onlyDeclared], 0))
 		})
 		add(p.breaking("A9"), "an edge to no node", func(int) request {
-			return p.verify(compact(replaced(p.heldEnvelope(mainVersion, 3, 3), "z", "edges", 2, "to")))
+			return p.verifyTree(replaced(p.heldEnvelope(mainVersion, 3, 3), "z", "edges", 2, "to"))
 		})
-		add(p.breaking("A10"), "a wrong count", func(int) request { return p.verify(compact(replaced(record(), num(9), "coverage", "declared_edges"))) })
+		add(p.breaking("A10"), "a wrong count", func(int) request { return p.verifyTree(replaced(record(), num(9), "coverage", "declared_edges")) })
 		return all
 	}
 	for _, f := range valueFaults {
@@ -96,7 +96,7 @@ func (p prober) refusals() (all []refusal) {
 		addGraph := func(f elementFault, more graph) {
 			if f.needs == "" && (side == declared || p.op == protocol.Diff) {
 				add(p.admitting(f.rules).expecting(f.code), f.name+" on the "+side+" side", func(int) request {
-					return p.admit(graph{slices.Concat(g.nodes, more.nodes), slices.Concat(g.edges, more.edges)}, side)
+					return p.admit(joined(g, more), side)
 				})
 			}
 		}
@@ -108,7 +108,7 @@ func (p prober) refusals() (all []refusal) {
 		}
 		addGraph(elementFault{name: "a repeated id", rules: "G2", code: "duplicate_node"}, graph{nodes: g.nodes[2:]})
 		addGraph(elementFault{name: "a repeated edge", rules: "G2", code: "duplicate_edge"}, graph{edges: g.edges[2:]})
-		addGraph(elementFault{name: "ids that are equal in NFC", rules: "G2", code: "duplicate_id_after_nfc"}, graph{nodes: []any{node("\u00e9"), node("e\u0301")}})
+		addGraph(elementFault{name: "ids that are equal in NFC", rules: "G2", code: "duplicate_id_after_nfc"}, graph{nodes: nodesOf("\u00e9", "e\u0301")})
 	}
 	return all
 }
@@ -131,8 +131,10 @@ func manyRefusals(p prober) {
 		count /= 6 // it refuses nothing, so only its parser can leak
 	}
 	for turn := range count {
-		// Every other one is the first, whose fault lies deep.
-		r := cycle(all, turn%2*(turn/2))
+		r := all[0] // every other time, since its fault lies deep
+		if turn%2 == 1 {
+			r = cycle(all, turn/2)
+		}
 		r.p.ask(r.name, func() request { return r.build(turn) })
 	}
 	p.valid("valid input after them all", deepest-1)
@@ -144,18 +146,13 @@ func staleIDs(p prober) {
 	ask := func(q prober, label string, ids []string, to string) {
 		q.ask(label, func() request {
 			if p.op == protocol.Verify {
-				nodes := listOf(len(ids), func(i int) any { return heldNode(ids[i]) })
-				return p.verify(compact(p.heldEnvelope(mainVersion, 1, 0).With("nodes", nodes).With("edges", []any{heldEdge(ids[0], to)})))
+				return p.verifyTree(p.envelopeOf(mainVersion, ids, heldEdge(ids[0], to)))
 			}
-			nodes := listOf(len(ids), func(i int) any { return node(ids[i]) })
-			return p.admit(graph{nodes, []any{edge(ids[0], to, "read", declared, "deny")}}, declared)
+			return p.admit(graph{nodesOf(ids...), []any{edge(ids[0], to, "read", declared, "deny")}}, declared)
 		})
 	}
 	refused := p.admitting("G2").expecting("dangling_edge")
-	switch p.op {
-	case protocol.EncodeValue:
-		return
-	case protocol.Verify:
+	if p.op == protocol.Verify {
 		refused = p.breaking("A9")
 	}
 	ask(refused.expecting(""), "a graph of 261 nodes", append(listOf(rounds, name), "old"), "old")

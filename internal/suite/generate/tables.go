@@ -7,8 +7,11 @@ type Group struct {
 	Texts []string
 }
 
-// LookAlikes are put to every test of equality. No text is in two groups.
-var LookAlikes = []Group{
+// Groups are the tables that are put to every test of equality.
+type Groups []Group
+
+// LookAlikes differ only in what some code tidies away. No text is in two groups.
+var LookAlikes = Groups{
 	{"letter case", []string{"srv/tool/list", "srv/tool/List", "SRV/TOOL/LIST"}},
 	{"letter case beyond ASCII", []string{"stra\u00dfe", "strasse", "stra\u1e9ee", "\u017ftra\u00dfe"}},
 	{"accents", []string{"resume", "r\u00e9sum\u00e9", "r\u00c9sum\u00c9"}},
@@ -114,3 +117,32 @@ var unequalValues = []struct {
 	{a: `["ab","c"]`, b: `["a","bc"]`, strict: true}, {a: `["a,b"]`, b: `["a","b"]`, strict: true}, {a: `[1,23]`, b: `[12,3]`, strict: true},
 	{a: `[[1,2],[3,4]]`, b: `[[1,3],[2,4]]`, strict: true}, {a: `[[1],2]`, b: `[[1,2]]`, strict: true},
 }
+
+// A Hazard is text that a shortcut gets wrong, and the rule that it then breaks.
+type Hazard struct{ Name, Text, Rule string }
+
+// Hazards holds one of each sort. Those that are ASCII come first, and those that NFC changes last.
+var Hazards = []Hazard{
+	{"a quote", `"`, "V5"}, {"a backslash", `\`, "V5"}, {"a line feed", "\n", "V5"}, {"short escapes", "\b\f", "V5"},
+	{"a tab and a return", "\t\r", "V5"}, {"U+0000", "\x00", "V5"}, {"U+000B", "\v", "V5"}, {"U+001F", "\x1f", "V5"},
+	{"U+007F", "\x7f", "V5"}, {"marks of HTML", "</&'>", "V5"}, {"text like an escape", `\u00e9\n`, "V5"},
+	{"text like JSON", ` {"b": 1, "a": [2.0]} `, "V8"},
+	{"marks of templates", "$&%s{0}$1{from}{to}{kind}{id}{}", "V8"},
+	{"text like a record", `"},{"to":"classes":`, "V8"},
+	{"C1 controls", "\u0080\u0085\u009f", "V5"}, {"Latin-1", "\u00e9\u00a0\u00ff", "V5"}, {"line separators", "\u2028\u2029", "V5"},
+	{"low bytes like a quote", "\u0122\u015c\u010a", "V5"}, {"U+FEFF", "\ufeff", "V3"}, {"U+FFFD", "\ufffd", "V3"},
+	{"noncharacters", "\uffff\U0010ffff", "V3"}, {"an emoji", "\U0001f600", "V5"}, {"compatibility forms", "\ufb01\u00b2", "V3"},
+	{"a combining accent", "e\u0301", "V3"}, {"marks out of order", "q\u0307\u0323", "V3"}, {"a singleton", "\u212b", "V3"},
+	{"an excluded composite", "\u0958", "V3"}, {"Hangul jamo", "\u1112\u1161\u11ab", "V3"}, {"a two-part vowel", "\u09c7\u09be", "V3"},
+	{"kana with a voicing mark", "\u304b\u3099", "V3"}, {"an ideograph that NFC replaces", "\U0002f800", "V3"},
+}
+
+// Rivals are endings whose order differs by UTF-8, by UTF-16, before NFC, once
+// escaped or quoted, by number, by locale or as signed bytes. The sharpest come first.
+var Rivals = []string{
+	"\U0001f600", "\uff01", "e\u0301", "f", "", "!", "\n", "Z", "10", "9", `"`, "#", "\x00", " ", "/", `\`, "_",
+	"a", "a\x00", "a b", "a/", "a-", "A", "\x7f", "\u00ff", "\u0100", "\ud7fb", "\ue000", "\uffff", "\U00010000", "\u212b",
+}
+
+// IllFormed holds each way in which bytes fail to be UTF-8.
+var IllFormed = []string{"\x80", "\xff", "\xc0\xaf", "\xe2\x82", "\xed\xa0\x80", "\xed\xb0\x80", "\xf0\x9f\x98", "\xf4\x90\x80\x80", "\xe0\x80\xaf"}

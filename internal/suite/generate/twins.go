@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,34 +9,20 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// twins returns a topic for each suite, so that a later suite's vectors change no earlier case.
-func twins(stored []suite.Case) (topics []topic) {
-	bySuite := map[int][]*suite.Vector{}
-	for _, c := range stored {
-		if v := c.Vector; v != nil && v.Expect.Bytes != "" {
-			bySuite[c.Suite] = append(bySuite[c.Suite], v)
+// twinsOf returns the probes for the twins of one suite's vectors, so that a later suite's change no earlier case.
+func twinsOf(stored []suite.Case, suiteNumber int) func(prober) {
+	return func(p prober) {
+		for _, c := range stored {
+			v := c.Vector
+			if c.Suite != suiteNumber || v == nil || v.Expect.Bytes == "" || c.Part != p.part() {
+				continue
+			}
+			q := p.carrying("V4").needing(strings.Join(v.Needs, " ")).upTo(6 * len(v.Expect.Bytes))
+			if algorithm := v.Request.Text("algorithm"); algorithm != "sha256" {
+				q.algorithm = algorithm
+			}
+			q.ask("the twin of "+v.Name, func() request { return Twin(v.Request) })
 		}
-	}
-	for number := 1; len(bySuite[number]) > 0 || number == 1; number++ {
-		topics = append(topics, topic{
-			kind: "twin", name: fmt.Sprint("of-suite-", number), unsampled: true,
-			why:   "Some input is handed to the stock JSON writer, which goes unseen while that input is already in order.",
-			write: func(p prober) { p.askTwins(bySuite[number]) },
-		})
-	}
-	return topics
-}
-
-func (p prober) askTwins(vectors []*suite.Vector) {
-	for _, v := range vectors {
-		if version, _ := v.Request.Int("schema_version"); v.Request.Text("op") != p.op || version != p.version {
-			continue
-		}
-		q := p.carrying("V4").needing(strings.Join(v.Needs, " ")).upTo(6 * len(v.Expect.Bytes))
-		if algorithm := v.Request.Text("algorithm"); algorithm != "sha256" {
-			q.algorithm = algorithm
-		}
-		q.ask("the twin of "+v.Name, func() request { return Twin(v.Request) })
 	}
 }
 

@@ -1,17 +1,12 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 )
-
-var confusedTypes = []topic{
-	{kind: "type", name: "member", why: "A derived deserializer, or a loose test, takes a value of another JSON type for the right one.",
-		write: confusedGraphs, verify: confusedHeld},
-}
 
 // Confusions returns values of every other JSON type that could pass for v. They
 // include what derived deserializers accept: an object as the array of its
@@ -22,7 +17,7 @@ func Confusions(v any) []any {
 	case string:
 		others = append(others, obj(v, nil), obj(v, object{}), obj(v, []any{}), listOf(len(v), func(i int) any { return num(int(v[i])) }))
 	case []any:
-		others = append(others, object(listOf(len(v), func(i int) jsontree.Member { return jsontree.Member{Name: fmt.Sprint(i), Value: v[i]} })))
+		others = append(others, object(objectOf(len(v), func(i int) (string, any) { return fmt.Sprint(i), v[i] })))
 		if len(v) > 0 {
 			others = append(others, v[0])
 		}
@@ -74,10 +69,13 @@ func confusion(path []any, number int, other any) string {
 	return fmt.Sprintf("confusion %d at %v: %.60s", number+1, path, compact(other))
 }
 
+// rulesBeforeShape check two of a record's members before A6 checks them all.
+var rulesBeforeShape = map[any]string{"schema_version": "A2", "algorithm": "A3"}
+
 func confusedHeld(p prober) {
 	// In a record of one loop every count that is not about signs is 1, so they are right in any order.
 	loop := func(version int) object {
-		record := p.heldRecord(version, [classCount]int{0, 1, 0, 0})
+		record := p.heldRecord(version, classSizes{0, 1, 0, 0})
 		for _, count := range []string{"declared_nodes", "observed_nodes", "nodes_in_both"} {
 			record = replaced(record, num(1), "coverage", count).(object)
 		}
@@ -89,12 +87,12 @@ func confusedHeld(p prober) {
 		only        string // the one member to confuse, or "" for all
 		step        int
 	}{
-		{"a record", "", p.heldRecord(3, [classCount]int{1, 1, 1, 1}), "", 1},
+		{"a record", "", p.heldRecord(3, classSizes{1, 1, 1, 1}), "", 1},
 		{"an envelope", "", p.heldEnvelope(3, 1, 1), "", 1},
 		{"a record of version 1", "", loop(1), "coverage", 1},
 		{"a record of one loop", "", loop(3), "classes", 3},
-		{"a record of version 1", "", p.heldRecord(1, [classCount]int{1, 1, 0, 0}), "", 7},
-		{"a record of version 2", "", p.heldRecord(2, [classCount]int{1, 0, 1, 0}), "", 7},
+		{"a record of version 1", "", p.heldRecord(1, classSizes{1, 1, 0, 0}), "", 7},
+		{"a record of version 2", "", p.heldRecord(2, classSizes{1, 0, 1, 0}), "", 7},
 		{"an envelope of version 1", "", p.heldEnvelope(1, 1, 1), "", 7},
 		{"an envelope of version 2", "", p.heldEnvelope(2, 1, 1), "", 7},
 		{"an envelope of version 4", "v4", p.heldEnvelope(4, 1, 1), "", 7},
@@ -104,14 +102,10 @@ func confusedHeld(p prober) {
 			if h.only != "" && path[0] != h.only || h.needs != "" && path[0] == "schema_version" {
 				return
 			}
-			rule := map[any]string{"schema_version": "A2", "algorithm": "A3"}[path[0]]
-			if rule == "" {
-				rule = "A6"
-			}
-			p := p.breaking(rule).needing(h.needs)
+			p := p.breaking(cmp.Or(rulesBeforeShape[path[0]], "A6")).needing(h.needs)
 			for i, other := range Confusions(v) {
 				if turn++; turn%h.step == 0 {
-					p.ask(h.name+", "+confusion(path, i, other), func() request { return p.verify(compact(replaced(h.held, other, path...))) })
+					p.ask(h.name+", "+confusion(path, i, other), func() request { return p.verifyTree(replaced(h.held, other, path...)) })
 				}
 			}
 		})
@@ -119,23 +113,20 @@ func confusedHeld(p prober) {
 	// The counts, in the two orders that D4 suggests.
 	for _, order := range [][]int{{1, 6, 3, 8, 5, 0, 2, 7, 4, 9}, {1, 6, 0, 2, 7, 3, 8, 5, 4, 9}} {
 		p.breaking("A6").ask(fmt.Sprint("the counts as an array, in the order ", order), func() request {
-			record := p.heldRecord(3, [classCount]int{1, 2, 3, 4})
-			return p.verify(compact(record.With("coverage", listOf(len(order), func(i int) any { return record.Object("coverage")[order[i]].Value }))))
+			record := p.heldRecord(3, classSizes{1, 2, 3, 4})
+			return p.verifyTree(record.With("coverage", listOf(len(order), func(i int) any { return record.Object("coverage")[order[i]].Value })))
 		})
 	}
 	// In an empty record every order is the same.
 	p.breaking("A6").ask("the counts of an empty record as an array", func() request {
-		return p.verify(compact(p.heldRecord(3, [classCount]int{}).With("coverage", slices.Repeat([]any{num(0)}, 10))))
+		return p.verifyTree(p.heldRecord(3, classSizes{}).With("coverage", slices.Repeat([]any{num(0)}, 10)))
 	})
 	p.breaking("A6").ask("the classes of an empty record as an array", func() request {
-		return p.verify(compact(p.heldRecord(3, [classCount]int{}).With("classes", slices.Repeat([]any{[]any{}}, 4))))
+		return p.verifyTree(p.heldRecord(3, classSizes{}).With("classes", slices.Repeat([]any{[]any{}}, 4)))
 	})
 }
 
 func confusedGraphs(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	p = p.admitting("G2 G1").needing(protocol.Untyped).expecting(anyRefusal)
 	weighted := func(provenance string) graph {
 		g := plainGraph(1, 1, provenance)

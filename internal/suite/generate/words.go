@@ -42,9 +42,6 @@ func (w wordPlace) wrongWords(row versions.Row) []string {
 }
 
 func almostWords(p prober) {
-	if p.op == protocol.EncodeValue {
-		return
-	}
 	p = p.needing(protocol.Untyped)
 	for _, algorithm := range slices.Concat(nearWords(versions.DefaultAlgorithm), otherDigests) {
 		p.on("H2").expecting("invalid.algorithm").ask(fmt.Sprintf("the algorithm %+q", algorithm), func() request {
@@ -55,24 +52,24 @@ func almostWords(p prober) {
 		for _, word := range w.wrongWords(p.row()) {
 			p.admitting("G1").expecting("invalid."+w.member).ask(fmt.Sprintf("%+q as a %s in %s", word, w.member, w.list), func() request {
 				valid := p.admit(plainGraph(1, 1, declared), declared)
-				return replaced(valid, word, either(p.op == protocol.Diff, declared, "graph"), w.list, 0, w.member).(object)
+				return replaced(valid, word, p.graphMember(declared), w.list, 0, w.member).(object)
 			})
 		}
 	}
 }
 
 func almostWordsHeld(p prober) {
-	record := p.heldRecord(mainVersion, [classCount]int{1, 1, 1, 1})
+	record := p.heldRecord(mainVersion, classSizes{1, 1, 1, 1})
 	envelope := p.heldEnvelope(mainVersion, 1, 1)
 	for turn, algorithm := range slices.Concat(nearWords(versions.DefaultAlgorithm), otherDigests) {
 		p.breaking("A3").ask(fmt.Sprintf("the algorithm %+q", algorithm), func() request {
-			return p.verify(compact(cycle([]object{record, envelope}, turn).With("algorithm", algorithm)))
+			return p.verifyTree(cycle([]object{record, envelope}, turn).With("algorithm", algorithm))
 		})
 	}
 	row, _ := versions.OfGraph(mainVersion)
 	ask := func(w wordPlace, held object, path ...any) {
 		for _, word := range w.wrongWords(row) {
-			p.breaking("A7").ask(fmt.Sprintf("%+q at %v", word, path), func() request { return p.verify(compact(replaced(held, word, path...))) })
+			p.breaking("A7").ask(fmt.Sprintf("%+q at %v", word, path), func() request { return p.verifyTree(replaced(held, word, path...)) })
 		}
 	}
 	for _, w := range wordPlaces {
@@ -88,11 +85,11 @@ func almostWordsHeld(p prober) {
 	} {
 		for _, two := range withoutRepeats(tuples(list.members, 2)) {
 			p.breaking("A7").ask(fmt.Sprintf("a letter moved from %s to %s in %s", two[1], two[0], list.name), func() request {
-				return p.verify(compact(list.edited(1, func(l []any) {
+				return p.verifyTree(list.edited(1, func(l []any) {
 					e := l[0].(object)
 					first, second := e.Text(two[0]), e.Text(two[1])
 					l[0] = e.With(two[0], first+second[:1]).With(two[1], second[1:])
-				})))
+				}))
 			})
 		}
 	}
@@ -102,7 +99,7 @@ func almostWordsHeld(p prober) {
 
 // extraMembersHeld adds to each object of held bytes a member that a host's objects swallow, or a lenient reader knows.
 func extraMembersHeld(p prober) {
-	record, envelope := p.heldRecord(mainVersion, [classCount]int{1, 1, 1, 1}), p.heldEnvelope(mainVersion, 1, 1)
+	record, envelope := p.heldRecord(mainVersion, classSizes{1, 1, 1, 1}), p.heldEnvelope(mainVersion, 1, 1)
 	for _, place := range []struct {
 		held object
 		path []any
@@ -119,7 +116,7 @@ func extraMembersHeld(p prober) {
 			p.breaking("A6").ask(fmt.Sprintf("the member %q as %s at %v", name, compact(value), place.path), func() request {
 				members := o.With(name, value)
 				slices.SortFunc(members, func(a, b jsontree.Member) int { return strings.Compare(a.Name, b.Name) })
-				return p.verify(compact(replaced(place.held, members, place.path...)))
+				return p.verifyTree(replaced(place.held, members, place.path...))
 			})
 		}
 	}
@@ -143,13 +140,9 @@ func tidyValues() []any {
 	return values
 }
 
-func underTellingNames(v any) object {
-	return listOf(len(tellingNames), func(i int) jsontree.Member { return jsontree.Member{Name: tellingNames[i], Value: v} })
-}
-
 func tellingMembers(p prober) {
 	for _, v := range tidyValues() {
-		p.carrying("V8").ask(fmt.Sprintf("%s under names that suggest a meaning", jsontree.ASCII(v)), func() request { return p.carry(underTellingNames(v)) })
+		p.carrying("V8").ask(fmt.Sprintf("%s under names that suggest a meaning", jsontree.ASCII(v)), func() request { return p.carry(allHolding(tellingNames, v)) })
 	}
 }
 
@@ -158,7 +151,7 @@ func tellingMembersCompared(p prober) {
 	for i := range len(values) - 1 {
 		a, b := values[i], values[i+1]
 		p.on("B2").expecting(differ).ask(fmt.Sprintf("%s against %s under names that suggest a meaning", jsontree.ASCII(a), jsontree.ASCII(b)), func() request {
-			return p.compare(underTellingNames(a), underTellingNames(b))
+			return p.compare(allHolding(tellingNames, a), allHolding(tellingNames, b))
 		})
 	}
 }
