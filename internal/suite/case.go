@@ -70,6 +70,8 @@ type Verdict struct {
 	// Probe is the number of the probe that a generated case did not pass. Its
 	// exchange is the only one that is kept.
 	Probe int
+	// Sampled is set if a generated case left some of its probes unasked; see Case.Family.
+	Sampled bool
 }
 
 // Passed reports whether the case passed.
