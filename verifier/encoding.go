@@ -4,21 +4,9 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/hex"
-	"fmt"
+	"errors"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// plainText returns a file as UTF-8, undoing a byte-order mark and UTF-16.
-func plainText(file []byte) []byte {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if err != nil {
-		return file
-	}
-	return text
-}
 
 // trimLines takes off the indentation that pasted text picks up.
 func trimLines(text []byte) []byte {
@@ -31,9 +19,9 @@ func trimLines(text []byte) []byte {
 
 // decodeBinary returns the bytes that a file holds in hexadecimal, in base64 or
 // raw. Keys and signatures are too long to look like another form by chance.
-func decodeBinary(file []byte, what string) ([]byte, error) {
+func decodeBinary(file []byte) ([]byte, error) {
 	var compact []byte
-	for _, c := range plainText(file) {
+	for _, c := range file {
 		switch {
 		case strings.IndexByte(" \t\r\n", c) >= 0:
 		case c < ' ' || c > '~':
@@ -43,19 +31,19 @@ func decodeBinary(file []byte, what string) ([]byte, error) {
 		}
 	}
 	if len(compact) == 0 {
-		return nil, fmt.Errorf("not a %s: it is empty", what)
+		return nil, errors.New("it is empty")
 	}
 	if decoded, err := hex.AppendDecode(nil, compact); err == nil {
 		return decoded, nil
 	} else if err == hex.ErrLength {
-		return nil, fmt.Errorf("not a %s: it has an odd number of hexadecimal digits", what)
+		return nil, errors.New("it has an odd number of hexadecimal digits")
 	}
 	for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 		if decoded, err := alphabet.AppendDecode(nil, bytes.TrimRight(compact, "=")); err == nil {
 			return decoded, nil
 		}
 	}
-	return nil, fmt.Errorf("not a %s: it is text, but neither hexadecimal nor base64", what)
+	return nil, errors.New("it is text, but neither hexadecimal nor base64")
 }
 
 // lineEndHint explains raw bytes that have one of the sizes but for a line end.

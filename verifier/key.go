@@ -9,6 +9,7 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/cloudflare/circl/sign/mldsa/mldsa87"
 )
@@ -18,10 +19,11 @@ import (
 type PublicKey struct {
 	algorithm   string
 	fingerprint string
-	verify      func(record, signature []byte) bool
+	bare        []byte
+	verify      verifyFunc
 }
 
-// Algorithm returns "Ed25519" or "ML-DSA-87".
+// Algorithm returns [Ed25519], [MLDSA87] or [ECDSAP384].
 func (k *PublicKey) Algorithm() string { return k.algorithm }
 
 // Fingerprint identifies the key, whichever form its file had. It is the
@@ -31,94 +33,119 @@ func (k *PublicKey) Algorithm() string { return k.algorithm }
 //	openssl pkey -pubin -in key.pem -outform DER | sha256sum
 func (k *PublicKey) Fingerprint() string { return k.fingerprint }
 
-// Verify reports whether signature is the key's over exactly the bytes of
-// record: pure Ed25519 (RFC 8032), or pure ML-DSA-87 (FIPS 204) with an empty
-// context. It does not look at what the bytes say.
-func (k *PublicKey) Verify(record, signature []byte) bool {
-	return k.verify != nil && k.verify(record, signature)
-}
+var (
+	errPrivateKey  = errors.New("this is a private key, which verifying does not need: keep it secret and ask the signer for the public key")
+	errCertificate = errors.New("this is a certificate, not a public key: `openssl x509 -in FILE -pubkey -noout` extracts its key")
+	errDamagedPEM  = errors.New("the PEM block is damaged or cut short")
+)
 
-// A scheme is a signature algorithm.
-type scheme struct {
-	name    string
-	oid     asn1.ObjectIdentifier
-	keySize int
-	load    func(key []byte) (verify func(record, signature []byte) bool, err error)
-}
-
-var schemes = []scheme{
-	{"Ed25519", asn1.ObjectIdentifier{1, 3, 101, 112}, ed25519.PublicKeySize, loadEd25519},
-	{"ML-DSA-87", asn1.ObjectIdentifier{2, 16, 840, 1, 101, 3, 4, 3, 19}, mldsa87.PublicKeySize, loadMLDSA87},
-}
-
-var errPrivateKey = errors.New("this is a private key, which verifying does not need: keep it secret and ask the signer for the public key")
-
-// ParsePublicKey reads the file of one Ed25519 or ML-DSA-87 public key: a
-// SubjectPublicKeyInfo in PEM or DER, or the bare key, and either of the last
-// two also in hexadecimal or base64.
+// ParsePublicKeys reads a file of public keys. In PEM it may hold any number of
+// SubjectPublicKeyInfos. Otherwise it holds one, in DER, or one bare key, and
+// either of those may be in hexadecimal or base64. Text is ASCII.
 //
-// It refuses a private key, and a key for which anyone could make signatures.
-// (A bare 32-byte private seed cannot always be told from an Ed25519 public
-// key; it verifies nothing.) No error repeats the content of the file.
+// It refuses the whole file for a private key, a certificate, or a key for which
+// anyone could make signatures. (A bare 32-byte private seed cannot always be told
+// from an Ed25519 public key; it verifies nothing.) No error repeats the content
+// of the file.
+func ParsePublicKeys(file []byte) ([]*PublicKey, error) {
+	const begin, end = "-----BEGIN ", "-----END "
+	if bytes.Contains(file, []byte("PRIVATE KEY")) {
+		return nil, errPrivateKey
+	}
+	// Package pem would pass over a damaged block, so it is given one at a time.
+	blocks := strings.Split(string(file), begin)[1:]
+	if len(blocks) == 0 {
+		decoded, err := decodeBinary(file)
+		if err != nil {
+			return nil, fmt.Errorf("not a public key: %w", err)
+		}
+		key, err := parseKey(decoded)
+		if err != nil {
+			return nil, err
+		}
+		return []*PublicKey{key}, nil
+	}
+	if len(blocks) != bytes.Count(file, []byte(end)) {
+		return nil, errDamagedPEM
+	}
+	var keys []*PublicKey
+	for i, block := range blocks {
+		key, err := parseBlock(begin + block)
+		if err != nil && len(blocks) > 1 {
+			err = fmt.Errorf("PEM block %d of %d: %w", i+1, len(blocks), err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, key)
+	}
+	return keys, nil
+}
+
+// ParsePublicKey is [ParsePublicKeys] for a file that must hold exactly one key.
 func ParsePublicKey(file []byte) (*PublicKey, error) {
-	key, err := unwrapKey(file)
+	keys, err := ParsePublicKeys(file)
 	if err != nil {
 		return nil, err
 	}
+	if len(keys) > 1 {
+		return nil, fmt.Errorf("the file holds %d PEM blocks, where one key was expected", len(keys))
+	}
+	return keys[0], nil
+}
+
+func parseBlock(text string) (*PublicKey, error) {
+	block, _ := pem.Decode(trimLines([]byte(text)))
+	switch {
+	case block == nil:
+		return nil, errDamagedPEM
+	case strings.HasSuffix(block.Type, "CERTIFICATE"):
+		return nil, errCertificate
+	case block.Type != "PUBLIC KEY":
+		return nil, errors.New(`the PEM block is not a "PUBLIC KEY"`)
+	}
+	return parseKey(block.Bytes)
+}
+
+// parseKey reads a bare key, which its size tells, or a SubjectPublicKeyInfo.
+func parseKey(key []byte) (*PublicKey, error) {
 	for _, s := range schemes {
 		if len(key) == s.keySize {
 			return s.newKey(key)
 		}
 	}
-	if isPrivateKey(key) {
-		return nil, errPrivateKey
-	}
 	var info keyInfo
-	if rest, err := asn1.Unmarshal(key, &info); err != nil || len(rest) > 0 {
-		return nil, fmt.Errorf("not a public key: it holds %d bytes, which are neither DER nor a bare key (%d bytes for Ed25519, %d for ML-DSA-87)%s",
-			len(key), ed25519.PublicKeySize, mldsa87.PublicKeySize, lineEndHint(key, ed25519.PublicKeySize, mldsa87.PublicKeySize))
+	switch {
+	case isPrivateKey(key):
+		return nil, errPrivateKey
+	case isDER(key, new(certificate)):
+		return nil, errCertificate
+	case !isDER(key, &info):
+		return nil, fmt.Errorf("not a public key: it holds %d bytes, which are neither DER nor a bare key (%d bytes for Ed25519, %d for ML-DSA-87, %d for ECDSA P-384)%s",
+			len(key), ed25519.PublicKeySize, mldsa87.PublicKeySize, p384KeySize, lineEndHint(key, ed25519.PublicKeySize, mldsa87.PublicKeySize, p384KeySize))
 	}
 	for _, s := range schemes {
-		if !s.oid.Equal(info.Algorithm.OID) {
+		if s.id.String() != info.Algorithm.String() {
 			continue
 		}
 		if len(info.Key.Bytes) != s.keySize || !bytes.Equal(key, s.marshal(info.Key.Bytes)) {
-			return nil, fmt.Errorf("the %s public key is malformed", s.name)
+			return nil, fmt.Errorf("the %s public key is malformed, or not in its usual form of %d bytes", s.name, s.keySize)
 		}
 		return s.newKey(info.Key.Bytes)
 	}
-	return nil, fmt.Errorf("the public key's algorithm (OID %s) is neither Ed25519 nor ML-DSA-87", excerpt(info.Algorithm.OID.String()))
+	return nil, fmt.Errorf("the public key's algorithm (OID %s) is not Ed25519, ML-DSA-87 or ECDSA P-384", excerpt(info.Algorithm.String()))
 }
 
-// unwrapKey undoes the text encoding of a key file, if it has one.
-func unwrapKey(file []byte) ([]byte, error) {
-	text := plainText(file)
-	if bytes.Contains(text, []byte("PRIVATE KEY")) {
-		return nil, errPrivateKey
-	}
-	switch blocks := bytes.Count(text, []byte("-----BEGIN ")); {
-	case blocks == 0:
-		return decodeBinary(file, "public key")
-	case blocks > 1:
-		return nil, fmt.Errorf("the file holds %d PEM blocks: put each public key in a file of its own", blocks)
-	}
-	block, _ := pem.Decode(trimLines(text))
-	switch {
-	case block == nil:
-		return nil, errors.New("the PEM block is damaged or cut short")
-	case block.Type == "CERTIFICATE":
-		return nil, errors.New("this is a certificate, not a public key: `openssl x509 -pubkey -noout` extracts its key")
-	case block.Type != "PUBLIC KEY":
-		return nil, errors.New(`the PEM block is not a "PUBLIC KEY"`)
-	}
-	return block.Bytes, nil
+// isDER reports whether all of data decodes into v.
+func isDER(data []byte, v any) bool {
+	rest, err := asn1.Unmarshal(data, v)
+	return err == nil && len(rest) == 0
 }
 
 // isPrivateKey knows PKCS #8 and the other DER forms, which start with a
-// version number, and both schemes' bare private keys.
+// version number, and the bare private keys that their size gives away.
 func isPrivateKey(key []byte) bool {
-	var der struct{ Version int }
-	if rest, err := asn1.Unmarshal(key, &der); err == nil && len(rest) == 0 {
+	if isDER(key, new(struct{ Version int })) {
 		return true
 	}
 	if len(key) == ed25519.PrivateKeySize { // the seed, then the public key
@@ -127,39 +154,42 @@ func isPrivateKey(key []byte) bool {
 	return len(key) == mldsa87.PrivateKeySize
 }
 
-// keyInfo is a SubjectPublicKeyInfo (RFC 5280). Neither scheme has parameters.
+// certificate is the outline of an X.509 certificate (RFC 5280).
+type certificate struct {
+	Content   asn1.RawValue
+	Algorithm algorithmID
+	Signature asn1.BitString
+}
+
+// keyInfo is a SubjectPublicKeyInfo (RFC 5280).
 type keyInfo struct {
-	Algorithm struct{ OID asn1.ObjectIdentifier }
+	Algorithm algorithmID
 	Key       asn1.BitString
 }
 
+type algorithmID struct {
+	OID   asn1.ObjectIdentifier
+	Curve asn1.ObjectIdentifier `asn1:"optional"`
+}
+
+func (id algorithmID) String() string {
+	if id.Curve == nil {
+		return id.OID.String()
+	}
+	return id.OID.String() + " on the curve " + id.Curve.String()
+}
+
 func (s scheme) marshal(key []byte) []byte {
-	info := keyInfo{Key: asn1.BitString{Bytes: key, BitLength: 8 * len(key)}}
-	info.Algorithm.OID = s.oid
-	der, _ := asn1.Marshal(info) // it fails only on an invalid OID
+	der, _ := asn1.Marshal(keyInfo{s.id, asn1.BitString{Bytes: key, BitLength: 8 * len(key)}}) // it fails only on an invalid OID
 	return der
 }
 
 func (s scheme) newKey(key []byte) (*PublicKey, error) {
-	verify, err := s.load(bytes.Clone(key))
+	key = bytes.Clone(key)
+	verify, err := s.load(key)
 	if err != nil {
 		return nil, err
 	}
 	sum := sha256.Sum256(s.marshal(key))
-	return &PublicKey{algorithm: s.name, fingerprint: hex.EncodeToString(sum[:]), verify: verify}, nil
-}
-
-// ParseSignature reads the file of one detached Ed25519 or ML-DSA-87
-// signature: raw, in hexadecimal or in base64. Text may be wrapped, and base64
-// may use the URL alphabet or leave out its padding.
-func ParseSignature(file []byte) ([]byte, error) {
-	signature, err := decodeBinary(file, "signature")
-	if err != nil {
-		return nil, err
-	}
-	if len(signature) != ed25519.SignatureSize && len(signature) != mldsa87.SignatureSize {
-		return nil, fmt.Errorf("not a signature: it holds %d bytes, where Ed25519 has %d and ML-DSA-87 has %d%s",
-			len(signature), ed25519.SignatureSize, mldsa87.SignatureSize, lineEndHint(signature, ed25519.SignatureSize, mldsa87.SignatureSize))
-	}
-	return bytes.Clone(signature), nil
+	return &PublicKey{algorithm: s.name, fingerprint: hex.EncodeToString(sum[:]), bare: key, verify: verify}, nil
 }

@@ -13,7 +13,6 @@ import (
 	"testing"
 
 	"github.com/cloudflare/circl/sign/mldsa/mldsa87"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/conform/conform/verifier"
 )
@@ -25,17 +24,14 @@ var signers = []struct {
 }{
 	{"Ed25519", "testdata/ed25519", ed25519.PublicKeySize},
 	{"ML-DSA-87", "testdata/ml-dsa-87", mldsa87.PublicKeySize},
+	{"ECDSA P-384", "testdata/p384", 97},
+	{"ML-DSA-87", "testdata/carrier", mldsa87.PublicKeySize},
 }
 
 // savedAs returns a text file in the forms that editors and shells leave it in.
 func savedAs(text string) [][]byte {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
-	forms := [][]byte{[]byte(text), []byte(crlf), []byte("\ufeff" + crlf), []byte("\n  " + strings.ReplaceAll(text, "\n", "\n  "))}
-	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		wide, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(crlf))
-		forms = append(forms, wide)
-	}
-	return forms
+	return [][]byte{[]byte(text), []byte(crlf), []byte("\n  " + strings.ReplaceAll(text, "\n", "\n  "))}
 }
 
 // encodings returns every file that holds these bytes.
@@ -74,44 +70,40 @@ func TestKeysInEveryForm(t *testing.T) {
 	}
 }
 
-func TestSignaturesInEveryForm(t *testing.T) {
+func TestSeveralKeysInOneFile(t *testing.T) {
+	var blocks, want []string
 	for _, s := range signers {
-		want := readFile(t, s.path+".sig")
-		// A raw signature may start or end with bytes that look like text.
-		spaced := slices.Concat([]byte("\xff\xfe"), want[2:len(want)-1], []byte("\n"))
-		for _, want := range [][]byte{want, spaced} {
-			for _, file := range encodings(want) {
-				if got, err := verifier.ParseSignature(file); err != nil || !bytes.Equal(got, want) {
-					t.Errorf("%.80q: got %.20x, %v", file, got, err)
-				}
-			}
+		blocks = append(blocks, strings.TrimSpace(string(readFile(t, s.path+".pem"))))
+		want = append(want, strings.TrimSpace(string(readFile(t, s.path+".fingerprint"))))
+	}
+	for _, between := range []string{"\n", "", "\r\n\r\nThe next key:\r\n", "\n\ufeff"} {
+		keys, err := verifier.ParsePublicKeys([]byte(strings.Join(blocks, between)))
+		var got []string
+		for _, key := range keys {
+			got = append(got, key.Fingerprint())
+		}
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("with %q between them: got %q, %v", between, got, err)
+		}
+	}
+	// No key may go missing in silence.
+	for second, says := range map[string]string{
+		blocks[1][:200]:                          "damaged",
+		blocks[1][20:]:                           "damaged",
+		strings.Replace(blocks[1], "M", "!", 3):  "block 2 of 3: the PEM block is damaged",
+		string(readFile(t, "testdata/p256.pem")): "block 2 of 3: the public key's algorithm",
+	} {
+		if keys, err := verifier.ParsePublicKeys([]byte(blocks[0] + "\n" + second + "\n" + blocks[2])); keys != nil || err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%.40q: got %d keys, %v", second, len(keys), err)
 		}
 	}
 }
 
-func TestWrongSignatures(t *testing.T) {
-	record := readFile(t, "testdata/record.json")
-	for i, s := range signers {
-		key, err := verifier.ParsePublicKey(readFile(t, s.path+".pem"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		good := readFile(t, s.path+".sig")
-		flipped := bytes.Clone(good)
-		flipped[9] ^= 1
-		for reason, signature := range map[string][]byte{
-			"none": nil, "cut short": good[:len(good)-1], "with a byte added": append(bytes.Clone(good), 0), "with a bit changed": flipped,
-			"with a context": readFile(t, s.path+".context.sig"), "of the other algorithm": readFile(t, signers[1-i].path+".sig"),
-		} {
-			if key.Verify(record, signature) {
-				t.Errorf("%s accepts a signature %s", s.algorithm, reason)
-			}
-		}
-		if key.Verify(append(bytes.Clone(record), '\n'), good) {
-			t.Errorf("%s accepts a changed record", s.algorithm)
-		}
-		if new(verifier.PublicKey).Verify(record, good) {
-			t.Error("the zero key accepts a signature")
+func TestCertificatesAreNamed(t *testing.T) {
+	der := readFile(t, "testdata/certificate.der")
+	for _, file := range append(encodings(der), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})) {
+		if _, err := verifier.ParsePublicKeys(file); err == nil || !strings.Contains(err.Error(), "this is a certificate") {
+			t.Errorf("%.40q: got %v", file, err)
 		}
 	}
 }
@@ -177,7 +169,8 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		{" \n", "empty"},
 		{file + file, "2 PEM blocks"},
 		{file[:50], "damaged"},
-		{strings.ReplaceAll(file, "PUBLIC KEY", "CERTIFICATE"), "certificate"},
+		{string(readFile(t, "testdata/p256.pem")), "on the curve 1.2.840.10045.3.1.7"},
+		{"04" + strings.Repeat("00", 96), "not a point on the curve"},
 		{strings.ReplaceAll(file, "PUBLIC KEY", "RSA PUBLIC KEY"), `not a "PUBLIC KEY"`},
 		{string(readFile(t, "testdata/x25519.pem")), "1.3.101.110"},
 		{string(block.Bytes) + "\x00", "45 bytes"},
@@ -190,15 +183,6 @@ func TestBadFilesNameTheCause(t *testing.T) {
 	} {
 		if _, err := verifier.ParsePublicKey([]byte(tt.file)); err == nil || !strings.Contains(err.Error(), tt.says) {
 			t.Errorf("key %.80q: got %v, want an error saying %q", tt.file, err, tt.says)
-		}
-	}
-	for _, tt := range []struct{ file, says string }{
-		{"", "empty"},
-		{strings.Repeat("ab", 32), "32 bytes"}, // a hash, and as long as a raw signature
-		{string(readFile(t, "testdata/ed25519.sig")) + "\r\n", "line end"},
-	} {
-		if _, err := verifier.ParseSignature([]byte(tt.file)); err == nil || !strings.Contains(err.Error(), tt.says) {
-			t.Errorf("signature %.80q: got %v, want an error saying %q", tt.file, err, tt.says)
 		}
 	}
 }
@@ -222,25 +206,6 @@ func FuzzParsePublicKey(f *testing.F) {
 			if err == nil && key.Verify(record, signature) != (key.Fingerprint() == signer) {
 				t.Fatalf("the key %s is wrong about the signature of %s", key.Fingerprint(), signer)
 			}
-		}
-	})
-}
-
-func FuzzParseSignature(f *testing.F) {
-	f.Add(readFile(f, signers[1].path+".sig"))
-	for _, file := range encodings(readFile(f, signers[0].path+".sig")) {
-		f.Add(file)
-	}
-	f.Fuzz(func(t *testing.T, file []byte) {
-		signature, err := verifier.ParseSignature(file)
-		if err != nil {
-			return
-		}
-		if n := len(signature); n != ed25519.SignatureSize && n != mldsa87.SignatureSize {
-			t.Fatalf("got a signature of %d bytes", n)
-		}
-		if again, err := verifier.ParseSignature(hex.AppendEncode(nil, signature)); err != nil || !bytes.Equal(again, signature) {
-			t.Fatalf("%x reads back from hexadecimal as %x, %v", signature, again, err)
 		}
 	})
 }

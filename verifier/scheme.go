@@ -1,7 +1,11 @@
 package verifier
 
 import (
+	"crypto/ecdsa"
 	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/sha512"
+	"encoding/asn1"
 	"errors"
 	"math/big"
 	"slices"
@@ -9,11 +13,49 @@ import (
 	"github.com/cloudflare/circl/sign/mldsa/mldsa87"
 )
 
-func loadEd25519(key []byte) (func(record, signature []byte) bool, error) {
+// The signature algorithms, as [PublicKey.Algorithm] names them.
+const (
+	Ed25519   = "Ed25519"
+	MLDSA87   = "ML-DSA-87"
+	ECDSAP384 = "ECDSA P-384"
+)
+
+// A scheme is a signature algorithm.
+type scheme struct {
+	name    string
+	id      algorithmID
+	keySize int
+	load    func(key []byte) (verifyFunc, error)
+}
+
+type verifyFunc func(message, signature []byte) bool
+
+var schemes = []scheme{
+	{Ed25519, algorithmID{OID: asn1.ObjectIdentifier{1, 3, 101, 112}}, ed25519.PublicKeySize, loadEd25519},
+	{MLDSA87, algorithmID{OID: asn1.ObjectIdentifier{2, 16, 840, 1, 101, 3, 4, 3, 19}}, mldsa87.PublicKeySize, loadMLDSA87},
+	{ECDSAP384, algorithmID{asn1.ObjectIdentifier{1, 2, 840, 10045, 2, 1}, asn1.ObjectIdentifier{1, 3, 132, 0, 34}}, p384KeySize, loadP384},
+}
+
+// p384KeySize is that of an uncompressed point: the byte 4, then x and y.
+const p384KeySize = 1 + 2*p384Size
+
+// loadP384 returns a function that takes signatures in DER.
+func loadP384(key []byte) (verifyFunc, error) {
+	public, err := ecdsa.ParseUncompressedPublicKey(elliptic.P384(), key)
+	if err != nil {
+		return nil, errors.New("these 97 bytes are no ECDSA P-384 public key: they are not a point on the curve")
+	}
+	return func(message, signature []byte) bool {
+		digest := sha512.Sum384(message)
+		return ecdsa.VerifyASN1(public, digest[:], signature)
+	}, nil
+}
+
+func loadEd25519(key []byte) (verifyFunc, error) {
 	if err := checkPoint(key); err != nil {
 		return nil, err
 	}
-	return func(record, signature []byte) bool { return ed25519.Verify(key, record, signature) }, nil
+	return func(message, signature []byte) bool { return ed25519.Verify(key, message, signature) }, nil
 }
 
 // checkPoint decodes an Ed25519 key (RFC 8032, 5.1.3) far enough to refuse the
@@ -48,7 +90,7 @@ func checkPoint(key []byte) error {
 	return nil
 }
 
-func loadMLDSA87(key []byte) (func(record, signature []byte) bool, error) {
+func loadMLDSA87(key []byte) (verifyFunc, error) {
 	// A key is a seed and then t1, which is zero when the secret is (FIPS 204, 7.2).
 	const seedSize = 32
 	if slices.Max(key[seedSize:]) == 0 {
@@ -58,7 +100,7 @@ func loadMLDSA87(key []byte) (func(record, signature []byte) bool, error) {
 	if err := public.UnmarshalBinary(key); err != nil {
 		return nil, err
 	}
-	return func(record, signature []byte) bool {
-		return len(signature) == mldsa87.SignatureSize && mldsa87.Verify(public, record, nil, signature)
+	return func(message, signature []byte) bool {
+		return len(signature) == mldsa87.SignatureSize && mldsa87.Verify(public, message, nil, signature)
 	}, nil
 }

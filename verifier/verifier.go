@@ -49,8 +49,10 @@
 //
 // Three files serve those and decide nothing: text.go compares strings as they are
 // spelled, ids.go numbers the ids, and pointer.go says where a fault is.
-// Signatures are apart from all this: key.go checks them, scheme.go holds the two
-// algorithms, and encoding.go reads the forms that keys and signatures come in.
+//
+// Signatures are apart from all this: key.go reads keys, signature.go reads and
+// checks signatures, carrier.go does so for the COSE carrier, scheme.go holds the
+// three algorithms, and encoding.go undoes hexadecimal and base64.
 package verifier
 
 import (

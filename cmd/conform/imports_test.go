@@ -22,7 +22,7 @@ var coreImports = map[string][]string{
 	"internal/nfc":      {"golang.org/x/text"},
 	"internal/versions": nil,
 	"reference":         {"internal/nfc", "internal/versions", "reference", "github.com/go-json-experiment/json"},
-	"verifier":          {"internal/nfc", "internal/versions", "github.com/cloudflare/circl/sign/mldsa", "golang.org/x/text"},
+	"verifier":          {"internal/nfc", "internal/versions", "github.com/cloudflare/circl/sign/mldsa", "github.com/fxamacker/cbor"},
 }
 
 // under returns the folder among folders that is or holds path, or "".

@@ -29,6 +29,7 @@ func addMemoryFlag(root *cobra.Command) {
 		if given == 0 {
 			limit = systemLimit()
 		}
+		limit.Source += "; set another with --max-memory"
 		budget.Set(limit)
 		tuneCollector(cmd.Name())
 	}

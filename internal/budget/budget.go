@@ -11,7 +11,7 @@ import (
 // A Limit is how much memory the process may use, and who says so.
 type Limit struct {
 	Bytes  int64
-	Source string // for messages, such as "the cgroup's limit"
+	Source string // for messages: where it comes from, and how to change it
 }
 
 // None is no limit, which holds until [Set] is called.
@@ -45,6 +45,6 @@ type Error struct {
 
 func (e *Error) Error() string {
 	const mib = 1 << 20
-	return fmt.Sprintf("%s: too large: it needs at least %d MiB of memory, and the limit is %d MiB (%s; set another with --max-memory)",
+	return fmt.Sprintf("%s: too large: it needs at least %d MiB of memory, and the limit is %d MiB (%s)",
 		e.Name, (e.Need+e.Need/7+mib-1)/mib, e.Limit.Bytes/mib, e.Limit.Source)
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	memory "github.com/conform/conform/internal/budget"
-	"github.com/conform/conform/internal/files"
 )
 
 func TestTheResultSaysWhatWasCovered(t *testing.T) {
@@ -188,7 +187,7 @@ func TestOTPIsNamedOnlyForItsOwnFaults(t *testing.T) {
 
 func TestWhatDoesNotFitTheMemoryIsALimit(t *testing.T) {
 	defer memory.Set(memory.None)
-	memory.Set(memory.Limit{Bytes: 1 << 20, Source: "a test"})
+	memory.Set(memory.Limit{Bytes: 1 << 20, Source: "--max-memory"})
 	large := padded(1 << 20)
 	check(t, []scenario{
 		{"records", fileSet{"a.json.gz": zip(large), "l.jsonl": lines(r1, large)}, Options{NoHash: true}, are("a.json.gz limit: --max-memory", "l.jsonl:1 ok", "l.jsonl limit")},
