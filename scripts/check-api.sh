@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-releases=(e5e4175)
+releases=(e5e4175 86d2015)
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

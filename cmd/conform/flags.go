@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,31 +38,34 @@ func (c *checked) Type() string       { return c.kind }
 func (c *checked) String() string     { return c.text }
 func (c *checked) Set(s string) error { return c.set(s) }
 
-// refuseSecondValues makes it a usage error to give two values to a flag that
-// holds one, in cmd and below. Otherwise the first would be dropped in silence.
+// refuseSecondValues guards every flag of cmd and below against losing a check
+// without a word. See [guarded].
 func refuseSecondValues(cmd *cobra.Command) {
-	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		if kind := f.Value.Type(); kind != "list" && kind != "stringArray" && kind != "stringSlice" {
-			f.Value = &single{Value: f.Value}
-		}
-	})
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { f.Value = &guarded{Value: f.Value} })
 	for _, sub := range cmd.Commands() {
 		refuseSecondValues(sub)
 	}
 }
 
-// single is a flag that holds one value.
-type single struct {
+// A guarded flag refuses a second value, unless its values add up. It also refuses
+// the next flag as its value, which is what an unset shell variable leaves it.
+type guarded struct {
 	pflag.Value
 	given *string
 }
 
-func (s *single) Set(text string) error {
-	if s.given != nil && *s.given != text {
+var longFlag = regexp.MustCompile(`^--(?:[a-z][-a-z]*(?:=|$)|$)`)
+
+func (g *guarded) Set(text string) error {
+	addsUp := slices.Contains([]string{"list", "stringArray", "stringSlice"}, g.Type())
+	switch {
+	case longFlag.MatchString(text):
+		return errors.New("it looks like the next flag; is a variable empty?")
+	case g.given != nil && *g.given != text && !addsUp:
 		return errors.New("it was given twice, and takes one value")
 	}
-	s.given = &text
-	return s.Value.Set(text)
+	g.given = &text
+	return g.Value.Set(text)
 }
 
 // choiceFlag adds a flag that takes one of the choices, the first by default.
