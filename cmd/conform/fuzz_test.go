@@ -39,22 +39,21 @@ func fuzzExits(t *testing.T, want int, args ...string) string {
 	return string(out)
 }
 
-func TestFuzzFindsWhatRunMisses(t *testing.T) {
+func TestFuzzSavesVectorsThatFailAndAreThenKnown(t *testing.T) {
 	url := fuzzServer(t, `["encode_value"]`, func(answer []byte) []byte {
-		return bytes.ReplaceAll(answer, []byte(`\u0e5b`), []byte(`\\u0e5b`))
+		return bytes.ReplaceAll(answer, []byte(`\u200d`), []byte(`\\u200d`))
 	})
 	dir := filepath.Join(t.TempDir(), "found")
-	fuzzExits(t, 0, "run", "--suite", "1", "--url", url)
 
 	out := fuzzExits(t, 1, "fuzz", "--seed", "1", "--cases", "30", "--save", dir, "--url", url)
-	for _, want := range []string{"1 case (V5): ", `{"op":"encode_value","value":{"a":"\u0e5b"}}`, " run --run fuzz/encode-value-", "30 cases, 1 disagreement, 1 shown"} {
+	for _, want := range []string{" (V5): ", `{"op":"encode_value","value":{"a":"\u200d"}}`, " run --run fuzz/encode-value-", ", 1 shown"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("the report lacks %q:\n%s", want, out)
 		}
 	}
 	fuzzExits(t, 1, "run", "--vectors", dir, "--url", url)
 	fuzzExits(t, 0, "run", "--vectors", dir)
-	if out := fuzzExits(t, 0, "fuzz", "--seed", "1", "--cases", "30", "--known", dir, "--url", url); !strings.Contains(out, "30 cases, 1 known disagreement passed over, no new disagreement") {
+	if out := fuzzExits(t, 0, "fuzz", "--seed", "1", "--cases", "30", "--known", dir, "--url", url); !strings.Contains(out, " passed over, no new disagreement") {
 		t.Errorf("got:\n%s", out)
 	}
 }

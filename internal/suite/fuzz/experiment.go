@@ -94,7 +94,7 @@ func (s *session) findAfterOthers(ctx context.Context, c *fuzzCase, position int
 	} else {
 		whole := s.vectorOf(t, earlier).Case()
 		whole.Name = caseName(c.index)
-		studied := diagnose.Study(ctx, diagnose.Judged{Case: whole, Verdict: s.verdict(t)}, s.claims(), lentTarget{s, c.index})
+		studied := diagnose.Study(ctx, diagnose.Judged{Case: whole, Verdict: s.verdict(t)}, s.claims, lentTarget{s, c.index})
 		cause, before = firstCause(studied), studied.After
 		if before != nil {
 			t = studied.Trial // as it is answered after just those requests
@@ -138,7 +138,7 @@ func (s *session) latestRequests(index int) (requests []protocol.Request) {
 	const mostBytes = 16 << 20
 	size := 0
 	for _, earlier := range slices.Backward(s.casesBefore(index)) {
-		more, _ := s.requests(earlier)
+		more, _ := s.plan.requests(earlier)
 		for _, request := range more {
 			size += len(jsontree.ASCII(request))
 		}
@@ -169,7 +169,7 @@ func (s *session) explainFindings(ctx context.Context) {
 	}
 	for _, f := range s.Findings {
 		if f.Cause.Message == "" {
-			f.Cause = firstCause(diagnose.Study(ctx, f.evidence, s.claims(), lentTarget{s, -1}))
+			f.Cause = firstCause(diagnose.Study(ctx, f.evidence, s.claims, lentTarget{s, -1}))
 		}
 	}
 }
@@ -213,7 +213,7 @@ func (t lentTarget) Before(string) []suite.Case {
 	}
 	return mapped(t.casesBefore(t.index), func(index int) suite.Case {
 		return suite.Case{Name: caseName(index), Run: func(ctx context.Context, asker suite.Asker) (v suite.Verdict) {
-			requests, _ := t.requests(index)
+			requests, _ := t.plan.requests(index)
 			for _, request := range requests {
 				if _, v.Err = asker.Ask(ctx, request); errors.Is(v.Err, target.ErrLost) || ctx.Err() != nil {
 					break

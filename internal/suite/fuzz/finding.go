@@ -50,7 +50,7 @@ var opRules = map[string]string{
 func (s *session) newFinding(t shrink.Trial, before []protocol.Request) *Finding {
 	v := s.vectorOf(t, before)
 	f := &Finding{Vector: v, trial: t, evidence: diagnose.Judged{Case: v.Case(), Verdict: s.verdict(t)}}
-	for _, cause := range diagnose.Causes([]diagnose.Judged{f.evidence}, s.claims()) {
+	for _, cause := range diagnose.Causes([]diagnose.Judged{f.evidence}, s.claims) {
 		if cause.Rule != "" && !slices.Contains(v.Rules, cause.Rule) {
 			v.Rules = append(v.Rules, cause.Rule)
 		}
@@ -58,7 +58,7 @@ func (s *session) newFinding(t shrink.Trial, before []protocol.Request) *Finding
 	if v.Rules == nil {
 		v.Rules = []string{opRules[t.Request.Text("op")]}
 	}
-	f.Result = runner.Result(v.Case(), f.evidence.Verdict, s.claims())
+	f.Result = runner.Result(v.Case(), f.evidence.Verdict, s.claims)
 	return f
 }
 
@@ -106,7 +106,7 @@ func (s *session) add(f *Finding) {
 			leaders = append(leaders, f.Vector.Name)
 		}
 	}
-	for _, cause := range diagnose.Causes(evidence, s.claims()) {
+	for _, cause := range diagnose.Causes(evidence, s.claims) {
 		leaders = append(leaders, cause.Smallest)
 	}
 	rank := func(f *Finding) int { return slices.Index(leaders, f.Vector.Name) }

@@ -1,11 +1,10 @@
 // Package fuzz tests a target against the reference on generated requests.
 //
-// A case is one request, or a few that go to the same process. It is made from a
-// seed, its number and the target's claims alone (generate.go). Nearly half
-// are small requests near the edges of the rules. The others are of the kinds
-// that package generate has in the suite, with the same tables but random content.
-// Every request is checked, before it is sent, to have one answer for every
-// correct implementation.
+// A case is a few requests that go to the same process. It is made from a
+// seed, its number and the target's claims alone (cases.go). Its requests are small
+// random ones (small.go), and mutants of those and of the suite's own (mutate.go).
+// So the fuzzer knows every kind of request that the suite knows, and holds no copy of any.
+// Every mutant is checked, before it is sent, to have one answer for every correct implementation.
 //
 // A disagreement is shrunk, or traced to the earlier requests that cause it
 // (experiment.go), and becomes a vector (finding.go). If a vector that was saved
@@ -16,6 +15,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,7 +30,7 @@ import (
 	"github.com/conform/conform/internal/suite/target"
 )
 
-// DefaultCases is enough to put every character of Unicode 13.0 to every operation.
+// DefaultCases is enough to come to each of the suite's generated cases.
 const DefaultCases = 5000
 
 // One bug disagrees on many cases, so a run ends once it has enough to show.
@@ -88,7 +88,8 @@ type Report struct {
 type session struct {
 	Config
 	Report
-	scope   scope
+	plan    plan
+	claims  protocol.Abilities
 	workers []*worker
 	// spare is the client for experiments, so that they leave the workers' processes as they are.
 	spare *target.Client
@@ -125,21 +126,19 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 			w.Close(ctx)
 		}
 	}()
-	if s.scope, err = newScope(client.Claims(), config.Profiles); err != nil {
+	if s.plan, err = newPlan(config.Seed, client.Claims(), config.Profiles); err != nil {
 		return nil, err
 	}
-	s.scope.asIs = config.Target.As != ""
+	s.claims = client.Claims().Abilities
 	s.Report = Report{
 		Target: runner.Describe(config.Target, client.Claims()), Profiles: profile.Names(config.Profiles), Planned: config.Cases,
-		Judged: map[string]int{}, Skipped: map[string]int{}, parts: mapped(s.scope.parts, func(p part) string { return p.name }),
+		Judged: map[string]int{}, Skipped: map[string]int{}, parts: mapped(s.plan.parts, func(p part) string { return p.name }),
 	}
 	s.learnKnown(ctx)
 	s.askAll(ctx)
 	s.explainFindings(ctx)
 	return &s.Report, ctx.Err()
 }
-
-func (s *session) claims() protocol.Abilities { return s.scope.claims.Abilities }
 
 // A fuzzCase is a case's requests with their right answers, and then what came of asking them.
 type fuzzCase struct {
@@ -150,16 +149,6 @@ type fuzzCase struct {
 	judged int
 	wrong  []int // indexes of trials
 	skip   suite.Skip
-}
-
-// requests returns those of a case. A target that starts anew for each request
-// remembers nothing, and is slow, so it gets only the last.
-func (s *session) requests(index int) (requests []protocol.Request, part string) {
-	requests, part = s.scope.generate(s.Seed, index)
-	if s.Config.Target.Stateless {
-		requests = requests[len(requests)-1:]
-	}
-	return requests, part
 }
 
 // askAll puts a case to every worker at once, and then looks at the answers in
@@ -180,7 +169,7 @@ func (s *session) askAll(ctx context.Context) {
 		for i := range round {
 			asking.Go(func() {
 				if round[i] = <-queues[i]; round[i] != nil {
-					round[i].ask(ctx, s.workers[i])
+					s.ask(ctx, round[i], s.workers[i])
 				}
 			})
 		}
@@ -198,9 +187,9 @@ func (s *session) prepare(ctx context.Context, worker int) <-chan *fuzzCase {
 	go func() {
 		defer close(queue)
 		for index := worker; index < s.Cases; index += len(s.workers) {
-			requests, part := s.requests(index)
+			requests, part := s.plan.requests(index)
 			select {
-			case queue <- &fuzzCase{index: index, part: part, trials: mapped(requests, remembering(solved))}:
+			case queue <- &fuzzCase{index: index, part: part, trials: mapped(requests, solved)}:
 			case <-ctx.Done():
 				return
 			}
@@ -216,7 +205,12 @@ func solved(request protocol.Request) shrink.Trial {
 }
 
 // ask puts the case's requests to a worker, until one gets no answer.
-func (c *fuzzCase) ask(ctx context.Context, w *worker) {
+// A target that starts anew for each request is slow, and gets only the last that it can be asked.
+func (s *session) ask(ctx context.Context, c *fuzzCase, w *worker) {
+	onlyOne := s.Config.Target.Stateless
+	if onlyOne {
+		slices.Reverse(c.trials)
+	}
 	for i, planned := range c.trials {
 		t := shrink.Try(ctx, w, planned.Request, planned.Want)
 		c.trials[i] = t
@@ -227,7 +221,7 @@ func (c *fuzzCase) ask(ctx context.Context, w *worker) {
 		if c.judged++; !t.Agrees() {
 			c.wrong = append(c.wrong, i)
 		}
-		if t.Err != nil && !shrink.IsAdapterError(t.Err) {
+		if onlyOne || t.Err != nil && !shrink.IsAdapterError(t.Err) {
 			return
 		}
 	}
@@ -252,14 +246,13 @@ func (s *session) note(ctx context.Context, c *fuzzCase) {
 		return
 	}
 	s.Judged[c.part]++
+	s.keepControl(c.trials[0])
 	isNew := len(c.wrong) > 0 && !s.lookInto(ctx, c)
 	switch {
 	case isNew:
 		s.Disagreed++
 	case len(c.wrong) > 0:
 		s.PassedOver++
-	default:
-		s.keepControl(c.trials[0])
 	}
 	if last.Err != nil && !shrink.IsAdapterError(last.Err) {
 		s.restartWorker(ctx, c.index)

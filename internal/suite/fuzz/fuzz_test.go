@@ -14,10 +14,10 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/corpus"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
-	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/suite/target"
 )
 
@@ -70,41 +70,35 @@ func runSuite(t *testing.T, cases *corpus.Corpus, err error, subject *target.Tar
 	return r.Summary
 }
 
-func escapesOneCharacter(_ protocol.Request, a *protocol.Answer) {
-	a.Bytes = strings.ReplaceAll(a.Bytes, "\u0e5b", `\u0e5b`)
+func escapesDelete(_ protocol.Request, a *protocol.Answer) {
+	a.Bytes = strings.ReplaceAll(a.Bytes, "\x7f", `\u007f`)
 }
 
-func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
+func TestFindsShrinksAndSavesWhatTheSuiteMisses(t *testing.T) {
 	for _, c := range []struct {
 		name, claims string
 		bug          bug
 		cases        int
 		longest      int // the shrunk request, in bytes
 	}{
-		{"one rare character is escaped", "encode_value", escapesOneCharacter, 50, 45},
-		{"a supervise edge is lost when it changes from hold to ungoverned", "diff v2", func(_ protocol.Request, a *protocol.Answer) {
-			record := parsed(a.Bytes)
-			for _, entry := range record.Object("classes").Array("changed_sign") {
-				if e := entry.(jsontree.Object); e.Get("kind") == "supervise" && e.Get("declared_sign") == "hold" && e.Get("observed_sign") == "ungoverned" {
-					a.Bytes = strings.Replace(a.Bytes, string(jsontree.Compact(e)), "", 1)
-				}
-			}
-		}, 150, 560},
-		{"a valid record with five changed signs is refused", "verify", func(r protocol.Request, a *protocol.Answer) {
-			if n := len(parsed(r.Text("bytes")).Object("classes").Array("changed_sign")); a.Refusal == nil && n == 5 {
+		{"an invisible letter is escaped at the end of a key", "encode_value", func(_ protocol.Request, a *protocol.Answer) {
+			a.Bytes = strings.ReplaceAll(a.Bytes, "\u3160\":", `\u3160":`)
+		}, 100, 60},
+		{"a record of version 2 with three changed signs is refused", "verify", func(r protocol.Request, a *protocol.Answer) {
+			if record := r.Text("bytes"); a.Refusal == nil && strings.Count(record, `"declared_sign":`) == 3 && strings.Contains(record, `"schema_version":2`) {
 				a.Refusal = &protocol.Refusal{Code: "counts"}
 			}
-		}, 400, 1200},
-		{"differences under a key with a combining mark below are dropped", "compare ordered", func(_ protocol.Request, a *protocol.Answer) {
-			a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool { return strings.ContainsAny(path, "\u0316\u0323\u0327") })
-		}, 500, 110},
+		}, 100, 1000},
+		{"differences under a key with a cedilla are dropped", "compare ordered", func(_ protocol.Request, a *protocol.Answer) {
+			a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool { return strings.ContainsAny(path, "\u0316\u0327") })
+		}, 100, 110},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			subject := planted(c.claims, c.bug)
-			embedded, err := corpus.Suite(1)
+			embedded, err := corpus.Suite(2)
 			if summary := runSuite(t, embedded, err, subject); summary.Passed == 0 || summary.Judged() != summary.Passed {
-				t.Fatalf("suite 1 should miss the bug: %v", summary)
+				t.Fatalf("suite 2 should miss the bug: %v", summary)
 			}
 
 			r := fuzz(t, Config{Target: subject, Cases: c.cases})
@@ -134,19 +128,20 @@ func TestFindsShrinksAndSavesWhatTheCorpusMisses(t *testing.T) {
 }
 
 func TestCasesDoNotDependOnAnswers(t *testing.T) {
-	const claims, cases = "encode_value", 40
+	const claims, cases = "encode_value", 12
 	var asked []string
 	fuzz(t, Config{Cases: cases, Target: planted(claims, func(r protocol.Request, a *protocol.Answer) {
 		asked = append(asked, string(jsontree.ASCII(r)))
-		escapesOneCharacter(r, a)
+		escapesDelete(r, a)
 	})})
-	if len(asked) <= cases {
+	requests := requestsOf(planned(t, 1, claiming(claims)), cases)
+	if len(asked) <= len(requests) {
 		t.Fatal("nothing was shrunk between the cases")
 	}
-	for index := range cases {
-		at := slices.Index(asked, string(jsontree.ASCII(Generate(1, index, claiming(claims)))))
+	for index, request := range requests {
+		at := slices.Index(asked, string(jsontree.ASCII(request)))
 		if at < 0 {
-			t.Fatalf("case %d was not asked in its turn", index)
+			t.Fatalf("request %d was not asked in its turn", index)
 		}
 		asked = asked[at+1:]
 	}
@@ -166,7 +161,7 @@ func TestOneBugIsOneFindingWhateverTheJobs(t *testing.T) {
 func TestShrinkingStaysWithinTheClaims(t *testing.T) {
 	for _, claims := range []string{"diff v3", "verify", "compare unordered"} {
 		r := fuzz(t, Config{Cases: 6, Target: planted(claims, func(r protocol.Request, a *protocol.Answer) {
-			if !shrink.Askable(r, claiming(claims)) {
+			if !needs.Askable(r, claiming(claims)) {
 				t.Errorf("%s: asked %s", claims, jsontree.ASCII(r))
 			}
 			*a = protocol.Answer{Kind: "wrong", Differences: []string{"wrong"}}
@@ -251,7 +246,7 @@ func TestNothingClaimed(t *testing.T) {
 }
 
 func TestSaveKeepsOtherFiles(t *testing.T) {
-	found := fuzz(t, Config{Cases: 50, Target: planted("encode_value", escapesOneCharacter)}).Findings[0]
+	found := fuzz(t, Config{Cases: 50, Target: planted("encode_value", escapesDelete)}).Findings[0]
 	dir := t.TempDir()
 	save := func() string {
 		f := *found
@@ -286,10 +281,4 @@ func TestExamplesAgreeWithTheReference(t *testing.T) {
 			}
 		})
 	}
-}
-
-func parsed(text string) jsontree.Object {
-	tree, _ := jsontree.ParseLoose([]byte(text))
-	object, _ := tree.(jsontree.Object)
-	return object
 }

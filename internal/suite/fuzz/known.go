@@ -97,7 +97,7 @@ func (s *session) wrongAnswerNote(t shrink.Trial) string {
 	switch {
 	case t.Err != nil:
 		text = fmt.Sprint("no answer ", errors.Is(t.Err, target.ErrTimeout), shrink.IsAdapterError(t.Err))
-	case got.Refusal != nil && !s.claims().Has(protocol.RefusalCodes):
+	case got.Refusal != nil && !s.claims.Has(protocol.RefusalCodes):
 		text = "refusal"
 	}
 	sum := sha256.Sum256([]byte(text))
@@ -108,7 +108,7 @@ func (s *session) wrongAnswerNote(t shrink.Trial) string {
 func (s *session) learnKnown(ctx context.Context) {
 	for _, v := range s.Known {
 		c := v.Case()
-		if len(s.claims().Lacks(c.Needs)) > 0 {
+		if len(s.claims.Lacks(c.Needs)) > 0 {
 			continue
 		}
 		if c.Sequence {
@@ -118,7 +118,7 @@ func (s *session) learnKnown(ctx context.Context) {
 		if _, skipped := errors.AsType[suite.Skip](verdict.Err); skipped || errors.Is(verdict.Err, target.ErrLost) || ctx.Err() != nil {
 			continue
 		}
-		t := shrink.Judged(v.Request, v.Expect, verdict.Exchanges[0].Got, verdict.Err, s.claims())
+		t := shrink.Judged(v.Request, v.Expect, verdict.Exchanges[0].Got, verdict.Err, s.claims)
 		if t.Agrees() || strings.Contains(v.Why, wrongAnswerIs) && !strings.Contains(v.Why, s.wrongAnswerNote(t)) {
 			s.Outdated = append(s.Outdated, v.Name)
 		} else {
@@ -200,7 +200,7 @@ func (s *session) askWithout(ctx context.Context, request protocol.Request, char
 		}
 		request = cleaned
 	}
-	if len(characters) == 0 || !shrink.Askable(request, s.claims()) {
+	if len(characters) == 0 || !shrink.Askable(request, s.claims) {
 		return shrink.Trial{}, false
 	}
 	t := shrink.Try(ctx, s.spare, request, solved(request).Want)
@@ -208,5 +208,5 @@ func (s *session) askWithout(ctx context.Context, request protocol.Request, char
 }
 
 func (s *session) topics(t shrink.Trial) []string {
-	return slices.Sorted(slices.Values(diagnose.Topics(diagnose.Judged{Verdict: s.verdict(t)}, s.claims())))
+	return slices.Sorted(slices.Values(diagnose.Topics(diagnose.Judged{Verdict: s.verdict(t)}, s.claims)))
 }

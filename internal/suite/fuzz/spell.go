@@ -1,126 +1,99 @@
 package fuzz
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-func (g *generator) space() string { return pick(g, " ", " ", "\n", "\t", "\r\n", "  ") }
+// This file changes a record, a body or a document as text.
 
-// unquoted returns s as V5 escapes it, without the quotes.
-func unquoted(s string) string {
-	quoted := jsontree.Compact(s)
-	return string(quoted[1 : len(quoted)-1])
+// document returns the object or array that a text spells, or nil. Unlike
+// classify.Document it is strict, since what it returns is spelled again.
+func document(text string) any {
+	if start := strings.TrimSpace(text); !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") {
+		return nil
+	}
+	if tree, err := jsontree.Parse([]byte(text)); err == nil {
+		return tree
+	}
+	return nil
 }
 
-// escape spells a character as an escape, whether or not it needs one.
-func (g *generator) escape(r rune) string {
-	if r == '/' && g.oneIn(2) {
-		return `\/`
-	}
-	var escaped string
-	for _, unit := range utf16.AppendRune(nil, r) {
-		escaped += fmt.Sprintf(pick(g, `\u%04x`, `\u%04X`), unit)
-	}
-	return escaped
+func compact(v any) string { return string(jsontree.Compact(v)) }
+
+func (g *generator) spell(v any) string {
+	return string(pick(g, jsontree.Compact, jsontree.Compact, jsontree.ASCII)(v))
 }
 
-// quoteOneOddly quotes s with one character escaped, by choice one that encoders differ on.
-func (g *generator) quoteOneOddly(s string) string {
-	runes := []rune(s)
-	if len(runes) == 0 {
-		return `""`
+// changedText changes what a text carries (B3), or else its spelling. The result may be ill-formed.
+func (g *generator) changedText(text string) string {
+	switch tree, segments := document(text), strings.Split(text, "&"); {
+	case g.oneIn(4):
+	case tree != nil:
+		return compact(g.changed(tree))
+	case len(segments) > 1 && g.oneIn(2):
+		return strings.Join(reordered(g, segments), "&")
+	case len(segments) > 1:
+		i := g.index(len(segments))
+		return strings.Join(replaced(segments, i, g.relative(segments[i])), "&")
 	}
-	i := g.index(len(runes))
-	for tries := 0; tries < 4 && isPlain(unquoted(string(runes[i]))); tries++ {
-		i = g.below(len(runes))
-	}
-	return `"` + unquoted(string(runes[:i])) + g.escape(runes[i]) + unquoted(string(runes[i+1:])) + `"`
+	return g.misspelt(text)
 }
 
-// spell writes a body as JSON. If loose, it varies whitespace and escapes (B1).
-func (g *generator) spell(v any, loose bool) string {
-	var parts []string
-	var text string
-	switch v := v.(type) {
-	case document:
-		text = g.spell(g.spell(v.value, loose && g.oneIn(2)), loose)
-	case form:
-		text = g.spell(strings.Join(v, "&"), loose)
-	case []any:
-		for _, element := range v {
-			parts = append(parts, g.spell(element, loose))
+// changedBody is changedText where the text must stay well-formed.
+func (g *generator) changedBody(text string) string {
+	return strings.ToValidUTF8(g.changedText(text), "?")
+}
+
+// misspellings say what may stand in the place of something in JSON text. Some are allowed, and others only by a lax parser.
+var misspellings = []struct {
+	find *regexp.Regexp
+	with []string // $0 is what was found
+}{
+	{regexp.MustCompile(`[,:\[\]{}]`), []string{"$0 ", " $0", "$0\n", "\t$0", "$0\r\n", "", "$0$0", ",$0", "$0/**/", "$0\f", "\u00a0$0"}},
+	{regexp.MustCompile(`\b\d+\b`), []string{"$0.0", "${0}e0", "${0}E+0", "0$0", "+$0", "-$0", "$0.", "-0", "NaN", "Infinity"}},
+	{regexp.MustCompile(`"[,:\]}]`), []string{`\ud800$0`, `\udc00$0`, `\udc00\ud800$0`, `\x41$0`, `\u00e$0`, `\'$0`, `\/$0`, `\u001F$0`, `\u000a$0`, "\t$0"}},
+}
+
+// escapable matches a character, by choice one that encoders differ on.
+var escapable = []*regexp.Regexp{regexp.MustCompile(`[^ -~]|[/<>&']`), regexp.MustCompile(`(?s).`)}
+
+// misspelt changes a text at one place, or adds to its ends what a parser may trim, skip or stop at.
+func (g *generator) misspelt(text string) string {
+	from := g.index(len(text) + 1)
+	replace := func(find *regexp.Regexp, with func(found string) string) string {
+		at := find.FindStringIndex(text[from:])
+		if at == nil {
+			return text[:from]
 		}
-		text = "[" + strings.Join(parts, ",") + "]"
-	case jsontree.Object:
-		for _, m := range v {
-			parts = append(parts, g.spell(m.Name, loose)+":"+g.spell(m.Value, loose))
+		start, end := from+at[0], from+at[1]
+		return text[:start] + with(text[start:end]) + text[end:]
+	}
+	switch g.below(7) {
+	case 0:
+		extra := pick(g, " ", " ", "\n", "\n", "\t", "\r\n", "\x00", "\v", "\f", "\x1a", "\u0085", "\u00a0", "\u2028", "\ufeff", ",", "}", "{}")
+		return pick(g, extra+text, text+extra, text+extra, "["+text+"]", compact(strings.ToValidUTF8(text, "?")))
+	case 1:
+		extra := g.fragment()
+		if g.claims.Has(protocol.Bytes) && g.oneIn(2) {
+			extra = g.illFormed
 		}
-		text = "{" + strings.Join(parts, ",") + "}"
-	default:
-		text = string(jsontree.Compact(v))
-		if s, isString := v.(string); isString && loose && g.oneIn(3) {
-			text = pick(g, g.quoteOneOddly(s), string(jsontree.ASCII(s)))
-		}
+		return text[:from] + extra + text[from:]
+	case 2, 3:
+		return replace(pick(g, escapable...), g.escaped)
 	}
-	if loose && g.oneIn(6) {
-		return pick(g, g.space()+text, text+g.space())
-	}
-	return text
+	m := pick(g, misspellings...)
+	return replace(m.find, func(found string) string { return m.find.ReplaceAllString(found, pick(g, m.with...)) })
 }
 
-// surround adds to text what a parser may trim, skip or stop at.
-func (g *generator) surround(text string) string {
-	extra := pick(g, g.space(), g.space(), pick(g, "\x00", "\v", "\f", "\x1a", "\u0085", "\u00a0", "\u2028"))
-	return pick(g, extra+text, text+extra, text+extra, "\ufeff"+text, pick(g, "["+text+"]", text+text, text+",", string(jsontree.Compact(text))))
-}
-
-// damage cuts, drops, replaces or adds a few bytes.
-func (g *generator) damage(text string) string {
-	at := g.index(len(text) + 1)
-	for at < len(text) && !utf8.RuneStart(text[at]) {
-		at++
+func (g *generator) escaped(text string) (escapes string) {
+	for _, unit := range utf16.Encode([]rune(text)) {
+		escapes += fmt.Sprintf(pick(g, `\u%04x`, `\u%04X`), unit)
 	}
-	_, size := utf8.DecodeRuneInString(text[at:])
-	extra := pick(g, string(rune(g.below(0x80))), g.awkward(), pick(g, ",", "0", "-", " ", "\n", "\ufeff", "}", "{}", "/**/", "\x00", "\f"))
-	if g.claims.Has(protocol.Bytes) && g.oneIn(4) {
-		extra = g.illFormed
-	}
-	return pick(g, text[:at], text[:at]+text[at+size:], text[:at]+extra+text[at:], text[:at]+extra+text[at:], text[:at]+extra+text[at+size:])
-}
-
-var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+.\w]+|.`)
-
-// respellToken writes one token in another way, which JSON may or may not allow.
-func (g *generator) respellToken(text string) string {
-	tokens := token.FindAllStringIndex(text, -1)
-	if len(tokens) == 0 {
-		return text
-	}
-	at := pick(g, tokens...)
-	if escaped := slices.DeleteFunc(tokens, func(at []int) bool { return isPlain(text[at[0]:at[1]]) }); len(escaped) > 0 && g.oneIn(2) {
-		at = pick(g, escaped...)
-	}
-	old := text[at[0]:at[1]]
-	other := pick(g, g.space()+old, old+g.space(), old+old, ","+old)
-	switch v, _ := jsontree.Parse([]byte(old)); v := v.(type) {
-	case string:
-		other = pick(g, g.quoteOneOddly(v), g.quoteOneOddly(v), g.quoteOneOddly(v), `"`+v+`"`,
-			old[:len(old)-1]+pick(g, `\ud800`, `\udc00`, `\udc00\ud800`, `\x41`, `\u00e`, `\'`, `\a`)+`"`)
-	case json.Number:
-		other = pick(g, old+".0", old+"e0", old+"E+0", "0"+old, "+"+old, "-"+old, old+".", "-0", "NaN", "Infinity")
-	}
-	return text[:at[0]] + other + text[at[1]:]
-}
-
-func isPlain(token string) bool {
-	return !strings.ContainsFunc(token, func(r rune) bool { return r > '~' || strings.ContainsRune(`\/<>&`, r) })
+	return escapes
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// Boundaries returns, in ascending order, each power of two within a range with
+// boundarySizes returns, in ascending order, each power of two within a range with
 // its two neighbours, and 100, 1,000 and 10,000. Between 64 KiB and 1 MiB it has
 // only 128 KiB: the neighbours of 1 MiB are next to a multiple of each size there.
-func Boundaries(least, most int) (sizes []int) {
+func boundarySizes(least, most int) (sizes []int) {
 	for power, round := 16, 100; power <= most; power *= 2 {
 		if round < power && round <= 10_000 {
 			sizes, round = append(sizes, round), round*10
@@ -31,7 +31,7 @@ func Boundaries(least, most int) (sizes []int) {
 
 // padded returns what build makes of the padding that brings its measure to size.
 func padded[T any](size int, build func(pad string) T, measure func(T) int) T {
-	return build(filler(size - measure(build(""))))
+	return build(Filler(size - measure(build(""))))
 }
 
 // leastRecord is more than the bytes of an empty record, and of an envelope of one node.
@@ -77,7 +77,7 @@ func exactOutputs(p prober) {
 				ask(512 + rest)
 			}
 		}
-		for _, size := range Boundaries(least, most) {
+		for _, size := range boundarySizes(least, most) {
 			ask(size)
 		}
 		if p.algorithm != "" {
@@ -140,7 +140,7 @@ func exactHeld(p prober) {
 }
 
 func exactBodies(p prober) {
-	for _, size := range Boundaries(31, 1<<20) {
+	for _, size := range boundarySizes(31, 1<<20) {
 		if isPowerOfTwo := bits.OnesCount(uint(size)) == 1; size > 1<<13 && !isPowerOfTwo || size == 1<<17 {
 			continue
 		}
@@ -155,24 +155,24 @@ func exactBodies(p prober) {
 
 // stringsOf returns strings of exactly so many bytes, of so many UTF-16 units, and of so many bytes once escaped.
 func stringsOf(size int) []string {
-	return []string{filler(size), filler(size-3) + "\u20ac", filler(size-2) + "\U0001f600", filler(size-2) + `"`}
+	return []string{Filler(size), Filler(size-3) + "\u20ac", Filler(size-2) + "\U0001f600", Filler(size-2) + `"`}
 }
 
 func exactStrings(p prober) {
-	for _, size := range append(Boundaries(15, 1<<13), 1<<15, 1<<16-1, 1<<16) {
+	for _, size := range append(boundarySizes(15, 1<<13), 1<<15, 1<<16-1, 1<<16) {
 		label := fmt.Sprintf("strings of exactly %d bytes or units", size)
 		if size < 300 {
 			p.askTexts("V2", label, 4*size+600, func() []string { return stringsOf(size) })
 		} else {
-			p.carrying("V2").upTo(2*size+leastRecord).ask(label, func() request { return p.carry(obj(filler(size), stringsOf(size)[2])) })
+			p.carrying("V2").upTo(2*size+leastRecord).ask(label, func() request { return p.carry(obj(Filler(size), stringsOf(size)[2])) })
 		}
 	}
 }
 
 func exactStringsCompared(p prober) {
-	for _, size := range append(Boundaries(15, 1<<12), 1<<16) {
+	for _, size := range append(boundarySizes(15, 1<<12), 1<<16) {
 		p.on("B2").expecting(differ).upTo(4*size+200).ask(fmt.Sprintf("strings of exactly %d bytes, one longer and one changed", size), func() request {
-			s := filler(size)
+			s := Filler(size)
 			return p.compare(obj("a", s, "b", s), obj("a", s+"!", "b", s[:size-1]+"!"))
 		})
 	}

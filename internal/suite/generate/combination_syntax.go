@@ -131,8 +131,8 @@ func formsCompared(p prober) {
 		}))
 	})
 	p.on("B5").strictIfUnordered().ask("a separator that moves between the values of a key", func() request {
-		return p.comparePairs(listOf(len(Separators), func(i int) bodyPair {
-			return bodyPair{"k=a" + Separators[i] + "b&k=c", "k=a&k=b" + Separators[i] + "c"}
+		return p.comparePairs(listOf(len(separators), func(i int) bodyPair {
+			return bodyPair{"k=a" + separators[i] + "b&k=c", "k=a&k=b" + separators[i] + "c"}
 		}))
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Colliding holds the two texts of each of the collisions.
-var Colliding = Groups(mapped(Collisions, func(c Collision) Group {
+var Colliding = Groups(mapped(collisions, func(c collision) Group {
 	return Group{fmt.Sprintf("a collision under %s of "+c.Format, c.Hash, "TEXT"), []string{c.A, c.B}}
 }))
 
@@ -54,7 +54,7 @@ func (groups Groups) held(p prober) {
 // lengthened returns each group's first two texts with a long ending, since a hash may be kept only for
 // long text. A hash that reads from the start collides for them too.
 func lengthened(groups []Group) []Group {
-	ending := filler(270)
+	ending := Filler(270)
 	return listOf(len(groups), func(i int) Group {
 		return Group{groups[i].Name, []string{groups[i].Texts[0] + ending, groups[i].Texts[1] + ending}}
 	})
@@ -126,7 +126,7 @@ func (p prober) askUnequal(label string, groups []Group, crowd int) {
 
 func joins(p prober) {
 	if p.op == protocol.Diff {
-		for _, s := range Separators {
+		for _, s := range separators {
 			p.on("D4").ask(fmt.Sprintf("lists of ids that join to the same text with %+q", s), func() request {
 				return p.diff(graph{nodes: nodesOf("a"+s+"b", "c")}, graph{nodes: nodesOf("a", "b"+s+"c")}, object{})
 			})
@@ -136,7 +136,7 @@ func joins(p prober) {
 		p := p.upTo(crowd * 400)
 		p.carrying("V4").ask(fmt.Sprintf("objects whose keys join to the same text, after %d others", crowd), func() request {
 			objects := slices.Repeat([]any{obj("b", nil, "a", nil)}, crowd)
-			for _, s := range Separators {
+			for _, s := range separators {
 				objects = append(objects, obj("c"+s+"b", num(1), "a", num(2)), obj("c", num(1), "b"+s+"a", num(2)), obj("c", num(1), "b", num(2), "a", num(3)),
 					obj("b"+s+"a", num(1), "c", num(2)), obj("b", num(1), "a"+s+"c", num(2)), []any{"a" + s + "b"}, []any{"a", "b"})
 			}
@@ -150,7 +150,7 @@ func joins(p prober) {
 				ids := listOf(max(1, crowd/4), name)
 				links := linksAmong(ids, crowd)
 				ids = append(ids, "a", "c")
-				for _, s := range Separators {
+				for _, s := range separators {
 					ids = append(ids, "a"+s+"b", "b"+s+"c")
 					links = append(links, link{"a" + s + "b", "c", "read", classes[0]}, link{"a", "b" + s + "c", "read", classes[1]})
 				}
@@ -162,7 +162,7 @@ func joins(p prober) {
 }
 
 func joinsCompared(p prober) {
-	for _, s := range Separators {
+	for _, s := range separators {
 		p.on(p.arrayRule()).expecting(differ).strictIfUnordered().ask(fmt.Sprintf("elements whose parts join to the same text with %+q", s), func() request {
 			return p.compareEverywhere([]bodyPair{
 				{[]any{"a" + s + "b", "c"}, []any{"a", "b" + s + "c"}}, {[]any{"a" + s + "b"}, []any{"a", "b"}},

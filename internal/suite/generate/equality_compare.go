@@ -40,7 +40,7 @@ func (groups Groups) compared(p prober) {
 	for _, length := range []int{270, 1100} {
 		p.on(p.arrayRule(), "B2").upTo(1<<20).ask(fmt.Sprintf("every group, with %d more characters, in every place", length), func() request {
 			return p.compareEverywhere(listOf(len(groups), func(i int) bodyPair {
-				return bodyPair{groups[i].Texts[0] + filler(length), groups[i].Texts[1] + filler(length)}
+				return bodyPair{groups[i].Texts[0] + Filler(length), groups[i].Texts[1] + Filler(length)}
 			}))
 		})
 	}

@@ -12,3 +12,5 @@ func Intents(stored []suite.Case) map[string][]string {
 	}
 	return intents
 }
+
+var Twin = twinOf

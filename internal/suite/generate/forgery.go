@@ -5,23 +5,21 @@ import (
 	"strings"
 )
 
-// A Forgery makes a wrong hash out of the right one, as bytes or as digits.
-type Forgery struct {
+// A forgery makes a wrong hash out of the right one, as bytes or as digits.
+type forgery struct {
 	Name  string
 	Forge func(hash string) string
 }
 
-// Forgeries are the wrong hashes that a comparison by sums, by xor or as numbers takes for right.
-var Forgeries = forgeries()
-
-func forgeries() []Forgery {
+// forgeries returns the wrong hashes that a comparison by sums, by xor or as numbers takes for right.
+func forgeries() []forgery {
 	const digits = "0123456789abcdef"
 	// shift changes the digit at an index, which is counted from the end if it is below zero.
 	shift := func(hash string, i int, change func(int) int) string {
 		i = (i + len(hash)) % len(hash)
 		return hash[:i] + string(digits[change(strings.IndexByte(digits, hash[i]))&15]) + hash[i+1:]
 	}
-	all := []Forgery{
+	all := []forgery{
 		{"reversed", func(h string) string { return string(reversed([]byte(h))) }},
 		{"with its halves swapped", func(h string) string { return h[len(h)/2:] + h[:len(h)/2] }},
 		{"with a zero before it", func(h string) string { return "0" + h }},
@@ -31,13 +29,13 @@ func forgeries() []Forgery {
 		{"with 256 more digits", func(h string) string { return h + strings.Repeat("0", 256) }},
 	}
 	for _, apart := range []int{1, 2, 4, 8, 16, 32} {
-		all = append(all, Forgery{fmt.Sprintf("with two groups of %d digits swapped", apart), func(h string) string {
+		all = append(all, forgery{fmt.Sprintf("with two groups of %d digits swapped", apart), func(h string) string {
 			at := 0
 			for h[at:at+apart] == h[at+apart:at+2*apart] {
 				at += 2 * apart
 			}
 			return h[:at] + h[at+apart:at+2*apart] + h[at:at+apart] + h[at+2*apart:]
-		}}, Forgery{fmt.Sprintf("with one bit flipped in two digits %d apart", apart), func(h string) string {
+		}}, forgery{fmt.Sprintf("with one bit flipped in two digits %d apart", apart), func(h string) string {
 			// The flip must be the same in the digits' values and in their ASCII codes.
 			at := 0
 			for h[at] > '9' || h[at+apart] > '9' {
@@ -45,7 +43,7 @@ func forgeries() []Forgery {
 			}
 			flip := func(d int) int { return d ^ 1 }
 			return shift(shift(h, at, flip), at+apart, flip)
-		}}, Forgery{fmt.Sprintf("with one digit raised and one lowered, %d apart", apart), func(h string) string {
+		}}, forgery{fmt.Sprintf("with one digit raised and one lowered, %d apart", apart), func(h string) string {
 			at := 0
 			for strings.ContainsRune("9f", rune(h[at])) || strings.ContainsRune("0a", rune(h[at+apart])) {
 				at++
@@ -60,7 +58,7 @@ func claimedHashes(p prober) {
 	for _, p := range p.algorithms() {
 		p = p.breaking("A4")
 		held := func(turn int) string { return p.heldAround(object{}, turn) }
-		for turn, f := range Forgeries {
+		for turn, f := range forgeries() {
 			p.ask("the hash "+f.Name, func() request { return claim(held(turn), f.Forge(p.digest(held(turn)))) })
 		}
 		for i := range len(p.digest("")) {

@@ -28,7 +28,7 @@ func plantings(text string) []string {
 // pastSixteenBits returns strings of over 65,535 characters, which a test for ASCII, for NFC or for accents would tell apart.
 func pastSixteenBits() []string {
 	noAccents := func(s string) bool { return !strings.ContainsAny(s, "\u0301\u0307") }
-	return prefixed(filler(66_000), []string{hazardText(isASCII), hazardText(isNFC), hazardText(noAccents)})
+	return prefixed(Filler(66_000), []string{hazardText(isASCII), hazardText(isNFC), hazardText(noAccents)})
 }
 
 func longStrings(p prober) {
@@ -61,7 +61,7 @@ func sharing(length int) []string {
 	if length > 100 {
 		endings = Rivals[:8]
 	}
-	shared := filler(length)
+	shared := Filler(length)
 	return scattered(append(prefixed(shared, endings), shared+"2"+shared, shared+"1"+shared))
 }
 
@@ -83,10 +83,10 @@ func sharedPrefixes(p prober) {
 		orderRule = "G4"
 	}
 	for _, length := range []int{4200, 66_000} {
-		texts := func() []string { return prefixed(filler(length), []string{"b", "a"}) }
+		texts := func() []string { return prefixed(Filler(length), []string{"b", "a"}) }
 		p.askTexts(orderRule, fmt.Sprintf("two texts that share %d characters", length), 3*length, texts)
 	}
-	many := func() []string { return prefixed(filler(70), rivals(300, Rivals)) }
+	many := func() []string { return prefixed(Filler(70), rivals(300, Rivals)) }
 	p.carrying("V4").ask("300 keys that share 70 characters", func() request { return p.carry(keyed(many())) })
 	if p.op != protocol.EncodeValue {
 		p.graphRule("G4", "D7").upTo(1<<20).ask("300 ids that share 70 characters", func() request { return p.wire(many(), linksAmong(many(), 270)) })
@@ -118,14 +118,14 @@ var arrangements = []arrangement{
 	}},
 }
 
-// Sizes lie just past the numbers at which code tends to change its method.
-var Sizes = []int{9, 17, 33, 65, 130, 260, 520, 1030}
+// sizesPastThresholds lie just past the numbers at which code tends to change its method.
+var sizesPastThresholds = []int{9, 17, 33, 65, 130, 260, 520, 1030}
 
 func manyMembers(p prober) {
 	ask := func(label string, n int, keys func() []string) {
 		p.carrying("V4").upTo(n*30).ask(fmt.Sprintf("%d keys %s", n, label), func() request { return p.carry(keyed(keys())) })
 	}
-	for _, n := range append(slices.Clone(Sizes), 4100) {
+	for _, n := range append(slices.Clone(sizesPastThresholds), 4100) {
 		ask("in no order", n, func() []string { return rivals(n, Rivals) })
 	}
 	for _, n := range []int{40, 1030} {

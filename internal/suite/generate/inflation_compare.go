@@ -17,7 +17,7 @@ func longStringsCompared(p prober) {
 func sharedPrefixesCompared(p prober) {
 	for _, length := range append(slices.Clone(prefixLengths), 66_000) {
 		p.on("B2").expecting(differ).upTo(length*40).ask(fmt.Sprintf("texts that share %d characters", length), func() request {
-			shared := filler(length)
+			shared := Filler(length)
 			if length > 1<<16 {
 				return p.compareEverywhere([]bodyPair{{shared + "a", shared + "b"}})
 			}
@@ -25,7 +25,7 @@ func sharedPrefixesCompared(p prober) {
 		})
 		if length < 1<<16 {
 			p.on("B2", "B5").expecting(differ).upTo(length*16).ask(fmt.Sprintf("keys that share %d characters", length), func() request {
-				return p.compareKeys([]string{filler(length) + "a", filler(length) + "b"})
+				return p.compareKeys([]string{Filler(length) + "a", Filler(length) + "b"})
 			})
 		}
 	}
@@ -230,7 +230,7 @@ func longEmbedded(p prober) {
 				return // one document and one form are enough to meet a limit on size
 			}
 			p.on(rule).expecting(intent).upTo(2*n+500).ask(fmt.Sprintf("%s, of over %d characters", label, n), func() request {
-				baseline, candidate := bodies(filler(n))
+				baseline, candidate := bodies(Filler(n))
 				return p.compare(obj("s", baseline), obj("s", candidate))
 			})
 		}

@@ -55,7 +55,7 @@ func oddGraphs(p prober) {
 		ids := append(listOf(38-len(Rivals), name), Rivals...)
 		return p.wire(ids, everyLink(ids, ids))
 	})
-	alike, unlike := prefixed("server/tool/", listOf(20, name)), listOf(14, func(i int) string { return fmt.Sprint(string(rune('a'+i)), filler(14), 99-i) })
+	alike, unlike := prefixed("server/tool/", listOf(20, name)), listOf(14, func(i int) string { return fmt.Sprint(string(rune('a'+i)), Filler(14), 99-i) })
 	for _, ends := range [][2][]string{{alike, unlike}, {unlike, alike}} {
 		p.ask("280 edges whose ids share a prefix at one end only, the first from "+ends[0][0], func() request {
 			return p.wire(slices.Concat(alike, unlike), everyLink(ends[0], ends[1]))

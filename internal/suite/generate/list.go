@@ -88,16 +88,16 @@ func prefixed(prefix string, texts []string) []string {
 	return listOf(len(texts), func(i int) string { return prefix + texts[i] })
 }
 
-// filler returns n ASCII letters and digits. Their period is a prime, so that a
+// Filler returns n ASCII letters and digits. Their period is a prime, so that a
 // block that is lost, repeated or moved changes the text.
-func filler(n int) string {
+func Filler(n int) string {
 	const period = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345678"
 	return strings.Repeat(period, n/len(period)+1)[:n]
 }
 
 // planted returns length characters of filler, with a text at an index among them.
 func planted(text string, index, length int) string {
-	f := filler(length)
+	f := Filler(length)
 	return f[:index] + text + f[index:]
 }
 

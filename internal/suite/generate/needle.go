@@ -7,45 +7,45 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// A Spot is an index in a list of some length.
-type Spot struct{ Index, Of int }
+// A spot is an index in a list of some length.
+type spot struct{ Index, Of int }
 
-func (s Spot) String() string { return fmt.Sprintf("at index %d of %d", s.Index, s.Of) }
+func (s spot) String() string { return fmt.Sprintf("at index %d of %d", s.Index, s.Of) }
 
 // haystack is past 1,000 and 1,024, and is a multiple of no usual block.
 const haystack = 1031
 
-// Seams are the spots on both sides of the ends of blocks.
-var Seams = []Spot{
+// seamSpots are the spots on both sides of the ends of blocks.
+var seamSpots = []spot{
 	{7, 41}, {8, 41}, {15, 41}, {16, 41}, {31, 41}, {32, 41}, {49, 70}, {50, 70}, {63, 70}, {64, 70}, {99, 135}, {100, 135},
 	{127, 135}, {128, 135}, {199, 270}, {200, 270}, {255, 270}, {256, 270}, {257, 270},
 	{499, 530}, {500, 530}, {511, 530}, {512, 530}, {999, haystack}, {1000, haystack}, {1023, haystack}, {1024, haystack},
 }
 
 // spots returns where the turn'th fault of a table is planted: first or in the
-// middle, at as many Seams as asked, and last. A table's faults share the places
+// middle, at as many seamSpots as asked, and last. A table's faults share the places
 // out, since code that skips a place skips it for every check.
-func spots(turn, seams int) []Spot {
-	all := []Spot{{turn % 2 * 157, 270}}
+func spots(turn, seams int) []spot {
+	all := []spot{{turn % 2 * 157, 270}}
 	for i := range seams {
-		all = append(all, cycle(Seams, (turn*seams+i)*10)) // 10 and the number of Seams share no factor
+		all = append(all, cycle(seamSpots, (turn*seams+i)*10)) // 10 and the number of Seams share no factor
 	}
-	return append(all, Spot{haystack - 1, haystack})
+	return append(all, spot{haystack - 1, haystack})
 }
 
 // distant returns pairs of indexes: neighbours across the end of a block, and two that are far apart.
-func distant() (pairs [][2]Spot) {
-	for _, s := range []Spot{{16, 41}, {32, 41}, {64, 70}, {100, 135}, {128, 135}, {256, 270}} {
-		pairs = append(pairs, [2]Spot{{s.Index - 1, s.Of}, s}, [2]Spot{s, {s.Of - 1, s.Of}})
+func distant() (pairs [][2]spot) {
+	for _, s := range []spot{{16, 41}, {32, 41}, {64, 70}, {100, 135}, {128, 135}, {256, 270}} {
+		pairs = append(pairs, [2]spot{{s.Index - 1, s.Of}, s}, [2]spot{s, {s.Of - 1, s.Of}})
 	}
-	pairs = append(pairs, [2]Spot{{0, 270}, {1, 270}}, [2]Spot{{268, 270}, {269, 270}})
+	pairs = append(pairs, [2]spot{{0, 270}, {1, 270}}, [2]spot{{268, 270}, {269, 270}})
 	for _, at := range [][2]int{{999, 1000}, {1023, 1024}, {0, haystack - 1}} {
-		pairs = append(pairs, [2]Spot{{at[0], haystack}, {at[1], haystack}})
+		pairs = append(pairs, [2]spot{{at[0], haystack}, {at[1], haystack}})
 	}
 	return pairs
 }
 
-func between(pair [2]Spot) string {
+func between(pair [2]spot) string {
 	return fmt.Sprintf("at indexes %d and %d of %d", pair[0].Index, pair[1].Index, pair[1].Of)
 }
 
@@ -87,15 +87,15 @@ func (p prober) holders() []holder {
 // A valueStack is a large valid object, with one value of the caller's at a spot.
 type valueStack struct {
 	name  string
-	plant func(v any, s Spot) object
+	plant func(v any, s spot) object
 }
 
 var valueStacks = []valueStack{
-	{"integers", func(v any, s Spot) object {
+	{"integers", func(v any, s spot) object {
 		return obj("a", replaced(listOf(s.Of, func(i int) any { return num(i % 10) }), v, s.Index))
 	}},
-	{"strings", func(v any, s Spot) object { return obj("a", replaced(slices.Repeat([]any{"s"}, s.Of), v, s.Index)) }},
-	{"members", func(v any, s Spot) object { return keyed(listOf(s.Of, name)).With(name(s.Index), v) }},
+	{"strings", func(v any, s spot) object { return obj("a", replaced(slices.Repeat([]any{"s"}, s.Of), v, s.Index)) }},
+	{"members", func(v any, s spot) object { return keyed(listOf(s.Of, name)).With(name(s.Index), v) }},
 }
 
 func valueNeedles(p prober) {
@@ -112,7 +112,7 @@ func valueNeedles(p prober) {
 			}
 		}
 		for _, h := range p.holders() {
-			p.ask(f.name+h.name+", last of 4,100 integers", func() request { return h.hold(valueStacks[0].plant(f.value, Spot{4099, 4100})) })
+			p.ask(f.name+h.name+", last of 4,100 integers", func() request { return h.hold(valueStacks[0].plant(f.value, spot{4099, 4100})) })
 			p.ask(f.name+h.name+", in the last of 270 objects of one shape", func() request {
 				return h.hold(obj("a", append(slices.Repeat([]any{obj("v", num(1))}, 269), obj("v", f.value))))
 			})
@@ -145,7 +145,7 @@ func (p prober) labelCode(code string) string {
 }
 
 // textSpots are in each lane of a word, and far into longer strings.
-var textSpots = []Spot{
+var textSpots = []spot{
 	{0, 40}, {1, 40}, {2, 40}, {3, 40}, {4, 40}, {5, 40}, {6, 40}, {7, 40}, {15, 40}, {16, 40}, {31, 40}, {32, 35}, {35, 35},
 	{63, 70}, {64, 70}, {255, 300}, {256, 300}, {0, 1100}, {555, 1100}, {1023, 1100}, {1024, 1100}, {1100, 1100},
 	{4095, 4200}, {4096, 4200}, {8200, 8200}, {66_000, 66_000},

@@ -10,21 +10,21 @@ import (
 type bodyStack struct {
 	name  string
 	array bool
-	plant func(v any, s Spot, candidate bool) any
+	plant func(v any, s spot, candidate bool) any
 }
 
 var bodyStacks = []bodyStack{
-	{"members", false, func(v any, s Spot, candidate bool) any {
+	{"members", false, func(v any, s spot, candidate bool) any {
 		o := allHolding(listOf(s.Of, name), "s").With(name(s.Index), v)
 		if candidate {
 			return reversed(o)
 		}
 		return o
 	}},
-	{"elements", true, func(v any, s Spot, _ bool) any {
+	{"elements", true, func(v any, s spot, _ bool) any {
 		return replaced(nameList(s.Of), v, s.Index)
 	}},
-	{"a document's members", false, func(v any, s Spot, _ bool) any {
+	{"a document's members", false, func(v any, s spot, _ bool) any {
 		return obj("d", compact(allHolding(listOf(s.Of, name), "s").With(name(s.Index), v)))
 	}},
 }
@@ -84,9 +84,9 @@ func characterNeedles(p prober) {
 func syntaxNeedles(p prober) {
 	for turn, f := range []textFault{
 		{"NaN", "B1", "NaN"}, {"a leading zero", "B1", "01"}, {"a raw line feed", "B1", "\"\n\""},
-		{"a raw control character after 1,100 others", "B1", `"` + filler(1100) + "\x1f" + `"`},
+		{"a raw control character after 1,100 others", "B1", `"` + Filler(1100) + "\x1f" + `"`},
 		{"a repeated name", "B13", `{"a":1,"a":1}`}, {"a lone surrogate", "B13", `"\ud800"`},
-		{"a lone surrogate after 1,100 characters", "B13", `"` + filler(1100) + `\udc00"`},
+		{"a lone surrogate after 1,100 characters", "B13", `"` + Filler(1100) + `\udc00"`},
 	} {
 		for i, s := range spots(turn, 1) {
 			stack := cycle(bodyStacks, turn+i)

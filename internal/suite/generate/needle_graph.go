@@ -66,7 +66,7 @@ func foreignSign(version int) string {
 func stackBytes(n int) int { return n*(edgeBytes+nodeBytes/4) + 2*leastRecord }
 
 func elementNeedles(p prober) {
-	ask := func(f elementFault, s Spot, side string, build func() graph) {
+	ask := func(f elementFault, s spot, side string, build func() graph) {
 		p.admitting(f.rules).needing(f.needs).expecting(f.code).upTo(stackBytes(s.Of)).ask(fmt.Sprintf("%s %v", f.name, s), func() request {
 			return p.admit(build(), side)
 		})
@@ -93,7 +93,7 @@ func elementNeedles(p prober) {
 			})
 		}
 	}
-	for turn, s := range []Spot{{40, 41}, {269, 270}, {haystack - 1, haystack}} {
+	for turn, s := range []spot{{40, 41}, {269, 270}, {haystack - 1, haystack}} {
 		f := elementFault{name: "an edge to a node that is spelled otherwise", rules: "G2 V3", code: "dangling_edge"}
 		ask(f, s, side(turn), func() graph {
 			g := plainGraph(s.Of-1, s.Of/4, side(turn))
@@ -115,7 +115,7 @@ func elementNeedles(p prober) {
 func pairNeedles(p prober) {
 	// The twins are neighbours in NFC, and may be far apart before it.
 	twins := func(index int) (string, string) { return name(index) + "\u00e9", name(index) + "e\u0301" }
-	pairs := append(distant(), [2]Spot{{0, 4100}, {4096, 4100}})
+	pairs := append(distant(), [2]spot{{0, 4100}, {4096, 4100}})
 	for turn, at := range pairs {
 		first, second, n := at[0].Index, at[1].Index, at[1].Of
 		a, b := twins(first)
@@ -145,11 +145,11 @@ func pairNeedles(p prober) {
 		})
 	}
 	p.carrying("V4").expecting(p.labelCode("duplicate_label_key")).ask("keys that are equal in NFC after 1,100 shared characters", func() request {
-		return p.carry(keyed([]string{filler(1100) + "\u00e9", filler(1100) + "f", filler(1100) + "e\u0301"}))
+		return p.carry(keyed([]string{Filler(1100) + "\u00e9", Filler(1100) + "f", Filler(1100) + "e\u0301"}))
 	})
 	if p.op != protocol.EncodeValue {
 		p.admitting("G2 V3").expecting("duplicate_id_after_nfc").ask("ids that are equal in NFC after 1,100 shared characters", func() request {
-			return p.admit(graph{nodes: nodesOf(filler(1100)+"\u00e9", filler(1100)+"f", filler(1100)+"e\u0301")}, declared)
+			return p.admit(graph{nodes: nodesOf(Filler(1100)+"\u00e9", Filler(1100)+"f", Filler(1100)+"e\u0301")}, declared)
 		})
 	}
 }

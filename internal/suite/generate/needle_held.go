@@ -34,7 +34,7 @@ var badTexts = []textFault{
 func heldValueNeedles(p prober) {
 	for turn, f := range badValues {
 		p := p.breaking(f.rule)
-		for i, s := range append(spots(turn, 3), Spot{269, 270}, Spot{269, 270}) {
+		for i, s := range append(spots(turn, 3), spot{269, 270}, spot{269, 270}) {
 			stack := cycle(valueStacks, i)
 			p.ask(fmt.Sprintf("%s among %s, %v", f.name, stack.name, s), func() request { return p.verify(p.heldAround(stack.plant(raw(f.text), s), turn+i)) })
 		}
@@ -47,7 +47,7 @@ func heldValueNeedles(p prober) {
 		})
 		for kind, holder := range heldKinds {
 			p.upTo(1<<17).ask(f.name+" after 66,000 bytes of "+holder, func() request {
-				return p.verify(p.heldAround(obj("a", filler(66_000), "b", raw(f.text)), kind))
+				return p.verify(p.heldAround(obj("a", Filler(66_000), "b", raw(f.text)), kind))
 			})
 		}
 	}
@@ -59,7 +59,7 @@ func heldEndNeedles(p prober) {
 	for turn, junk := range []string{"\xc3", "\xe2\x82", "\xf0\x9f\x98", "\x00", "\x1a", "\ufeff", "{}"} {
 		for _, size := range []int{0, 9000, 70_000} {
 			q := p.holdingText(junk).upTo(2*size + 4*leastRecord)
-			held := func() string { return p.heldAround(obj("p", filler(size)), turn) }
+			held := func() string { return p.heldAround(obj("p", Filler(size)), turn) }
 			q.ask(fmt.Sprintf("%+q after a record of over %d bytes", junk, size), func() request { return p.verify(held() + junk) })
 			if turn >= 3 {
 				q.ask(fmt.Sprintf("%+q before a record of over %d bytes", junk, size), func() request { return p.verify(junk + held()) })
@@ -79,7 +79,7 @@ func heldTextNeedles(p prober) {
 		for i, s := range textSpots {
 			// One fault of each sort goes everywhere, and the others take turns.
 			everywhere := slices.Contains([]string{"\x1f", `\/`, "e\u0301", "\x80"}, f.text)
-			if !everywhere && (i+turn)%5 != 0 && s != (Spot{1100, 1100}) {
+			if !everywhere && (i+turn)%5 != 0 && s != (spot{1100, 1100}) {
 				continue
 			}
 			p.upTo(2*s.Of+4*leastRecord).ask(fmt.Sprintf("%s %v in a string", f.name, s), func() request {
@@ -157,7 +157,7 @@ func heldElementNeedles(p prober) {
 }
 
 func heldPairNeedles(p prober) {
-	for turn, at := range append(distant(), [2]Spot{{4095, 4100}, {4096, 4100}}) {
+	for turn, at := range append(distant(), [2]spot{{4095, 4100}, {4096, 4100}}) {
 		first, second, n := at[0].Index, at[1].Index, at[1].Of
 		p := p.upTo(stackBytes(n) * 5 / 4)
 		version := heldVersion(turn / 2)
@@ -210,9 +210,9 @@ func heldOrderNeedles(p prober) {
 	}{
 		{"the other encoding's order", 41, [2]string{"\U0001f600", "\uff01"}, true},
 		{"the other encoding's order", haystack, [2]string{"\U0001f600", "\uff01"}, true},
-		{"the other encoding's order after 1,100 characters", 3, [2]string{filler(1100) + "\U0001f600", filler(1100) + "\uff01"}, true},
-		{"a swap that shows after 40 characters", 3, [2]string{filler(40) + "a", filler(40) + "b"}, false},
-		{"a swap that shows after 4,200 characters", 3, [2]string{filler(4200) + "a", filler(4200) + "b"}, false},
+		{"the other encoding's order after 1,100 characters", 3, [2]string{Filler(1100) + "\U0001f600", Filler(1100) + "\uff01"}, true},
+		{"a swap that shows after 40 characters", 3, [2]string{Filler(40) + "a", Filler(40) + "b"}, false},
+		{"a swap that shows after 4,200 characters", 3, [2]string{Filler(4200) + "a", Filler(4200) + "b"}, false},
 		{"the order of quoted text", 270, [2]string{"a", "a!"}, false},
 		{"the order of escaped text", 270, [2]string{"\n", "A"}, false},
 	} {

@@ -19,12 +19,12 @@ type textList struct {
 
 func edgeTexts() []textList {
 	return []textList{
-		{"a leading consonant and a vowel", crossed(HangulLeading, HangulVowels)},
-		{"a syllable and a final consonant", crossed(HangulSyllables, HangulFinals)},
-		{"a syllable and a vowel", crossed(HangulSyllables[1:3], HangulVowels)},
-		{"three jamo", crossed(HangulLeading[1:5], HangulVowels[1:4], HangulFinals)},
-		{"a second final consonant", slices.Concat(crossed([]rune{0x1100}, []rune{0x1161}, HangulFinals[:3], HangulFinals[:3]), crossed([]rune{0xAC00}, HangulFinals[:3], HangulFinals[:3]))},
-		{"blocked composition", Blocked},
+		{"a leading consonant and a vowel", crossed(hangulLeading, hangulVowels)},
+		{"a syllable and a final consonant", crossed(hangulSyllables, hangulFinals)},
+		{"a syllable and a vowel", crossed(hangulSyllables[1:3], hangulVowels)},
+		{"three jamo", crossed(hangulLeading[1:5], hangulVowels[1:4], hangulFinals)},
+		{"a second final consonant", slices.Concat(crossed([]rune{0x1100}, []rune{0x1161}, hangulFinals[:3], hangulFinals[:3]), crossed([]rune{0xAC00}, hangulFinals[:3], hangulFinals[:3]))},
+		{"blocked composition", blocked},
 	}
 }
 
@@ -38,7 +38,7 @@ func edgesOfNFC(p prober) {
 		p.carrying("V3").ask(list.name+", each alone", func() request { return p.carry(obj("a", jsontree.Strings(list.texts))) })
 		p.askTexts("V3", list.name, 10_000, func() []string { return numbered(list.texts) })
 		p.carrying("V3").ask(list.name+", in one long string that is not NFC", func() request {
-			return p.carry(obj("a", "e\u0301"+filler(1100)+strings.Join(list.texts, " ")))
+			return p.carry(obj("a", "e\u0301"+Filler(1100)+strings.Join(list.texts, " ")))
 		})
 	}
 }
@@ -109,7 +109,7 @@ func sweep(p prober) {
 	ask("every fifth Hangul syllable, decomposed", func(Repertoire) []string {
 		return []string{norm.NFD.String(string(syllables(5)))}
 	})
-	ask("every Hangul syllable without a final consonant, before one", func(Repertoire) []string { return crossed(syllables(28), HangulFinals[:4]) })
+	ask("every Hangul syllable without a final consonant, before one", func(Repertoire) []string { return crossed(syllables(28), hangulFinals[:4]) })
 	for i := range sweepBlocks {
 		ask(fmt.Sprintf("every character, part %d of %d", i+1, sweepBlocks), func(c Repertoire) []string { return runs(block(c.All, i, sweepBlocks)) })
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// Motifs are the characters and sequences that must not be cut in two.
-var Motifs = []Hazard{
+// motifs are the characters and sequences that must not be cut in two.
+var motifs = []Hazard{
 	{"combining accents", "e\u0301", "V3"}, {"emoji", "\U0001f600", "V5"}, {"Hangul jamo", "\u1112\u1161\u11ab", "V3"},
 	{"marks out of order", "q\u0307\u0323", "V3"}, {"two-part vowels", "\u09c7\u09be", "V3"},
 	{"characters of two and three bytes", "\u00e9\u20ac", "V5"}, {"escapes", "\\\"\x1f", "V5"},
@@ -26,19 +26,19 @@ func across(motif string, shift int, cuts ...int) string {
 	for _, cut := range cuts {
 		// The run starts early, since a record's own bytes come before the string's.
 		gap := max(0, cut-leastRecord-text.Len())
-		text.WriteString(filler(gap))
+		text.WriteString(Filler(gap))
 		for characters += gap; characters < cut+each; characters += each {
 			text.WriteString(motif)
 		}
 	}
-	return filler(shift) + text.String()
+	return Filler(shift) + text.String()
 }
 
 // acrossUnits is across for emoji, with the cuts counted in UTF-16 units of the output.
 func acrossUnits(shift int, cuts ...int) string {
-	text, units := filler(shift), 0
+	text, units := Filler(shift), 0
 	for _, cut := range cuts {
-		text += filler(cut-leastRecord-units) + strings.Repeat("\U0001f600", leastRecord/2+1)
+		text += Filler(cut-leastRecord-units) + strings.Repeat("\U0001f600", leastRecord/2+1)
 		units = cut + 2
 	}
 	return text
@@ -46,10 +46,10 @@ func acrossUnits(shift int, cuts ...int) string {
 
 // eachSeam yields texts with motifs across every cut up to 64 KiB, and the bytes that each takes in a request.
 func eachSeam(yield func(h Hazard, label string, size int, text func() string)) {
-	for _, m := range Motifs {
+	for _, m := range motifs {
 		for shift := range max(2, utf8.RuneCountInString(m.Text)) {
 			yield(m, fmt.Sprintf("1,100 %s, shifted by %d", m.Name, shift), 1100*len(jsontree.ASCII(m.Text)), func() string {
-				return filler(shift) + strings.Repeat(m.Text, 1100)
+				return Filler(shift) + strings.Repeat(m.Text, 1100)
 			})
 		}
 	}
@@ -58,10 +58,10 @@ func eachSeam(yield func(h Hazard, label string, size int, text func() string)) 
 		cuts   []int
 		size   int
 	}{
-		{Motifs[:2], []int{4096, 8192}, 60_000},
-		{Motifs[2:5], []int{8192}, 60_000},
-		{Motifs[:2], []int{1 << 14, 1 << 16}, 200_000},
-		{Motifs[2:3], []int{1 << 16}, 200_000},
+		{motifs[:2], []int{4096, 8192}, 60_000},
+		{motifs[2:5], []int{8192}, 60_000},
+		{motifs[:2], []int{1 << 14, 1 << 16}, 200_000},
+		{motifs[2:3], []int{1 << 16}, 200_000},
 	} {
 		for _, m := range far.motifs {
 			for shift := range 2 {
@@ -117,7 +117,7 @@ func seamsHeld(p prober) {
 		p := p.breaking("A5", "V3").upTo(cut + 2*leastRecord)
 		for _, halves := range [][2]string{{"e", "\u0301"}, {"\uac00", "\u11a8"}, {"\u0307", "\u0323"}} {
 			held := func(before int) string {
-				return p.heldAround(obj("p", filler(before)+halves[0]+halves[1]+"tail"), turn)
+				return p.heldAround(obj("p", Filler(before)+halves[0]+halves[1]+"tail"), turn)
 			}
 			p.ask(fmt.Sprintf("%+q and %+q, which meet at character %d of a string", halves[0], halves[1], cut), func() request {
 				return p.verify(held(cut - 1))
@@ -146,7 +146,7 @@ func seamsCompared(p prober) {
 func eachRun(yield func(label string, text func() string)) {
 	yield("a run of spaces", func() string { return strings.Repeat(" ", 66_000) })
 	for shift := range len("\ufeff") {
-		yield(fmt.Sprint("a run of U+FEFF, shifted by ", shift), func() string { return filler(shift) + strings.Repeat("\ufeff", 22_000) })
+		yield(fmt.Sprint("a run of U+FEFF, shifted by ", shift), func() string { return Filler(shift) + strings.Repeat("\ufeff", 22_000) })
 	}
 }
 

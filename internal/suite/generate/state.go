@@ -166,7 +166,7 @@ func neighboursHeld(p prober) {
 }
 
 func neighboursCompared(p prober) {
-	for _, s := range Separators {
+	for _, s := range separators {
 		for _, ignore := range [][]string{{"$.a", "$.b"}, {"$.a" + s + "$.b"}} {
 			p.on("B8").agreeing(len(ignore) == 2).strictIfUnordered().ask(fmt.Sprintf("the paths %+q ignored", ignore), func() request {
 				return p.compare(obj("a", num(1), "b", num(1)), obj("a", num(2), "b", num(2)), ignore...)
@@ -176,7 +176,7 @@ func neighboursCompared(p prober) {
 	for _, size := range neighbourSizes {
 		n := size.n
 		body := func(v any) string {
-			return compact(inserted(keyed(listOf(n, name)), n/2, obj("d", compact(obj("p", planted("", 0, n*2), "v", v, "q", filler(n*2))), "f", fmt.Sprint("a=1&v=", v))...))
+			return compact(inserted(keyed(listOf(n, name)), n/2, obj("d", compact(obj("p", planted("", 0, n*2), "v", v, "q", Filler(n*2))), "f", fmt.Sprint("a=1&v=", v))...))
 		}
 		base := func() request { return p.compare(raw(body(num(1))), raw(body(num(2)))) }
 		p.on("B4", "B5").expecting(differ).askNeighbours(size.name, base, []edit{
@@ -244,7 +244,7 @@ func afterGrowth(p prober) {
 		})
 	}
 	for _, n := range []int{70_000, 10, 5000, 4000, 10} {
-		p.carrying("V2").upTo(1<<17+n).ask(fmt.Sprintf("then a string of %d characters", n), func() request { return p.carry(obj("a", filler(n))) })
+		p.carrying("V2").upTo(1<<17+n).ask(fmt.Sprintf("then a string of %d characters", n), func() request { return p.carry(obj("a", Filler(n))) })
 	}
 }
 

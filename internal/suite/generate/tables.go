@@ -49,16 +49,16 @@ var LookAlikes = Groups{
 
 const middle = "0123456789abcdefghijklmnopqrstuvwxyz"
 
-// Separators are what code joins fields with, to make one key of a label or of an object's names.
-var Separators = []string{"", "\x00", "\x01", "\x1f", "\t", "\n", " ", ",", "/", ":", "::", ";", "|", "-", "->", "#", `","`, "\uffff"}
+// separators are what code joins fields with, to make one key of a label or of an object's names.
+var separators = []string{"", "\x00", "\x01", "\x1f", "\t", "\n", " ", ",", "/", ":", "::", ";", "|", "-", "->", "#", `","`, "\uffff"}
 
-// A Collision is two texts with the same 32-bit hash, when each is put into Format.
-type Collision struct{ Hash, Format, A, B string }
+// A collision is two texts with the same 32-bit hash, when each is put into Format.
+type collision struct{ Hash, Format, A, B string }
 
-// Collisions were found by a birthday search. Those of Java's hashCode, djb2, sdbm,
+// collisions were found by a birthday search. Those of Java's hashCode, djb2, sdbm,
 // BKDR, the CRCs and Adler-32 hold whatever stands around the texts. The others are
 // listed also behind the quotes and the tags that code puts before a string.
-var Collisions = []Collision{
+var collisions = []collision{
 	{"FNV-1a", `%s`, "fveaccej", "ttqmcune"},
 	{"FNV-1a", `"%s"`, "ucjvghyc", "yaqtstxm"},
 	{"FNV-1a", `'%s'`, "hlzixite", "wwowykju"},

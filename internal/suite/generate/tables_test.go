@@ -75,7 +75,7 @@ func TestCollisionsCollide(t *testing.T) {
 		"MurmurHash3": murmur3, "xxHash32": xxHash32,
 		"the start of MD5": part(md5.New, 0), "the start of SHA-1": part(sha1.New, 0), "the start of SHA-256": part(sha256.New, 0),
 	}
-	for _, c := range Collisions {
+	for _, c := range collisions {
 		if sum := hashes[c.Hash]; c.A == c.B || sum(fmt.Sprintf(c.Format, c.A)) != sum(fmt.Sprintf(c.Format, c.B)) {
 			t.Errorf("%v is no collision", c)
 		}
@@ -93,7 +93,7 @@ func TestLookAlikesAreUnequal(t *testing.T) {
 }
 
 func TestBoundaries(t *testing.T) {
-	if got := fmt.Sprint(Boundaries(100, 1<<10)); got != "[100 127 128 129 255 256 257 511 512 513 1000 1023 1024 1025]" {
+	if got := fmt.Sprint(boundarySizes(100, 1<<10)); got != "[100 127 128 129 255 256 257 511 512 513 1000 1023 1024 1025]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -21,15 +21,15 @@ func twinsOf(stored []suite.Case, suiteNumber int) func(prober) {
 			if algorithm := v.Request.Text("algorithm"); algorithm != "sha256" {
 				q.algorithm = algorithm
 			}
-			q.ask("the twin of "+v.Name, func() request { return Twin(v.Request) })
+			q.ask("the twin of "+v.Name, func() request { return twinOf(v.Request) })
 		}
 	}
 }
 
-// Twin returns a writer's request with nothing left in order: nodes, edges and
+// twinOf returns a writer's request with nothing left in order: nodes, edges and
 // members are reversed, and each object of the user's own gains two members that
 // belong at the other end.
-func Twin(r request) request {
+func twinOf(r request) request {
 	twin := slices.Clone(r)
 	for i, m := range r {
 		switch m.Name {

@@ -56,14 +56,14 @@ func (c Repertoire) halves(which int) []rune {
 // The characters at both edges of each range that Hangul composition tests, inside it and outside.
 // The syllables are with and without a final consonant.
 var (
-	HangulLeading   = []rune{0x10FF, 0x1100, 0x1102, 0x1112, 0x1113, 0x115F, 0x3131, 0xA960}
-	HangulVowels    = []rune{0x1160, 0x1161, 0x1175, 0x1176, 0x11A7, 0x314F, 0xD7B0}
-	HangulFinals    = []rune{0x11A7, 0x11A8, 0x11C2, 0x11C3, 0x11FF, 0xD7CB}
-	HangulSyllables = []rune{0xABE4, 0xAC00, 0xAC01, 0xAC1B, 0xAC1C, 0xD788, 0xD789, 0xD7A3, 0xD7C0}
+	hangulLeading   = []rune{0x10FF, 0x1100, 0x1102, 0x1112, 0x1113, 0x115F, 0x3131, 0xA960}
+	hangulVowels    = []rune{0x1160, 0x1161, 0x1175, 0x1176, 0x11A7, 0x314F, 0xD7B0}
+	hangulFinals    = []rune{0x11A7, 0x11A8, 0x11C2, 0x11C3, 0x11FF, 0xD7CB}
+	hangulSyllables = []rune{0xABE4, 0xAC00, 0xAC01, 0xAC1B, 0xAC1C, 0xD788, 0xD789, 0xD7A3, 0xD7C0}
 )
 
-// Blocked are sequences in which something keeps two characters from composing, or only seems to.
-var Blocked = []string{
+// blocked are sequences in which something keeps two characters from composing, or only seems to.
+var blocked = []string{
 	"a\u0305\u0301", "a\u0301\u0301", "a\u0316\u0301", "a\u0316\u0323", "a\u034f\u0301", "a\u200d\u0301", "ab\u0301", "\u0301a",
 	"\u0301\u0323", "a\u0315\u0300\u05ae\u0300b", "\u1e0b\u0323", "\u1e0d\u0307", "\u0112\u0300", "E\u0300\u0304", "\u00c5\u0301\u0323",
 	"\u1100\u0300\u1161", "\uac00\u0300\u11a8", "\u1100\u1161\u0334\u11a8", "\u0b47\u0300\u0b3e", "\u09c7\u0334\u09be",
