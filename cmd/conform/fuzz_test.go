@@ -46,7 +46,7 @@ func TestFuzzSavesVectorsThatFailAndAreThenKnown(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "found")
 
 	out := fuzzExits(t, 1, "fuzz", "--seed", "1", "--cases", "30", "--save", dir, "--url", url)
-	for _, want := range []string{" (V5): ", `{"op":"encode_value","value":{"a":"\u200d"}}`, " run --run fuzz/encode-value-", ", 1 shown"} {
+	for _, want := range []string{" (V5): ", `request   {"op":"encode_value","value":{"\u200d":0}}`, " run --run fuzz/encode-value-", ", 1 shown"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("the report lacks %q:\n%s", want, out)
 		}

@@ -42,7 +42,11 @@ func (r *recipe) asCase() suite.Case {
 	if !r.topic.unsampled {
 		c.Family, c.RunWhole = r.topic.kind+"/"+r.topic.name, c.Run
 		c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict {
-			return r.run(ctx, target, r.sampleFor(target.Claims().Abilities))
+			all := r.probes()
+			sample := r.sample(all, target.Claims().Abilities)
+			verdict := r.run(ctx, target, sample)
+			verdict.Sampled = len(sample) < len(all)
+			return verdict
 		}
 	}
 	return c

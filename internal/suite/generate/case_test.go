@@ -76,7 +76,9 @@ func TestOnlyWhatIsAskedElsewhereIsSampled(t *testing.T) {
 		all := len(slices.Collect(c.Probes))
 		asked := func(run func(context.Context, suite.Asker) suite.Verdict, claims protocol.Abilities) int {
 			target := &fake{claims: claims}
-			run(t.Context(), target)
+			if verdict := run(t.Context(), target); verdict.Sampled != (target.asked < all) {
+				t.Errorf("%s asks %d of %d probes, and says sampled: %v", name, target.asked, all, verdict.Sampled)
+			}
 			return target.asked
 		}
 		alone, sampled, whole := asked(c.Run, c.Needs), asked(c.Run, protocol.Everything), asked(c.RunWhole, protocol.Everything)

@@ -24,11 +24,10 @@ const (
 // cheapBytes is the size up to which a carried value is always asked, since its carrier may have bugs of its own.
 const cheapBytes = 8000
 
-// sampleFor returns the probes that a target with these claims is asked. The cheapest is always one.
-func (r *recipe) sampleFor(claims protocol.Abilities) []probe {
-	probes := r.probes()
+// sample returns those of the probes that a target with these claims is asked. The cheapest is always one.
+func (r *recipe) sample(probes []probe, claims protocol.Abilities) []probe {
 	cheapest := slices.MinFunc(probes, func(a, b probe) int { return cmp.Compare(a.bytes, b.bytes) })
-	return slices.DeleteFunc(probes, func(p probe) bool { return p.number != cheapest.number && !r.isSampled(p, claims) })
+	return only(probes, func(p probe) bool { return p.number == cheapest.number || r.isSampled(p, claims) })
 }
 
 func (r *recipe) isSampled(p probe, claims protocol.Abilities) bool {
