@@ -159,3 +159,8 @@ func (f *compareFlags) many(cmd *cobra.Command, args []string) (iter.Seq[replay.
 	}
 	return nil, nil
 }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() && path != "-"
+}

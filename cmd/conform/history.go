@@ -54,13 +54,13 @@ there was no diff record or one could not be checked.`,
 		},
 	}
 	f.verify.addFlags(cmd)
-	onceFlag(cmd, &f.StartAt, "start-at", "read a window's start at this JSON `POINTER` into it (default /started_at)")
-	onceFlag(cmd, &f.EndAt, "end-at", "read a window's end at this JSON `POINTER` into it (default /ended_at)")
-	onceFlag(cmd, &f.Unix, "unix", "read times as integers in `UNIT` since 1970, s or ms, not as RFC 3339")
-	onceFlag(cmd, &f.slack, "slack", "forgive a gap or an overlap of up to `DURATION` (default 1s)")
-	onceFlag(cmd, &f.from, "from", "each series must be covered from this `TIME`, or the start of this day in UTC")
-	onceFlag(cmd, &f.to, "to", "each series must be covered up to this `TIME`, or the end of this day in UTC")
-	onceFlag(cmd, &f.SeriesBy, "series", "keep systems apart by `KEY`: server, folder, or a JSON pointer into the window")
+	textFlag(cmd, &f.StartAt, "start-at", "read a window's start at this JSON `POINTER` into it (default /started_at)")
+	textFlag(cmd, &f.EndAt, "end-at", "read a window's end at this JSON `POINTER` into it (default /ended_at)")
+	textFlag(cmd, &f.Unix, "unix", "read times as integers in `UNIT` since 1970, s or ms, not as RFC 3339")
+	textFlag(cmd, &f.slack, "slack", "forgive a gap or an overlap of up to `DURATION` (default 1s)")
+	textFlag(cmd, &f.from, "from", "each series must be covered from this `TIME`, or the start of this day in UTC")
+	textFlag(cmd, &f.to, "to", "each series must be covered up to this `TIME`, or the end of this day in UTC")
+	textFlag(cmd, &f.SeriesBy, "series", "keep systems apart by `KEY`: server, folder, or a JSON pointer into the window")
 	cmd.Flags().BoolVar(&f.FailOnDrift, "fail-on-drift", false, "fail if any edge was undeclared or changed its sign")
 	return cmd
 }

@@ -3,16 +3,20 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/show"
 )
 
 func newShow() *cobra.Command {
 	var v verifyFlags
+	var out show.Writer
 	cmd := &cobra.Command{
 		Use:   "show RECORD",
 		Short: "Say what a diff record means",
@@ -22,15 +26,16 @@ its coverage and its window. With --format html it also draws the edges.
 RECORD is any path that verify reads, or a name that it prints, such as log.jsonl:7
 or q3.zip/r.json. If that holds several records, they are shown one after another.
 
-It checks the record's form and counts first, and refuses a bad one with status 1.
-It does not check the hash: 'conform verify' does. Drift does not change the status.`,
+It makes verify's checks first, and refuses a record that fails them with status 1.
+But a record needs no hash to be shown, and one that is signed is shown without
+its key too, with status 2. Drift does not change the status.`,
 		Example: `  conform show record.json
   conform show 2026.zip/10.jsonl.gz:7
   conform show answer.json --record-at /result/structuredContent/bytes
   conform show record.json --format html --output record.html`,
 		Args: exactArgs("RECORD"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			path, line := show.SplitLine(args[0])
+			path, line := show.SplitLine(&v.host, args[0])
 			v.Paths = []string{path}
 			if err := v.check(cmd); err != nil {
 				return err
@@ -40,19 +45,19 @@ It does not check the hash: 'conform verify' does. Drift does not change the sta
 				return err
 			}
 			defer r.Close()
-			if v.replacesFile() && r.Includes(v.Output) {
-				return v.refuseOutput("it is one of the inputs or lies among them")
+			if err := v.checkReplaced(r.Audit); err != nil {
+				return err
 			}
-			return showEach(cmd, r, v.format, v.output)
+			return showEach(cmd, r, &out, v.output)
 		},
 	}
-	v.addReadingFlags(cmd)
-	choiceFlag(cmd, &v.format, "format", "what to write", "text", "json", "html")
+	v.addEvidenceFlags(cmd)
+	formatFlag(cmd, &out.Format, show.Formats)
 	return cmd
 }
 
 // showEach writes the records that can be shown, and names the others on stderr.
-func showEach(cmd *cobra.Command, r *show.Reader, format, output string) error {
+func showEach(cmd *cobra.Command, r *show.Reader, out *show.Writer, output string) error {
 	var refused, unread int
 	status := func() error {
 		switch {
@@ -64,23 +69,28 @@ func showEach(cmd *cobra.Command, r *show.Reader, format, output string) error {
 		return nil
 	}
 	err := files.Write(output, func(w io.Writer) error {
-		out := show.NewWriter(w, format)
-		err := r.Each(cmd.Context(), func(s *show.Summary, err error) error {
+		out.W = w
+		excluded, err := r.Each(cmd.Context(), func(s *show.Summary, err error) error {
 			switch refusal, ok := errors.AsType[*show.Error](err); {
 			case err == nil:
-				return out.Add(s)
 			case !ok:
 				unread++
 			case !refusal.Envelope: // which is no fault if there are records too
 				refused++
 			}
 			exitStatus(err) // prints it
-			return nil
+			if s == nil {
+				return nil
+			}
+			return out.Add(s)
 		})
-		if err == nil && out.Count == 0 {
-			return cmp.Or(status(), error(errReported)) // so that no file is left
+		for _, path := range excluded {
+			fmt.Fprintln(os.Stderr, "excluded:", display.Exact(path))
 		}
-		return cmp.Or(err, out.Close())
+		if err != nil || out.Count == 0 {
+			return cmp.Or(err, status(), error(errReported)) // so that no file is left
+		}
+		return out.Close()
 	})
 	return cmp.Or(err, status())
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -23,41 +22,33 @@ func newVerify() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify PATH...",
 		Short: "Check that records are unchanged and well formed",
-		Long: `Verify checks each record by its own version, and against its hash or signature.
+		Long: `Verify accounts for every file under each PATH, and requires all the evidence that
+it finds to hold: sidecars (r.json.sha256), checksum lists, signatures (r.json.sig)
+and graphs (r.declared.json, r.observed.json). A record with neither a hash nor a
+signature fails. Flags add evidence, or waive a check by name.
 
 A PATH is a record, a file of JSON Lines, gzip of either, a folder, a zip or tar
-file, or - for stdin. In folders it takes .json, .jsonl and .ndjson files, their .gz,
-rotated logs, and whatever has a hash or signature. Hashes come from sidecars
-(r.json.sha256, r.sha256, .sha384, .sha512) unless you give your own with --hash or
---sums. With --key, each record needs a signature: its own (r.json.sig), its file's,
-or that of the list that has its hash.
+file, or - for stdin. 'conform history' also looks for gaps in time.
 
-A record that is gone shows only if a list, a sidecar or a signature is left of it.
-'conform history' looks for gaps in time.
-
-Exit status: 0 if every record passed, 1 if one failed or is missing, 2 if there
-was no record or one could not be checked.`,
-		Example: `  conform verify archive/
-  conform verify archive/ --sums archive/SHA256SUMS --key 2025.pem --key 2026.pem
-  conform verify q3.zip --key 2026.pem
+Exit status: 0 if all held, 1 if something failed or is missing, 2 if there was no
+record or something could not be checked.`,
+		Example: `  conform verify delivery/ --key 2026.pem
+  conform verify q3.zip --sums SHA256SUMS --no-signature --exclude '*.pdf.asc'
   conform verify log.jsonl --record-at /record --hash-at /sha256
-  conform verify r.json --declared declared.json --observed observed.json
-  conform verify archive/ --format html --output audit.html`,
+  conform verify delivery/ --format html --output audit.html`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			v.Paths = args
 			if err := v.check(cmd); err != nil {
 				return err
 			}
 			return v.run(cmd, func(w io.Writer, a *audit.Audit, colour bool) report.Report {
-				return report.New(w, v.format, a, colour)
+				return report.New(a, report.Output{W: w, Format: v.format, Colour: colour, Quiet: v.quiet})
 			})
 		},
 	}
 	v.addFlags(cmd)
 	return cmd
 }
-
-const longList = 50_000
 
 // A reportMaker starts the report of an audit.
 type reportMaker func(w io.Writer, a *audit.Audit, colour bool) report.Report
@@ -71,9 +62,6 @@ func (v *verifyFlags) run(cmd *cobra.Command, newReport reportMaker) error {
 	defer a.Close()
 	if err := v.checkReplaced(a); err != nil {
 		return err
-	}
-	if a.Listed > longList {
-		debug.SetGCPercent(50) // the list is most of the heap, which would otherwise double
 	}
 	// On a terminal, lines that appear as they come are the progress.
 	live := files.IsStdout(v.output) && term.IsTerminal(int(os.Stdout.Fd()))
@@ -104,7 +92,7 @@ func (v *verifyFlags) run(cmd *cobra.Command, newReport reportMaker) error {
 	}
 	switch {
 	case summary.Shortfall() != "":
-		return hinted{errors.New(summary.Shortfall()), "in a folder, records are the .json, .jsonl and .ndjson files, their .gz and rotations, and whatever --sums or a sidecar names"}
+		return errors.New(summary.Shortfall())
 	case !summary.Complete():
 		return errors.New("not everything could be checked")
 	case summary.Failed > 0:

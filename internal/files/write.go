@@ -131,6 +131,16 @@ func Abandon() {
 	}
 }
 
+// IsUnfinished reports whether a file is the temporary one of a write that is under way.
+func IsUnfinished(info os.FileInfo) bool {
+	for f := range unfinished.Range {
+		if filepath.Base(f.(*os.File).Name()) == info.Name() {
+			return true
+		}
+	}
+	return false
+}
+
 // CheckOutput fails, before any work is done, if path is a folder, is in a folder
 // that does not exist, or is one of the inputs.
 func CheckOutput(path string, inputs ...string) error {

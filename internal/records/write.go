@@ -55,6 +55,30 @@ func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.
 
 // Diff returns the record of two graph files, at the declared one's version.
 func Diff(declared, observed, window *jsontree.File, algorithm connectome.Algorithm) (*connectome.Record, error) {
+	d, err := Derive(declared, observed, window, algorithm)
+	if err != nil {
+		return nil, err
+	}
+	return d.Record, nil
+}
+
+// A Derivation is a record, and the graphs that gave it.
+type Derivation struct {
+	*connectome.Record
+	Declared, Observed connectome.Graph
+}
+
+// IsGraph reports whether text can be read as a graph, within the memory there is.
+func IsGraph(text []byte) bool {
+	if jsontree.Afford("", len(text), func() int64 { return jsontree.TakeCensus(text, labelsLevel).ToEncode() }) != nil {
+		return false
+	}
+	_, err := connectome.ReadGraph(text, connectome.Declared)
+	return err == nil
+}
+
+// Derive is Diff, and keeps the graphs.
+func Derive(declared, observed, window *jsontree.File, algorithm connectome.Algorithm) (*Derivation, error) {
 	err := jsontree.Afford(declared.Name+" with "+observed.Name, len(declared.Text)+len(observed.Text)+len(window.Text), func() int64 {
 		w := jsontree.TakeCensus(window.Text, windowLevel)
 		return jsontree.TakeCensus(declared.Text, labelsLevel).ToEncode() + jsontree.TakeCensus(observed.Text, labelsLevel).ToEncode() +
@@ -103,5 +127,5 @@ func Diff(declared, observed, window *jsontree.File, algorithm connectome.Algori
 	case errors.Is(err, canonical.ErrTooDeep):
 		return nil, err // it may be any of the three files'
 	}
-	return record, locate(window, err, "/window")
+	return &Derivation{record, d, o}, locate(window, err, "/window")
 }

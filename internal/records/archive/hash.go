@@ -5,6 +5,8 @@ import (
 	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
+	"crypto/sha3"
+	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
@@ -12,6 +14,9 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"golang.org/x/crypto/blake2b"
+	"golang.org/x/crypto/blake2s"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/versions"
@@ -23,9 +28,36 @@ type Hash string
 // algorithms names digests by their number of digits.
 var algorithms = map[int]string{32: "md5", 40: "sha1", 56: "sha224", 64: "sha256", 96: "sha384", 128: "sha512"}
 
-// weakDigests are those that H2 lacks, and some tools make by default. They
-// prove nothing, and are computed only to tell an honest hash from a wrong one.
-var weakDigests = map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha224": sha256.New224}
+// otherDigests are those that H2 lacks, by name and number of digits. They are
+// not taken as proof, and are computed only to tell an honest hash from a wrong one.
+var otherDigests = []struct {
+	name   string
+	digits int
+	new    func() hash.Hash
+}{
+	{"md5", 32, md5.New},
+	{"sha1", 40, sha1.New},
+	{"sha224", 56, sha256.New224},
+	{"sha512/256", 64, sha512.New512_256},
+	{"sha3-256", 64, func() hash.Hash { return sha3.New256() }},
+	{"sha3-384", 96, func() hash.Hash { return sha3.New384() }},
+	{"sha3-512", 128, func() hash.Hash { return sha3.New512() }},
+	{"blake2s-256", 64, func() hash.Hash { h, _ := blake2s.New256(nil); return h }}, // only a key can make these fail
+	{"blake2b-256", 64, func() hash.Hash { h, _ := blake2b.New256(nil); return h }},
+	{"blake2b-512", 128, func() hash.Hash { h, _ := blake2b.New512(nil); return h }},
+}
+
+// OtherDigest returns the name of a digest that H2 lacks, by which h is the hash of what open gives, or "".
+func (h Hash) OtherDigest(open func() io.Reader) string {
+	for _, d := range otherDigests {
+		if d.digits == len(h) {
+			if actual, _ := Digest(d.name, open()); actual == h {
+				return d.name
+			}
+		}
+	}
+	return ""
+}
 
 // Algorithm names the digest that has h's length.
 func (h Hash) Algorithm() string { return algorithms[len(h)] }
@@ -36,8 +68,10 @@ func (h Hash) Weak() bool { return len(h) < 2*sha256.Size }
 // Digest returns the digest of all that r holds, in an algorithm that a Hash can have.
 func Digest(algorithm string, r io.Reader) (Hash, error) {
 	digest := versions.NewHash(algorithm)
-	if digest == nil {
-		digest = weakDigests[algorithm]()
+	for i := 0; digest == nil; i++ {
+		if otherDigests[i].name == algorithm {
+			digest = otherDigests[i].new()
+		}
 	}
 	if _, err := io.Copy(digest, r); err != nil {
 		return "", err
@@ -115,14 +149,8 @@ func fromBase64(text string) Hash {
 	return h
 }
 
-// otherDigest matches the names of digests that have the lengths of H2's.
-var otherDigest = regexp.MustCompile(`^(sha3-|sha-?512[/-]|sha2-512[/-]|shake|blake|sm3|ripemd|rmd)`)
-
 // tagged reads a hash whose algorithm is spelled as sha256, SHA-256 or SHA2-256.
 func tagged(tag, digits string) (Hash, error) {
-	if otherDigest.MatchString(strings.ToLower(tag)) {
-		return "", &FormError{fmt.Sprintf("a hash labelled %q", display.Clip(tag, 40)), "ask for SHA-256, SHA-384 or SHA-512"}
-	}
 	h, err := untagged(digits)
 	if err != nil {
 		return "", err

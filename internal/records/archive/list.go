@@ -1,231 +1,177 @@
 package archive
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"path"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 )
 
-// This file finds the files that a checksum file names.
+// This file finds and reads checksum lists. Which files they mean is for place.go.
 
-// A List is a checksum file.
+// A List is a checksum file that names other files.
 type List struct {
-	Path    string
-	Sidecar bool // it was found in the archive, and is not the auditor's own
-	Entries []SumsEntry
+	Path  string
+	Index int  // in Inventory.Lists
+	IsOwn bool // it is the auditor's, and did not come with the delivery
+	File  File // with the evidence about the list itself
+	Bare  []SumsEntry
 
-	fsys  *FS
-	dir   string   // its own folder
-	bases []string // what its names are relative to, if not to dir
-	paths scope
+	lines     []Listing
+	at        site
+	relocated func(*Listing) site // set if it was made elsewhere
 }
 
-// A Listing is one line of a List.
+// A Listing is a line of a List that names a file.
 type Listing struct {
-	*SumsEntry
-	List *List
+	SumsEntry
+	List     *List
+	earlier  *Listing // the one before it for the same file
+	isPlaced bool
 }
 
-// A scope is the paths that the user gave.
-type scope struct {
-	folders map[string]bool // and containers
-	files   map[identity]bool
-}
-
-func (s scope) has(id identity) bool { return s.files[id] || id.under(s.folders) }
-
-// NewList makes a list of the entries of the checksum file at path, for an
-// audit of paths. Its names lose the sender's prefixes, and are then relative to
-// its own folder. The exception is a list that came apart from what it describes:
-// its names may be relative to a container or, given a prefix, to a folder.
-func (fsys *FS) NewList(path string, entries []SumsEntry, paths, prefixes []string) (*List, error) {
-	l := &List{Path: files.Name(path), Entries: entries, fsys: fsys, dir: ".", paths: scope{map[string]bool{}, map[identity]bool{}}}
-	if !fsys.IsPipe(path) {
-		l.dir, _ = split(path)
-	}
-	for _, prefix := range prefixes {
-		if !l.stripPrefix(prefix) {
-			return nil, fmt.Errorf("no name in %s starts with --sums-prefix %s", l.Path, prefix)
+func (inv *Inventory) addList(at site, entries []SumsEntry) *List {
+	l := &List{Path: files.Name(at.path), Index: len(inv.Lists), at: at}
+	for _, e := range entries {
+		if e.Bare() {
+			l.Bare = append(l.Bare, e)
 		}
 	}
-	containers, folders := l.survey(paths)
-	if len(prefixes) > 0 {
-		l.chooseBases(slices.Concat(containers, folders))
-	} else if c, _ := fsys.locate(path); c == nil {
-		l.chooseBases(containers)
-	}
-	if prefix := l.sendersPrefix(slices.Concat([]string{l.dir}, containers, folders)); prefix != "" && len(prefixes) == 0 {
-		return nil, &PrefixError{l.Path, prefix}
-	}
-	return l, nil
-}
-
-// survey notes the paths, and returns the places among them where a list may have been made.
-func (l *List) survey(paths []string) (containers, folders []string) {
-	seen := map[string]bool{}
-	for _, path := range paths {
-		if l.fsys.Admit(path) != nil {
-			continue // the walk reports it
-		}
-		l.paths.files[l.fsys.identify(path)] = true
-		folder, _ := split(path)
-		if l.fsys.IsFolder(path) {
-			folder = path
-			l.paths.folders[l.fsys.folderID(path).key] = true
-		} else if l.fsys.isContainer(path) {
-			if c, err := l.fsys.enter(path); err == nil {
-				l.paths.folders[l.fsys.folderID(path).key] = true
-				containers = append(containers, path)
-				if top := c.onlyFolder(); top != "" {
-					containers = append(containers, join(path, top))
-				}
-			}
-		}
-		if !seen[folder] {
-			seen[folder], folders = true, append(folders, folder)
+	l.lines = make([]Listing, 0, len(entries)-len(l.Bare))
+	for _, e := range entries {
+		if !e.Bare() {
+			l.lines = append(l.lines, Listing{SumsEntry: e, List: l})
 		}
 	}
-	return containers, folders
+	at.kind, at.note().list, inv.Lists = kindList, l, append(inv.Lists, l)
+	return l
 }
 
-// onlyFolder returns the one folder that holds all of a container, if there is one.
-func (c *container) onlyFolder() string {
-	top := slices.DeleteFunc(slices.Clone(c.folders["."]), func(e entry) bool { return e.name == "__MACOSX" || strings.HasPrefix(e.name, "._") })
-	if len(top) == 1 && top[0].mode.IsDir() {
-		return top[0].name
-	}
-	return ""
-}
-
-// chooseBases keeps the candidates that hold one of the listed files.
-func (l *List) chooseBases(candidates []string) {
-	if len(candidates) > 0 && l.fsys.identify(l.Path).under(l.paths.folders) {
-		candidates = slices.Insert(candidates, 0, l.dir)
-	}
-	for _, base := range candidates {
-		if slices.ContainsFunc(l.Entries, func(e SumsEntry) bool { return !e.Bare() && !isAnchored(e.Name, true) && l.find(base, &e) != "" }) {
-			l.bases = append(l.bases, base)
-		}
-	}
-}
-
-// path returns where the listed file is, or should be.
-func (l Listing) path() string {
-	list, names := l.List, l.spellings()
-	if len(names) == 1 && list.bases == nil {
-		return Resolve(list.dir, names[0])
-	}
-	for _, base := range list.bases {
-		if path := list.find(base, l.SumsEntry); path != "" {
-			return path
-		}
-	}
-	// A copy that was unpacked beside the list must not stand in for a lost member.
-	path := list.find(list.dir, l.SumsEntry)
-	if path != "" && (list.bases == nil || HasContainerName(path) || list.paths.has(list.fsys.identify(path))) {
-		return path
-	}
-	if list.bases == nil {
-		return Resolve(list.dir, l.tidyName())
-	}
-	return Resolve(list.bases[0], l.tidyName())
-}
-
-// find returns the path of an entry's file under base, or "" if there is none.
-func (l *List) find(base string, e *SumsEntry) string {
-	for _, name := range e.spellings() {
-		if path := Resolve(base, name); l.fsys.IsFile(path) {
-			return path
-		}
-	}
-	return ""
-}
-
-// tidyName takes a backslash for Windows', and spaces at either end, or a star after them, for an editor's.
-func (e *SumsEntry) tidyName() string {
-	return strings.ReplaceAll(strings.TrimPrefix(strings.Trim(e.Name, " \t"), "*"), `\`, "/")
-}
-
-// spellings returns the name as written, and then what else it may mean.
-func (e *SumsEntry) spellings() []string {
-	tidy := e.tidyName()
-	names := []string{e.Name, tidy, norm.NFC.String(tidy), norm.NFD.String(tidy)} // macOS decomposes accents
-	if e.MayHaveMode && tidy != "" {
-		names = append(names, tidy[1:])
-	}
-	return slices.Compact(names)
-}
-
-// stripPrefix takes a leading folder off the names, and reports whether any had it.
-func (l *List) stripPrefix(prefix string) (found bool) {
-	slashed := func(s string) string { return strings.TrimPrefix(strings.ReplaceAll(s, `\`, "/"), "./") }
-	prefix = strings.TrimRight(strings.ReplaceAll(prefix, `\`, "/"), "/") + "/"
-	if prefix != "./" {
-		prefix = slashed(prefix)
-	}
-	for i, e := range l.Entries {
-		if rest, ok := strings.CutPrefix(slashed(e.Name), prefix); ok && rest != "" {
-			l.Entries[i].Name, found = e.Name[len(e.Name)-len(rest):], true
-		} else if prefix == "./" {
-			found = true // relative names start with it, whether or not they say so
-		}
-	}
-	return found
-}
-
-// A PrefixError says that a list names its files as they lay on the sender's machine.
-type PrefixError struct{ List, Prefix string }
-
-func (e *PrefixError) Error() string {
-	return fmt.Sprintf("%s names none of the files to check: its paths are the sender's, and start with %s", e.List, e.Prefix)
-}
-
-// Hint returns the flag that mends it.
-func (e *PrefixError) Hint() string { return "add --sums-prefix " + display.ShellWord(e.Prefix) }
-
-// sendersPrefix returns what to take off the names, if none leads to a file to
-// check as it stands, and one leads to a file with the listed hash without it.
-func (l *List) sendersPrefix(bases []string) string {
-	toCheck := func(path string) bool {
-		return l.fsys.IsFile(path) && (len(l.paths.files) == 0 || l.paths.has(l.fsys.identify(path)))
-	}
-	inPlace := func(e SumsEntry) bool { return !e.Bare() && toCheck(Listing{&e, l}.path()) }
-	const sample = 50
-	for _, e := range l.Entries[:min(len(l.Entries), sample)] {
-		if inPlace(e) {
-			return ""
-		}
-		name := strings.Trim(e.Name, " \t")
-		for i := range len(name) - 1 {
-			if name[i] != '/' && name[i] != '\\' {
-				continue
-			}
-			for _, base := range bases[:min(len(bases), sample)] {
-				path := Resolve(base, strings.ReplaceAll(name[i+1:], `\`, "/"))
-				if !toCheck(path) || !l.fsys.HasHash(path, e.Hash) {
-					continue
-				}
-				if slices.ContainsFunc(l.Entries, inPlace) {
-					return ""
-				}
-				return name[:i+1]
-			}
-		}
-	}
-	return ""
-}
-
-// HasHash reports whether hash is that of the file as stored.
-func (fsys *FS) HasHash(path string, hash Hash) bool {
-	s, err := fsys.Open(path)
+func readSumsAt(at site) ([]SumsEntry, error) {
+	s, err := at.ref().Open()
 	if err != nil {
-		return false
+		return nil, err
 	}
 	defer s.Close()
-	return hash.MatchesAll(s.Raw())
+	return s.ReadSums()
+}
+
+func (inv *Inventory) readOwnList(at site) error {
+	entries, err := readSumsAt(at)
+	if err != nil {
+		return files.Named(at.path, err)
+	}
+	inv.addList(at, entries).IsOwn = true
+	return nil
+}
+
+// ErrBareList is for hashes that came with a delivery, and do not say what they are of.
+var ErrBareList = errors.New("it has hashes that name no file, and is named after none")
+
+// readList reads a file that is taken for a list.
+func (inv *Inventory) readList(at site, s *Stored) error {
+	entries, err := s.ReadSums()
+	switch {
+	case err != nil:
+		return err
+	case unknownDigestName.MatchString(at.name):
+		return errors.New("its hashes are of a digest that conform does not read: ask for SHA-256")
+	case slices.ContainsFunc(entries, SumsEntry.Bare):
+		return ErrBareList
+	}
+	inv.addList(at, entries)
+	return nil
+}
+
+// looksLikeList reports whether most lines of a file's start are hashes with
+// names, so that a list with a damaged line is still known for one.
+func looksLikeList(text []byte) bool {
+	// A weak hash alone is no sign: git's files have commits with names.
+	isTelling := func(e SumsEntry) bool { return !e.Bare() && (!e.Hash.Weak() || isRecord(e.Name)) }
+	if entries, err := ReadSums(files.InputOf(text)); err == nil {
+		return slices.ContainsFunc(entries, isTelling)
+	}
+	lines := bytes.SplitN(text, []byte("\n"), 20)
+	telling := 0
+	for _, line := range lines {
+		if entries, _ := ReadSums(files.InputOf(line[:min(len(line), maxName)])); slices.ContainsFunc(entries, isTelling) {
+			telling++
+		}
+	}
+	return 2*telling >= len(lines)
+}
+
+// readIfList finds the lists that are named as sidecars are: all.sha256, or
+// day.sha256 for day.json and its graphs. The plain sidecar of a record is not
+// opened here, since there may be millions.
+func (inv *Inventory) readIfList(at site) {
+	stem, _ := companionOf(at.name)
+	if at.isOwned && (isRecord(stem) || at.dir.hasOnlyRecord(stem)) {
+		return
+	}
+	entries, err := readSumsAt(at)
+	if err != nil && !at.isOwned && !isRecord(stem) && !errors.Is(err, ErrNoHash) {
+		at.fail(err)
+	}
+	if err != nil || slices.ContainsFunc(entries, SumsEntry.Bare) {
+		return
+	}
+	namesOthers := func(e SumsEntry) bool {
+		stems := stemsOf(path.Base(e.tidyName()))
+		return !slices.Contains(stems[:], stem)
+	}
+	if !at.isOwned || slices.ContainsFunc(entries, namesOthers) && (len(entries) > 1 || at.dir.exactly(stem) == nil) {
+		inv.addList(at, entries)
+	}
+}
+
+// hasOnlyRecord reports whether, but for companions, the one file that a stem can stand for is named as a record.
+func (f *folder) hasOnlyRecord(stem string) bool {
+	for e := range f.startingWith(stem + ".") {
+		if !e.isOwned && (e.kind != kindRecords || isGraph(e.name)) {
+			return false
+		}
+	}
+	return f.exactly(stem) == nil
+}
+
+// readListsBeside reads the lists in the folder of a file that was named. The
+// rest of that folder was not handed over, so only their names show them, and
+// one that cannot be read is not known to be about the file.
+func (inv *Inventory) readListsBeside(file site) {
+	if file.dir.isSearched {
+		return
+	}
+	file.dir.isSearched = true
+	for e := range file.dir.startingWith("") {
+		at := file.sibling(e)
+		stem, _ := companionOf(e.name)
+		mayBeList := e.kind == kindUnknown && listName.MatchString(e.name) || e.kind == kindSidecar && !e.isOwned && !isRecord(stem)
+		if !mayBeList || e.isRoot || e.isGiven || inv.excludes(at.path) {
+			continue
+		}
+		if s, err := at.ref().Open(); err == nil {
+			inv.readList(at, s)
+			s.Close()
+		}
+	}
+}
+
+// stripPrefixes takes the sender's folders off the names.
+func (inv *Inventory) stripPrefixes() error {
+	for _, prefix := range inv.Prefixes {
+		found := false
+		for _, l := range inv.Lists {
+			for i := range l.lines {
+				found = l.lines[i].stripPrefix(prefix) || found
+			}
+		}
+		if !found {
+			return fmt.Errorf("no name in a checksum list starts with %s", prefix)
+		}
+	}
+	return nil
 }

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/files"
 )
 
@@ -37,6 +39,24 @@ type SumsEntry struct {
 // Bare reports whether e names no file.
 func (e SumsEntry) Bare() bool { return e.Name == "" || e.Name == "-" }
 
+// tidyName takes a backslash for Windows', and spaces at either end, or a star after them, for an editor's.
+func (e SumsEntry) tidyName() string {
+	return strings.ReplaceAll(strings.TrimPrefix(strings.Trim(e.Name, " \t"), "*"), `\`, "/")
+}
+
+// CleanName returns the name with slashes, and without needless steps.
+func (e SumsEntry) CleanName() string { return path.Clean(e.tidyName()) }
+
+// stripPrefix takes a leading folder off the name, and reports whether it had it.
+func (e *SumsEntry) stripPrefix(prefix string) bool {
+	prefix = strings.TrimPrefix(strings.TrimRight(strings.ReplaceAll(prefix, `\`, "/"), "/")+"/", "./")
+	rest, found := strings.CutPrefix(strings.TrimPrefix(e.tidyName(), "./"), prefix)
+	if found && rest != "" {
+		e.Name = rest
+	}
+	return found
+}
+
 // A sumsReader gives the lines of a checksum file, and can look at the next.
 type sumsReader struct {
 	lines   *bufio.Scanner
@@ -58,18 +78,28 @@ func (r *sumsReader) take() string {
 	return line
 }
 
-// ReadSums returns the entries of a checksum file, of which there is at least
-// one. If the file is in a known form that cannot be read, the error is a *FormError.
+// ErrNoHash is for a checksum file that is empty.
+var ErrNoHash = errors.New("it holds no hash")
+
+// ReadSums returns the entries of a checksum file, of which there is at least one.
 func ReadSums(in files.Input) ([]SumsEntry, error) {
 	r := &sumsReader{lines: files.ScanLines(in), number: -1}
 	r.take()
 	entries, err := r.readAll()
-	if err != nil {
-		if form := ForeignForm(in.Head(formHead)); form != nil {
-			return nil, form
-		}
+	if err != nil && err != ErrNoHash && !errors.As(err, new(*budget.Error)) {
+		return nil, NotRead(in.Head(512), err)
 	}
 	return entries, err
+}
+
+// ReadSums reads the content as a checksum file.
+func (s *Stored) ReadSums() ([]SumsEntry, error) {
+	in, err := s.Plain()
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return ReadSums(in)
 }
 
 // entryCost is about how many bytes an entry takes, with its line and its place in an index.
@@ -91,7 +121,7 @@ func (r *sumsReader) readAll() (entries []SumsEntry, err error) {
 		}
 		entry.Line = number
 		if len(entries) == cap(entries) { // append alone would copy a long list five times over
-			if err := files.Afford("the list", int64(len(entries))*entryCost); err != nil {
+			if err := budget.Check("the list", int64(len(entries))*entryCost); err != nil {
 				return nil, err
 			}
 			entries = slices.Grow(entries, len(entries))
@@ -104,7 +134,7 @@ func (r *sumsReader) readAll() (entries []SumsEntry, err error) {
 	case err != nil:
 		return nil, fmt.Errorf("line %d: %w", r.number+1, err)
 	case len(entries) == 0:
-		return nil, errors.New("it holds no hash")
+		return nil, ErrNoHash
 	case len(entries) > 1 && r.unnamed != nil:
 		return nil, r.unnamed
 	}

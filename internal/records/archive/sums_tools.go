@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 )
@@ -22,14 +23,14 @@ import (
 var (
 	// certutil speaks the user's language. In each, the heading names the algorithm and ends in a colon.
 	certutilHeading = regexp.MustCompile(`^.{0,12}?(SHA\d+|MD5)\b.*(?::|：)$`)
-	certutilName    = regexp.MustCompile(`^(?:\w+[ -](?i:hash) (?:of file|of|von|de|di|van)|Hachage \w+ de|Hash \w+ d[ei]) (.+?)[ \x{a0}]?:$`)
+	certutilName    = regexp.MustCompile(`^\w+ hash of (?:file )?(.+):$`)
 
 	tableHeading = regexp.MustCompile(`^(?:Algorithm +)?Hash(?: +Path)?$`)
 	tableRule    = regexp.MustCompile(`^-+(?: +-+)*$`)
 	tableRow     = regexp.MustCompile(`^(?:(SHA\d+|MD5) +)?([[:xdigit:]]+)(\.\.\.|…)?(?: +(.*))?$`)
 	listField    = regexp.MustCompile(`^(Algorithm|Hash|Path) *: ?(.*)$`)
 
-	errCutTable = &FormError{"a table of Get-FileHash that was cut to fit the screen", "ask for the output of Get-FileHash | Format-List"}
+	errCutTable = errors.New("the table was cut to fit the screen; ask for the output of Get-FileHash | Format-List")
 )
 
 // windowsForm returns the function that reads the form that starts with line, or nil.
@@ -55,7 +56,7 @@ func (r *sumsReader) readCertutil(heading string) (e SumsEntry, err error) {
 	if m := certutilName.FindStringSubmatch(heading); m != nil {
 		e.Name = m[1]
 	} else {
-		e.Name, r.unnamed = "-", &FormError{"a list by certutil in a language that hides the names", "ask for the output of Get-FileHash | Format-List"}
+		e.Name, r.unnamed = "-", errors.New("certutil's names are read only in English; ask for the output of Get-FileHash | Format-List")
 	}
 	return e, err
 }

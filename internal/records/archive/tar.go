@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -13,10 +14,20 @@ import (
 
 const tarBlock = 512
 
+// isTar goes by the checksum of the first header, since a volume label has no other mark.
 func isTar(head []byte) bool {
-	const magicAt = 257
-	return len(head) >= tarBlock && bytes.HasPrefix(head[magicAt:], []byte("ustar"))
+	if len(head) < tarBlock {
+		return false
+	}
+	_, err := tar.NewReader(bytes.NewReader(head[:tarBlock])).Next()
+	return err == nil || err == tar.ErrInsecurePath || err == io.ErrUnexpectedEOF && head[0] != 0
 }
+
+// GNU tar's own types of entry.
+const (
+	typeDumpDir = 'D' // a folder in an incremental archive, with the names that it held
+	typeVolume  = 'V' // the archive's label
+)
 
 // readTar reads the file once, and copies its members to the end of spool. A
 // compressed tar file has no other way to reach one.
@@ -56,7 +67,16 @@ func (c *container) copyMembers(stream *io.LimitedReader, spool io.Writer, offse
 		if err != nil && err != tar.ErrInsecurePath {
 			return err
 		}
-		if h.Typeflag == tar.TypeXGlobalHeader { // a comment, such as git's
+		if hasSecondName(h) {
+			c.faults = append(c.faults, fault{h.Name, "its headers give a second name or size, so tools may unpack it in different ways"})
+		}
+		if h.Typeflag == tar.TypeXGlobalHeader || h.Typeflag == typeVolume { // a comment, such as git's, or a label
+			continue
+		}
+		if original, ok := c.members[cleanName(h.Linkname)]; ok && h.Typeflag == tar.TypeLink { // the same bytes again
+			if err := c.addLink(h, original, limit); err != nil {
+				return err
+			}
 			continue
 		}
 		if err := c.spend(h.Size, limit); err != nil { // a sparse file is larger than its blocks
@@ -78,11 +98,29 @@ func (c *container) copyMembers(stream *io.LimitedReader, spool io.Writer, offse
 	return nil
 }
 
+// addLink adds a hard link, which will be read as often as it has names.
+func (c *container) addLink(h *tar.Header, original member, limit int64) error {
+	if cleanName(h.Name) == cleanName(h.Linkname) {
+		return nil
+	}
+	return cmp.Or(c.spend(original.size, limit), c.add(h.Name, 0, original))
+}
+
+// hasSecondName reports whether a pax header says what package tar does not
+// follow, and GNU tar or bsdtar does.
+func hasSecondName(h *tar.Header) bool {
+	name, sparseName := h.PAXRecords["path"], h.PAXRecords["GNU.sparse.name"]
+	if h.Typeflag == tar.TypeXGlobalHeader {
+		return name+sparseName+h.PAXRecords["size"]+h.PAXRecords["linkpath"] != ""
+	}
+	return cmp.Or(sparseName, name, h.Name) != h.Name
+}
+
 func tarType(h *tar.Header) fs.FileMode {
 	switch h.Typeflag {
 	case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:
 		return 0
-	case tar.TypeDir:
+	case tar.TypeDir, typeDumpDir:
 		return fs.ModeDir
 	case tar.TypeLink, tar.TypeSymlink:
 		return fs.ModeSymlink

@@ -3,8 +3,10 @@ package archive
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"strings"
@@ -12,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/files"
 )
 
@@ -26,7 +29,7 @@ func (c *container) readZip(s *Stored) error {
 	contents := &contentsReader{ReaderAt: s}
 	r, err := zip.NewReader(contents, s.Size())
 	contents.done = true
-	if errors.As(err, new(*files.MemoryError)) {
+	if errors.As(err, new(*budget.Error)) {
 		return err
 	}
 	if err != nil && err != zip.ErrInsecurePath {
@@ -37,7 +40,12 @@ func (c *container) readZip(s *Stored) error {
 		if !utf8.ValidString(name) {                               // APPNOTE.TXT, appendix D
 			name, _ = charmap.CodePage437.NewDecoder().String(name)
 		}
-		if strings.HasSuffix(name, `\`) {
+		if other := unicodePath(f); other != "" && other != name {
+			// Some tools unpack it under the one name, and some under the other.
+			c.repeats = append(c.repeats, repeat{name, member{zipped: f}})
+			name, mode = other, mode&^fs.ModeDir
+		}
+		if strings.HasSuffix(name, `\`) || strings.HasSuffix(name, "/") {
 			mode = fs.ModeDir
 		}
 		if mode.IsDir() && f.UncompressedSize64 > 0 { // or its content would drop out
@@ -67,7 +75,7 @@ func (r *contentsReader) ReadAt(p []byte, offset int64) (int, error) {
 	const growth = 6 // an entry of 47 bytes becomes a zip.File of about 260
 	if !r.done {
 		r.read += int64(len(p))
-		if err := files.Afford("its table of contents", r.read*growth); err != nil {
+		if err := budget.Check("its table of contents", r.read*growth); err != nil {
 			return 0, err
 		}
 	}
@@ -89,7 +97,9 @@ func unzip(f *zip.File, limit int64) (files.Input, error) {
 	var in files.Input
 	if err == nil {
 		defer r.Close()
-		in, err = hold(r, int64(f.UncompressedSize64))
+		if in, err = hold(r, int64(f.UncompressedSize64)); err == nil {
+			_, err = io.Copy(io.Discard, r) // its checksum is compared at the end
+		}
 	}
 	if err != nil {
 		return in, fmt.Errorf("it cannot be taken from the zip file: %w", err)
@@ -97,12 +107,17 @@ func unzip(f *zip.File, limit int64) (files.Input, error) {
 	return in, nil
 }
 
-// hold is files.Hold, without the cost of its buffers for a small member.
-func hold(r io.Reader, size int64) (files.Input, error) {
-	const small = 64 << 10
-	if size > small {
-		return files.Hold(r, size)
+// unicodePath returns the name in a member's Unicode Path field, if that holds (APPNOTE.TXT 4.6.9).
+func unicodePath(f *zip.File) (name string) {
+	const id, version = 0x7075, 1
+	for extra := f.Extra; len(extra) >= 4; {
+		end := min(4+int(binary.LittleEndian.Uint16(extra[2:])), len(extra))
+		field := extra[4:end]
+		if binary.LittleEndian.Uint16(extra) == id && len(field) > 5 && field[0] == version &&
+			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(f.Name)) {
+			name = string(field[5:])
+		}
+		extra = extra[end:]
 	}
-	data, err := files.ReadAll(r, size)
-	return files.InputOf(data), err
+	return name
 }

@@ -33,11 +33,11 @@ func (l logOf) failures(t *testing.T) (failed int) {
 	}
 	f["l.jsonl"], f["l.sig"] = lines(log...), lines(signedNumbers()[:l.n]...)
 	if l.own {
-		f["S"], o.Sums = lines(hashes...), "S"
+		f["S"], o.Sums = lines(hashes...), are("S")
 	} else if l.hashes {
 		f["l.sha256"] = lines(hashes...)
 	}
-	if l.signatures {
+	if o.NoSignature = !l.signatures; l.signatures {
 		o.Keys = are("key")
 	}
 	f.enter(t)

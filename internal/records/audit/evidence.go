@@ -1,12 +1,10 @@
 package audit
 
 import (
-	"cmp"
-	"fmt"
 	"io"
 	"slices"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/records/archive"
 )
 
@@ -19,7 +17,7 @@ type evidence struct {
 	named      []claim     // the hashes that name the file
 	bare       []*hashList // its sidecars' other hashes
 	signatures []*signatureList
-	gone       []*Result // for the other files that its sidecars list
+	others     []*Result // the failures of other files that its sidecars list
 	fault      Failure   // of a sidecar or signature file that cannot be used
 	cover      cover
 }
@@ -29,26 +27,32 @@ type evidence struct {
 type cover struct {
 	Source // of the hash that failed, or else of the first that held
 	Failure
-	signer *Key
-	signed Scope
-	own    bool    // the auditor's own hash is among those that held
-	weak   Failure // if a weak hash matches
+	seal
+	own  bool    // the auditor's own hash is among those that held
+	weak Failure // if a weak hash matches
 }
 
 // gather reads the evidence for f. The caller closes it.
 func (r *run) gather(f *archive.File, s *archive.Stored) *evidence {
 	e := &evidence{run: r, file: f, stored: s}
-	if r.FormOnly {
-		return e
-	}
-	e.cover = r.coverOfContainer(f)
 	for _, l := range f.Listings {
-		e.named = append(e.named, claim{Hash: l.Hash, Source: listingSource(l), signer: r.signerOfList(l.List)})
+		c := claim{Hash: l.Hash, Source: listingSource(l)}
+		if f.List == nil || l.List.Index < f.List.Index { // or two lists that name each other would wait for ever
+			c.seal = r.sealOf(l.List)()
+		}
+		e.named = append(e.named, c)
 	}
-	for _, sidecar := range f.Sidecars {
-		e.fault = e.fault.or(e.readSidecar(sidecar))
+	for i := range f.Sidecars {
+		e.fault = e.fault.or(e.readSidecar(&f.Sidecars[i]))
 	}
 	e.openSignatures()
+	return e
+}
+
+// gatherForRecords is gather, with what the container around f proves.
+func (r *run) gatherForRecords(f *archive.File, s *archive.Stored) *evidence {
+	e := r.gather(f, s)
+	e.cover = e.cover.within(r.coverOfContainer(f))
 	return e
 }
 
@@ -103,7 +107,10 @@ func (e *evidence) coverIfOfFile(c claim) bool {
 	case e.stored.Gzip && c.MatchesAll(io.LimitReader(e.stored.Content(), e.MaxBytes)):
 		e.cover.addHash(c, OfContent)
 	default:
-		return false
+		if c.other = c.OtherDigest(e.stored.Raw); c.other == "" {
+			return false
+		}
+		e.cover.addHash(c, OfFile)
 	}
 	return true
 }
@@ -113,8 +120,8 @@ func (e *evidence) coverIfOfFile(c claim) bool {
 // A file too large to tell is noted as a failure.
 func (e *evidence) coverIfSigned(s signature, size int64) bool {
 	signs := func(scope Scope, r io.Reader, size int64) bool {
-		// Neither scheme can verify a stream.
-		if err := files.Afford("the signed file", size); err != nil {
+		// A signature is checked against bytes in memory.
+		if err := budget.Check("the signed file", size); err != nil {
 			e.cover.refute(e.cover.Source, e.cannotRead(e.file.Path, "", err))
 			return true // not to be taken for a record's
 		}
@@ -125,7 +132,7 @@ func (e *evidence) coverIfSigned(s signature, size int64) bool {
 		}
 		key := e.signerOf(s, data)
 		if key != nil {
-			e.cover.signer, e.cover.signed = key, scope
+			e.cover.signings = slices.Concat([]signing{{key, scope}}, e.cover.signings)
 		}
 		return key != nil
 	}
@@ -136,26 +143,22 @@ func (e *evidence) coverIfSigned(s signature, size int64) bool {
 func (e *evidence) refuteSignature(s signature, what string) {
 	raw, failure := s.parse()
 	if failure.OK() {
-		nearMiss := fileNearMiss(e.stored, "signature", func(data []byte) bool { return e.signer(data, raw) != nil })
-		failure = Failure{Code: Signature, Message: cmp.Or(e.explainKeyKind(raw, s), nearMiss,
-			fmt.Sprintf("%s is not a signature of %s by any key that you gave: the file was changed, or another key signed it", s, what))}
+		cause := fileNearMiss(e.stored, "signature", func(data []byte) bool { return e.signer(data, raw) != nil })
+		failure = e.refuseSignature(s, raw, cause, what, "the file was changed")
 	}
 	e.cover.refute(e.cover.Source, failure)
 }
 
 func (c *cover) addHash(held claim, scope Scope) {
-	if held.Weak() {
+	if held.isWeak() {
 		c.weak = weakHash(held)
 		return
 	}
-	if c.OK() && (c.Kind == "" || c.Covers == OfContainer) { // the closer proof is the one to name
+	if c.OK() && (c.Kind == "" || c.Covers == OfContainer || held.isOwn() && !c.isOwn()) { // the closer proof is the one to name
 		c.Source = held.Source
 		c.Covers = scope
 	}
-	c.own = c.own || held.isOwn()
-	if c.signer == nil && held.signer != nil {
-		c.signer, c.signed = held.signer, OfList
-	}
+	c.own, c.seal = c.own || held.isOwn(), c.seal.and(held.seal)
 }
 
 func (c *cover) refute(source Source, f Failure) {
@@ -165,11 +168,14 @@ func (c *cover) refute(source Source, f Failure) {
 	}
 }
 
+// proves reports whether a hash or a signature has shown that the whole file is unchanged.
+func (c *cover) proves() bool { return c.OK() && (c.Kind != "" || len(c.signings) > 0) }
+
 // losses yields a failure for each file and record that the evidence shows to
 // be gone. reported is how many records another list showed that of already: a
 // lost line has both a hash and a signature, and is still one failure.
 func (e *evidence) losses(reported int, yield func(*Result)) (total int) {
-	for _, result := range e.gone {
+	for _, result := range e.others {
 		yield(result)
 	}
 	for _, l := range e.lists() {

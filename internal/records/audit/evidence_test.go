@@ -55,7 +55,7 @@ func TestOnlyLitterIsPassedOver(t *testing.T) {
 		{"with a signature", fileSet{"key": public, "._r.json": r2, "._r.sig": sig(r1)}, keyed, are("._r.json signature")},
 		{"gone from its sidecar", fileSet{"r.json": r1, "r.json.sha256": sum(r1), "._r.json.sha256": sum(r1)}, Options{}, are("._r.json.sha256 missing", "r.json ok")},
 		{"listed", fileSet{"._a.json": r1, "._b.json": notes, "._c.json": notes, "S": lines(sum(r1)+"  ._a.json", sum(notes)+"  ._b.json", sum(r1)+"  ._c.json")},
-			Options{Sums: "S"}, are("._a.json ok", "._c.json hash")},
+			Options{Sums: are("S")}, are("._a.json ok", "._c.json hash")},
 	})
 }
 
@@ -100,7 +100,7 @@ func TestHugeJunkIsNotHeld(t *testing.T) {
 	}{
 		{"r.sha256", "too long", Options{}},
 		{"all.sha256", "orphan", Options{}},
-		{"junk", "too long", Options{Sums: "junk"}},
+		{"junk", "too long", Options{Sums: are("junk")}},
 		{"junk", "not a public key", Options{Keys: are("junk")}},
 		{"junk", "too long", Options{Paths: are("r.json"), Keys: are("key"), Signature: "junk"}},
 	} {

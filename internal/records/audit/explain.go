@@ -2,11 +2,14 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/verifier"
 )
@@ -19,7 +22,7 @@ func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
 	}
 	actual := archive.HashOf(c.Algorithm(), rec.data)
 	if cause := nearMiss(rec.data, "hash", c.Matches); cause != "" {
-		return hashFailure("%s%s", cause, linesHint(rec))
+		return hashFailure("%s", cause)
 	}
 	if c.bare && info.Algorithm != "" && c.Algorithm() != info.Algorithm {
 		return hashFailure("the hash from %s has the length of %s (%d digits), but this record is hashed with %s, which gives %s",
@@ -31,7 +34,7 @@ func recordMismatch(rec *record, info verifier.Info, c claim) Failure {
 // weakHash is the failure for an honest hash in an algorithm that proves nothing.
 func weakHash(c claim) Failure {
 	return Failure{Code: Unreadable, Message: fmt.Sprintf(
-		"the hash from %s matches, but it is %s, which conform does not accept as proof: ask for SHA-256 (shasum -a 256, or certutil -hashfile FILE SHA256)", c.Source, c.Algorithm())}
+		"the hash from %s matches, but it is %s, which conform does not accept as proof: ask for SHA-256 (shasum -a 256, or certutil -hashfile FILE SHA256)", c.Source, cmp.Or(c.other, c.Algorithm()))}
 }
 
 func fileMismatch(s *archive.Stored, c claim, actual archive.Hash) Failure {
@@ -60,7 +63,7 @@ func explainRefusal(rec *record, r *Result, broken *verifier.Error, integrity Fa
 	case !integrity.OK():
 		return message + "; " + integrity.Message
 	case !r.HashHeld && r.Signer == nil:
-		return message + linesHint(rec)
+		return message
 	case !r.HashHeld:
 		proof = "signed"
 	}
@@ -74,59 +77,39 @@ func explainRefusal(rec *record, r *Result, broken *verifier.Error, integrity Fa
 	return fmt.Sprintf("%s; these are the bytes that were %s, and their writer was wrong", message, proof)
 }
 
-const noHash = "the record is well formed, but nothing shows that it is unchanged: " +
-	"it has no sidecar; give --hash, --sums or --key, or --no-hash for the other checks alone"
-
 func (a *Audit) explainUnlisted(r *Result) string {
+	lists := strings.Join(a.Sums, " or ")
 	if r.Signer != nil || r.HashHeld {
-		return "the record is sound, but " + a.list.Path + " does not list it, so it may have been added since the list was made"
+		return "the record is sound, but " + lists + " does not list it, so it may have been added since the list was made"
 	}
-	return "the record is well formed, but nothing shows that it is unchanged: " + a.list.Path + " does not list it"
+	return "the record is well formed, but nothing shows that it is unchanged: " + lists + " does not list it"
 }
 
-// adviseOnWrapper gives the pointers for a failure that is an answer of beam_mcp's.
-func (a *Audit) adviseOnWrapper(rec *record, r *Result) {
-	held := rec.wrapper
-	if held == nil && r.Rule == "A2" {
-		held = rec.data
+// advise gives the way out of a failure that may come from how the file was read.
+func (a *Audit) advise(rec *record, r *Result, integrity Failure) {
+	mayBeLines := rec.line == 0 && archive.LayoutOf(rec.file.Path) == archive.Unknown && bytes.Contains(rec.data, []byte("\n"))
+	if mayBeLines && (r.Rule == "A1" || r.Rule == "A4" || r.Rule == "A5") {
+		r.Hint = HintLines
 	}
-	recordAt, hashAt := mcpPointers(held)
-	if recordAt == "" || recordAt == a.RecordAt && (hashAt == "" || slices.Contains(a.HashAt, hashAt) || r.Code != NoHash) {
-		return
+	wrapper := rec.wrapper
+	if wrapper == nil && (r.Rule == "A1" || r.Rule == "A2") && integrity.Code != wrongHash && integrity.Code != Signature {
+		wrapper = rec.data
 	}
-	flags := "--record-at " + recordAt
-	if hashAt != "" && !a.FormOnly {
-		flags += " --hash-at " + hashAt
+	recordAt, hashAt := mcpPointers(wrapper)
+	if recordAt != "" && (recordAt != a.RecordAt || r.Code == NoHash && hashAt != "" && !slices.Contains(a.HashAt, hashAt)) {
+		if r.Hint = "for beam_mcp's answers, give --record-at " + recordAt; hashAt != "" {
+			r.Hint += " --hash-at " + hashAt
+		}
 	}
-	r.Hint = "for beam_mcp's answers, give " + flags
-	if rec.wrapper == nil {
+	if rec.wrapper == nil && (recordAt != "" || !rec.file.IsAlone && wrapsRecord(wrapper)) { // which is no fault of the record's
 		r.Info, r.judged = verifier.Info{}, false
-		r.Failure = Failure{Code: Unreadable, Message: "it is an MCP answer that holds a record, and not a record itself: give " + flags}
+		r.Failure = Failure{Code: Unreadable, Message: archive.ErrWrapped.Error(), Hint: cmp.Or(r.Hint, HintRecordAt)}
 	}
 }
 
-// nameForeignForm withdraws the refusal of what is honestly something else.
-func nameForeignForm(rec *record, r *Result, integrity Failure) {
-	if r.Rule != "A1" && r.Rule != "A2" || archive.StartsRecord(rec.data) || integrity.Code == wrongHash {
-		return
-	}
-	if form := archive.ForeignForm(rec.data); form != nil {
-		r.Info, r.judged, r.Failure = verifier.Info{}, false, Failure{Code: Unreadable, Message: form.Error()}
-	}
-}
-
-// manyLinesHint is for several lines that are not JSON together, nor plainly JSON Lines.
-func manyLinesHint(rec *record, broken *verifier.Error) string {
-	if broken.Rule == "A1" && rec.line == 0 && archive.LayoutOf(rec.file.Path) == archive.Unknown && bytes.Contains(bytes.TrimSpace(rec.data), []byte("\n")) {
-		return " (it was read as one record; if this is JSON Lines, add --lines)"
-	}
-	return ""
-}
-
-// linesHint is for a single line, which content cannot decide.
-func linesHint(rec *record) string {
-	if rec.line == 0 && archive.LayoutOf(rec.file.Path) == archive.Unknown && len(rec.data) > 0 && bytes.IndexByte(rec.data, '\n') == len(rec.data)-1 {
-		return " (if this is JSON Lines with one line, add --lines)"
-	}
-	return ""
+// wrapsRecord reports whether data is JSON that has a record in it, and is none itself.
+func wrapsRecord(data []byte) bool {
+	text, _, _ := files.Text(data)
+	has := func(pointer string) bool { return jsontree.At(text, pointer) != nil }
+	return len(text) > 0 && checkJSON(text) == nil && archive.HasRecord(text) && !has("/classes") && !has("/nodes")
 }

@@ -5,22 +5,30 @@ import (
 	"io"
 	"slices"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/records/archive"
 )
 
 // addFile queues the records of f.
 func (r *run) addFile(f *archive.File) {
 	layout := archive.LayoutOf(f.Path)
-	if layout == archive.Single {
-		own := r.takeOwn(f)
+	if layout == archive.Single && r.own == nil { // then no file depends on those before it
 		r.queue.addFile(func(results []*Result) []*Result {
 			s, size, err := r.open(f)
-			return r.judgeFile(results, f, own, s, size, err)
+			if err == nil && holdsNoRecord(f, s) {
+				s.Close()
+				return r.checkOther(results, f, nil)
+			}
+			return r.judgeFile(results, f, nil, s, size, err)
 		})
 		return
 	}
 	s, size, err := r.open(f)
+	if err == nil && holdsNoRecord(f, s) {
+		s.Close()
+		r.addOther(f)
+		return
+	}
 	if layout == archive.Unknown && s != nil && (r.Lines || r.usesOwn(f) && r.own.left() > 1 || looksLikeLines(s, size) || archive.IsLog(f.Path) && isOneLine(s, size)) {
 		layout = archive.Lines
 	}
@@ -33,9 +41,18 @@ func (r *run) addFile(f *archive.File) {
 	r.queue.flush() // so that few files are open at a time
 }
 
+// holdsNoRecord reports whether a file that might have held records is plainly something else.
+func holdsNoRecord(f *archive.File, s *archive.Stored) bool {
+	return !f.IsAlone && (s.IsOtherJSON() || isPlainGraph(f, s))
+}
+
 // usesOwn reports whether f's records must have bare hashes of the auditor's.
 func (r *run) usesOwn(f *archive.File) bool {
-	return r.own != nil && len(f.Listings) == 0 && !r.coverOfContainer(f).own
+	return r.own != nil && !isInOwnList(f) && !r.coverOfContainer(f).own
+}
+
+func isInOwnList(f *archive.File) bool {
+	return slices.ContainsFunc(f.Listings, func(l *archive.Listing) bool { return l.List.IsOwn })
 }
 
 // takeOwn takes the auditor's bare hash for a file of one record.
@@ -51,7 +68,7 @@ func (r *run) takeOwn(f *archive.File) (own *record) {
 // open returns a file and the size of its content. A file comes with an error
 // too if it is gzip that can be read only as far as that size.
 func (r *run) open(f *archive.File) (*archive.Stored, int64, error) {
-	s, err := r.fsys.Open(f.Path)
+	s, err := f.Open()
 	if err != nil {
 		return nil, 0, err
 	}
@@ -70,7 +87,7 @@ func (r *run) afford(size, held int64) error {
 	if r.RecordAt != "" {
 		need += 2 * size // a string is copied as it is unescaped
 	}
-	return files.Afford("the record", need)
+	return budget.Check("the record", need)
 }
 
 func (r *run) unread(f *archive.File, err error) *Result {
@@ -85,7 +102,7 @@ func (r *run) judgeFile(results []*Result, f *archive.File, own *record, s *arch
 	if err := cmp.Or(err, r.afford(size, size)); err != nil {
 		return append(results, r.unread(f, err))
 	}
-	e := r.gather(f, s)
+	e := r.gatherForRecords(f, s)
 	defer e.close()
 	if s.Gzip || r.RecordAt != "" {
 		e.coverNamed()

@@ -16,6 +16,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/conform/conform/internal/dev/recordtest"
 )
 
 // numbered returns a valid version 2 record that differs for each n.
@@ -78,6 +80,7 @@ func verify(t *testing.T, o Options) (results []*Result, s *Summary, err error) 
 	if o.Paths == nil {
 		o.Paths = []string{"."}
 	}
+	o.FS = recordtest.Host{}
 	o.Jobs, o.MaxBytes = cmp.Or(o.Jobs, 3), cmp.Or(o.MaxBytes, 1<<30)
 	a, err := New(o)
 	if err != nil {

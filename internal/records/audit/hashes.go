@@ -16,34 +16,53 @@ type claim struct {
 	bare     bool      // it names no file, and so stands for the record's own hash
 	list     *hashList // that it was taken from, if it is bare
 	unzipped bool      // it names the file as it was before compression
-	signer   *Key      // of the checksum file that it stands in
+	seal     *seal     // of the checksum file that it stands in, or nil
+	other    string    // the digest by which it matches, if H2 lacks that
 }
 
-// A hashList is the orderedList of a file's bare hashes.
+// isWeak reports whether a hash that matches is no proof all the same.
+func (c claim) isWeak() bool { return c.Weak() || c.other != "" }
+
+// A hashList is the orderedList of the bare hashes of one file, or of several in turn.
 type hashList struct {
 	cursor
-	source  Source
-	signer  *Key
 	entries []archive.SumsEntry
-	byHash  func() []int // the entries' indexes, sorted only once something is amiss
+	parts   []listPart
+
+	sorting sync.Once
+	byHash  []int // the entries' indexes, sorted only once something is amiss
 }
 
-// newHashList returns nil if none of the entries is bare.
-func newHashList(kind, file string, entries []archive.SumsEntry, signer *Key) *hashList {
-	named := func(e archive.SumsEntry) bool { return !e.Bare() }
-	if !slices.ContainsFunc(entries, archive.SumsEntry.Bare) {
-		return nil
-	} else if slices.ContainsFunc(entries, named) {
-		entries = slices.DeleteFunc(slices.Clone(entries), named)
+// A listPart is the file that some of a list's entries came from.
+type listPart struct {
+	end    int // the index after its last
+	source Source
+	seal   func() *seal
+}
+
+// extend adds the hashes of a file to l, which may be nil.
+func (l *hashList) extend(source Source, entries []archive.SumsEntry, seal func() *seal) *hashList {
+	switch {
+	case len(entries) == 0:
+		return l
+	case l == nil:
+		l = &hashList{entries: entries}
+	default:
+		l.entries = slices.Concat(l.entries, entries)
 	}
-	return &hashList{source: Source{Kind: kind, File: file}, signer: signer, entries: entries, byHash: sync.OnceValue(func() []int {
-		indexes := make([]int, len(entries))
-		for i := range indexes {
-			indexes[i] = i
+	l.parts = append(l.parts, listPart{len(l.entries), source, seal})
+	return l
+}
+
+func (l *hashList) sorted() []int {
+	l.sorting.Do(func() {
+		l.byHash = make([]int, len(l.entries))
+		for i := range l.byHash {
+			l.byHash[i] = i
 		}
-		slices.SortFunc(indexes, func(i, j int) int { return cmp.Or(cmp.Compare(entries[i].Hash, entries[j].Hash), i-j) })
-		return indexes
-	})}
+		slices.SortFunc(l.byHash, func(i, j int) int { return cmp.Or(cmp.Compare(l.entries[i].Hash, l.entries[j].Hash), i-j) })
+	})
+	return l.byHash
 }
 
 // left returns how many hashes are still to be taken. A nil list has none.
@@ -55,7 +74,11 @@ func (l *hashList) left() int {
 }
 
 func (l *hashList) claim(i int) claim {
-	c := claim{Hash: l.entries[i].Hash, Source: l.source, bare: true, list: l, signer: l.signer}
+	part := l.parts[slices.IndexFunc(l.parts, func(p listPart) bool { return i < p.end })]
+	c := claim{Hash: l.entries[i].Hash, Source: part.source, bare: true, list: l}
+	if part.seal != nil {
+		c.seal = part.seal()
+	}
 	c.Line = l.entries[i].Line
 	return c
 }
@@ -77,7 +100,7 @@ func (l *hashList) search(rec *record) int { return l.indexOf(rec, l.next) }
 // indexOf returns the first entry at or after from that is rec's. Failing that,
 // it returns an earlier one, or -1.
 func (l *hashList) indexOf(rec *record, from int) int {
-	found, sorted := -1, l.byHash()
+	found, sorted := -1, l.sorted()
 	for _, algorithm := range []string{"sha256", "sha384", "sha512"} {
 		if rec.scopeOf(func(data []byte) bool {
 			hash := archive.HashOf(algorithm, data)
@@ -102,23 +125,23 @@ func (l *hashList) give(i int, rec *record) {
 		rec.claims = append(rec.claims, l.claim(i))
 	} else {
 		rec.fail(Failure{Code: NoHash, Message: fmt.Sprintf(
-			"a surplus record: it comes after the last hash of %s, so it or one before it was added or moved, or a hash was lost", l.name())})
+			"a surplus record: it comes after the last hash of %s, so it or one before it was added or moved, or a hash was lost", l.parts[len(l.parts)-1].source.name())})
 	}
 }
 
-func (l *hashList) name() string { return cmp.Or(l.source.File, l.source.Kind) }
+func (s Source) name() string { return cmp.Or(s.File, s.Kind) }
 
 func (l *hashList) lost(i int) *Result {
 	c := l.claim(i)
-	return &Result{Path: l.name(), Line: c.Line, Source: c.Source, Failure: Failure{
+	return &Result{Path: c.name(), Line: c.Line, Source: c.Source, Failure: Failure{
 		Code: Missing, Message: fmt.Sprintf("a surplus hash: no record stands in the place of hash %d of %d, so a record was lost", i+1, len(l.entries))}}
 }
 
-func listingSource(l archive.Listing) Source {
-	if l.List.Sidecar {
-		return Source{Kind: FromSidecar, File: l.List.Path, Line: l.Line}
+func listingSource(l *archive.Listing) Source {
+	if l.List.IsOwn {
+		return Source{Kind: FromSums, File: l.List.Path, Line: l.Line, IsList: true}
 	}
-	return Source{Kind: FromSums, File: l.List.Path, Line: l.Line}
+	return Source{Kind: FromSidecar, File: l.List.Path, Line: l.Line, IsList: true}
 }
 
 // firstSource says where a file's hash would have come from.
@@ -127,7 +150,7 @@ func firstSource(f *archive.File) Source {
 	case len(f.Listings) > 0:
 		return listingSource(f.Listings[0])
 	case len(f.Sidecars) > 0:
-		return Source{Kind: FromSidecar, File: f.Sidecars[0]}
+		return Source{Kind: FromSidecar, File: f.Sidecars[0].Path}
 	}
 	return Source{}
 }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
@@ -75,12 +74,12 @@ func skipLine(reader *bufio.Reader) (last byte, err error) {
 // nil, it says why there are no more.
 func (r *run) addLines(f *archive.File, s *archive.Stored, size int64, damage error) {
 	defer s.Close()
-	sp := &splitter{evidence: r.gather(f, s), reader: readerOf(s, size), size: size}
+	sp := &splitter{evidence: r.gatherForRecords(f, s), reader: readerOf(s, size), size: size}
 	defer sp.close()
-	sp.withOwn = r.usesOwn(f) || r.own.left() > 0 && len(f.Listings) > 0
+	sp.withOwn = r.usesOwn(f) || r.own.left() > 0 && isInOwnList(f)
 	sp.coverNamed()
 	head, _ := sp.reader.Peek(4)
-	if _, encoding, _ := files.Text(head); strings.HasPrefix(encoding, "UTF-") {
+	if encoding := files.Encoding(head); encoding == files.UTF16 {
 		r.queue.addResult(sp.failure(0, "the file was saved as "+encoding+", but records are UTF-8; convert it back to check its lines"))
 		return
 	}
@@ -91,8 +90,8 @@ func (r *run) addLines(f *archive.File, s *archive.Stored, size int64, damage er
 	// Blank lines at the end are no records. If one was, its hash or signature is now surplus.
 	if damage != nil {
 		r.queue.addResult(r.unread(f, damage))
-	} else if sp.line == sp.blanks && !sp.isIdleRotation() {
-		r.queue.addResult(sp.failure(0, "the file is empty: it holds no record"))
+	} else if sp.line == sp.blanks {
+		sp.addEmpty()
 	}
 	lostOwn := 0
 	if sp.withOwn {
@@ -104,15 +103,20 @@ func (r *run) addLines(f *archive.File, s *archive.Stored, size int64, damage er
 	r.lostAtEnd = sp.losses(lostOwn, r.queue.addResult) - lostOwn
 }
 
-// isIdleRotation reports whether an empty file is a log that was rotated with
-// nothing in it, as logrotate does by default, and was hashed or signed so.
-func (sp *splitter) isIdleRotation() bool {
-	if archive.BeforeRotation(sp.file.Path) == sp.file.Path {
-		return false
+// addEmpty fails an empty file, unless it is a log that was rotated with nothing
+// in it, as logrotate does by default, and was hashed or signed so.
+func (sp *splitter) addEmpty() {
+	if archive.BeforeRotation(sp.file.Path) != sp.file.Path {
+		sp.settle(&record{}, false)
+		if f := sp.wantOfKey(sp.cover.unchecked); !f.OK() {
+			sp.queue.addResult(&Result{Path: sp.file.Path, Failure: f, Unchecked: true})
+			return
+		}
+		if sp.fault.OK() && sp.cover.proves() && (len(sp.Signers) == 0 || len(sp.cover.signings) > 0) && (len(sp.Sums) == 0 || sp.cover.own) {
+			return
+		}
 	}
-	sp.settle(&record{}, false)
-	return sp.fault.OK() && sp.cover.OK() && (sp.cover.Kind != "" || sp.cover.signer != nil) &&
-		(len(sp.Signers) == 0 || sp.cover.signer != nil) && (sp.Sums == "" || sp.cover.own)
+	sp.queue.addResult(sp.failure(0, "the file is empty: it holds no record"))
 }
 
 func (sp *splitter) split(damaged bool) error {
@@ -149,7 +153,7 @@ func (sp *splitter) readLine() ([]byte, error) {
 		if err := sp.afford(int64(size), int64(size+size/2)); err != nil { // the pieces are freed before it is checked
 			return nil, err
 		}
-		if size > budget/4 && !alone {
+		if size > queueBudget/4 && !alone {
 			sp.queue.drain()
 			alone = true
 		}

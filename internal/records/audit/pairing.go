@@ -20,7 +20,7 @@ func (sp *splitter) add(data []byte) {
 	sp.blanks = 0
 	sp.pending, sp.pendingSize = append(sp.pending, rec), sp.pendingSize+len(data)
 	switch {
-	case len(data) > budget/4: // too large to keep while the next is read
+	case len(data) > queueBudget/4: // too large to keep while the next is read
 		sp.release(len(sp.pending), false)
 	case len(sp.pending) > lookAhead || len(sp.pending) > 1 && sp.pendingSize > batchBytes:
 		sp.release(len(sp.pending)-1, false)
@@ -116,10 +116,10 @@ func (sp *splitter) settle(first *record, more bool) {
 	sp.withOwn = sp.withOwn && !ofFile(sp.own)
 	sp.bare = slices.DeleteFunc(sp.bare, func(l *hashList) bool { return len(l.entries) == 1 && ofFile(l) })
 	sp.signatures = slices.DeleteFunc(sp.signatures, func(l *signatureList) bool {
-		if !l.keyed || !l.isSingle() || first.data != nil && l.fits(0, first) {
+		if !l.isSingle() || first.data != nil && l.fits(0, first) {
 			return false
 		}
-		if !sp.coverIfSigned(l.at(0), sp.size) {
+		if l.keyed && !sp.coverIfSigned(l.at(0), sp.size) {
 			if !more {
 				return false
 			}
@@ -133,8 +133,7 @@ func (sp *splitter) settle(first *record, more bool) {
 // blanksAreExtra reports whether the blank lines before a record replaced none:
 // the whole file is proven, or the next hash or signature is that record's.
 func (sp *splitter) blanksAreExtra(rec *record, lists []orderedList) bool {
-	return sp.cover.OK() && (sp.cover.Kind != "" || sp.cover.signer != nil) ||
-		slices.ContainsFunc(lists, func(l orderedList) bool { return l.fits(l.position().expected(), rec) })
+	return sp.cover.proves() || slices.ContainsFunc(lists, func(l orderedList) bool { return l.fits(l.position().expected(), rec) })
 }
 
 // addBlanks fails the blank lines before rec, which may each have been a record.

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// budget is how many bytes of records may be in memory at once, whatever
+	// queueBudget is how many bytes of records may be in memory at once, whatever
 	// --jobs says. A larger record is checked alone.
-	budget = 32 << 20
+	queueBudget = 32 << 20
 
 	// Less than minReserved is not worth a lock: maxJobs such records add little.
 	minReserved = 4 << 10
@@ -42,7 +42,7 @@ func newQueue(ctx context.Context, jobs int) *queue {
 	jobs = min(max(jobs, 1), maxJobs)
 	return &queue{
 		ctx: ctx, jobs: int64(jobs),
-		slots: semaphore.NewWeighted(int64(jobs)), memory: semaphore.NewWeighted(budget),
+		slots: semaphore.NewWeighted(int64(jobs)), memory: semaphore.NewWeighted(queueBudget),
 		batches: make(chan chan []*Result, 2*jobs+8),
 	}
 }
@@ -110,7 +110,7 @@ func (q *queue) reserve(size int64) (release func()) {
 	if size < minReserved {
 		return func() {}
 	}
-	share := min(size, budget)
+	share := min(size, queueBudget)
 	// Without a context this cannot fail, and every holder soon releases.
 	q.memory.Acquire(context.Background(), share)
 	return func() { q.memory.Release(share) }

@@ -10,7 +10,7 @@ func TestJobsShareOneBudget(t *testing.T) {
 	q := newQueue(t.Context(), maxJobs)
 	var held, over atomic.Int64
 	use := func(size int64) {
-		if now := held.Add(size); now > max(budget, size) {
+		if now := held.Add(size); now > max(queueBudget, size) {
 			over.Add(1)
 		}
 		for range 20 {
@@ -22,7 +22,7 @@ func TestJobsShareOneBudget(t *testing.T) {
 	go func() {
 		defer q.close()
 		for i := range steps {
-			size := []int64{minReserved, budget / 5, budget / 5, budget / 4, budget / 5, budget / 6, 2 * budget}[i%7]
+			size := []int64{minReserved, queueBudget / 5, queueBudget / 5, queueBudget / 4, queueBudget / 5, queueBudget / 6, 2 * queueBudget}[i%7]
 			if i%3 == 0 {
 				q.addLine(int(size), func(r []*Result) []*Result { use(size); return append(r, nil) })
 				continue
@@ -39,6 +39,6 @@ func TestJobsShareOneBudget(t *testing.T) {
 		n++
 	}
 	if n != steps || over.Load() > 0 {
-		t.Errorf("%d of %d steps ran, and %d went over the budget", n, steps, over.Load())
+		t.Errorf("%d of %d steps ran, and %d went over the queueBudget", n, steps, over.Load())
 	}
 }

@@ -4,158 +4,157 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
+	"io"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
-	"github.com/conform/conform/internal/display"
+	"golang.org/x/text/unicode/rangetable"
+
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/records"
+	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/reference/connectome"
 	"github.com/conform/conform/verifier"
 )
 
-// maxDifferences is how many are listed for one record. All are counted.
-const maxDifferences = 1000
-
-// graphs holds the record that --declared and --observed give. It is derived
-// once: a record's own window and algorithm change nothing else in it (D8).
-type graphs struct {
-	files     []os.FileInfo
-	paths     []string // for those in a container
-	record    *connectome.Record
-	derived   []byte
-	comparing sync.Mutex // a comparison decodes the record, so one runs at a time
+// A derivation is the record that two graphs give. It serves for any window and
+// algorithm, since those change nothing else in a record (D8).
+type derivation struct {
+	*records.Derivation
+	graphs string // their paths, for messages
 }
 
 func (a *Audit) loadGraphs() (err error) {
-	if a.Declared == "" {
-		return nil
+	if a.Declared != "" {
+		declared, _ := a.inventory.Find(a.Declared) // the inventory has found them
+		observed, _ := a.inventory.Find(a.Observed)
+		a.given, err = derive(declared, observed)
 	}
-	g := new(graphs)
-	var sides []*jsontree.File
-	for _, path := range []string{a.Declared, a.Observed} {
-		side, err := a.readGraph(path)
-		if err != nil {
-			return err
-		}
-		if info, err := os.Stat(path); err == nil {
-			g.files = append(g.files, info)
-		}
-		g.paths = append(g.paths, filepath.Clean(path))
-		sides = append(sides, side)
-	}
-	if g.record, err = records.Diff(sides[0], sides[1], &jsontree.File{Text: []byte("{}")}, connectome.SHA256); err != nil {
-		return err
-	}
-	g.derived, _ = cutWindow(g.record.Bytes)
-	a.graphs = g
-	return nil
+	return err
 }
 
-func (a *Audit) readGraph(path string) (*jsontree.File, error) {
-	s, err := a.openNamed(path)
-	if err != nil {
+// Graphs take many times their size to read, so large ones are read one pair at a time.
+const largeGraphs = 1 << 20
+
+var readingLarge sync.Mutex
+
+func derive(declared, observed archive.Ref) (*derivation, error) {
+	var sides [2]*jsontree.File
+	isAlone := false
+	for i, ref := range []archive.Ref{declared, observed} {
+		s, err := ref.Open()
+		if err != nil {
+			return nil, files.Named(ref.Path, err)
+		}
+		defer s.Close()
+		if size, _ := s.Measure(); size > largeGraphs && !isAlone {
+			isAlone = true
+			readingLarge.Lock()
+			defer readingLarge.Unlock()
+		}
+		text, err := readText(s)
+		if err != nil {
+			return nil, files.Named(ref.Path, err)
+		}
+		sides[i] = &jsontree.File{Name: files.Name(ref.Path), Text: text}
+	}
+	d, err := records.Derive(sides[0], sides[1], &jsontree.File{Text: []byte("{}")}, connectome.SHA256)
+	return &derivation{d, sides[0].Name + " and " + sides[1].Name}, err
+}
+
+func readText(s *archive.Stored) ([]byte, error) {
+	size, err := s.Measure()
+	if err := cmp.Or(err, budget.Check("the graph", size)); err != nil {
 		return nil, err
 	}
-	defer s.Close()
-	text, err := s.Bytes()
-	if err == nil {
-		text, _, err = files.Text(text)
+	data := make([]byte, size)
+	if _, err := io.ReadFull(s.Content(), data); err != nil {
+		return nil, err
 	}
-	return &jsontree.File{Name: files.Name(path), Text: text}, files.Named(path, err)
+	text, _, err := files.Text(data)
+	return text, err
 }
 
-// include reports whether path is one of the two graphs, which an archive may
-// hold as envelopes with hashes of their own.
-func (g *graphs) include(path string) bool {
-	info, err := os.Stat(path)
-	for _, file := range g.files {
-		if err == nil && os.SameFile(info, file) {
-			return true
-		}
+var envelopeStart = regexp.MustCompile(`^\{"schema_version":\d+,"algorithm":`)
+
+// isPlainGraph reports whether a file is a graph as `conform diff` reads it, and
+// makes no claim to be an envelope. It is then evidence, and no record.
+func isPlainGraph(f *archive.File, s *archive.Stored) bool {
+	if !f.IsGraph || envelopeStart.Match(s.ContentHead(64)) {
+		return false
 	}
-	return slices.Contains(g.paths, filepath.Clean(path))
+	text, err := readText(s)
+	if _, refusal := verifier.Check(text); err != nil || refusal == nil {
+		return false
+	}
+	return records.IsGraph(text)
 }
 
-// rederive compares an accepted record with the one that the graphs give.
-func (g *graphs) rederive(data []byte, info verifier.Info) Failure {
-	if info.Kind != verifier.Diff {
-		return Failure{Code: Rederive, Message: "it is a graph envelope, and only a diff record can be re-derived"}
+// rederive holds an accepted record against the graphs that the auditor named, and those that were delivered for it.
+func (a *Audit) rederive(rec *record, result *Result) (f Failure) {
+	if a.given != nil && !rec.file.IsGraph {
+		f = a.given.compare(rec.data, result)
 	}
-	if info.Version != g.record.Version {
-		return Failure{Code: Rederive, Message: fmt.Sprintf(
-			"it is a version %d record, but these graphs give one of version %d; give the graphs as they were when it was written", info.Version, g.record.Version)}
+	pair := rec.file.Pair
+	if pair == nil || result.Kind != verifier.Diff || !f.OK() {
+		return f
 	}
-	if derived, _ := cutWindow(data); bytes.Equal(derived, g.derived) {
-		return Failure{}
+	if pair.Err != nil {
+		return Failure{Code: Unreadable, Message: pair.Err.Error(), Hint: HintGraphs}
 	}
-	g.comparing.Lock()
-	defer g.comparing.Unlock()
-	f := Failure{Code: Rederive, Message: "the graphs do not give this record"}
-	if held, err := records.Read(data); err == nil {
-		labels, counts := labelDifferences(held.Classes, g.record.Classes()), countDifferences(data, g.record.Bytes)
-		f.Message += fmt.Sprintf(": it differs in %s and %s", display.Count(len(labels), "label"), display.Count(len(counts), "count"))
-		if len(labels) > maxDifferences {
-			labels = append(labels[:maxDifferences:maxDifferences], fmt.Sprintf("and %d more labels", len(labels)-maxDifferences))
-		}
-		f.Differences = append(labels, counts...)
+	d, err := derive(pair.Declared, pair.Observed)
+	if err != nil {
+		f = a.aside().cannotRead(rec.file.Path, "", err)
+		f.Message = "it cannot be re-derived: " + f.Message
+		return f
+	}
+	if f = d.compare(rec.data, result); f.Code == Rederive && pair.IsFar {
+		return Failure{Code: Unreadable, Message: d.graphs + " do not give this record, but it is ambiguous whether they are its graphs", Hint: HintGraphs}
 	}
 	return f
 }
 
-type label struct {
-	from, to string
-	kind     connectome.EdgeKind
-}
+// comparing keeps the jobs from each decoding a large record at once.
+var comparing sync.Mutex
 
-// placements returns where each label stands, and the labels in their order.
-func placements(c connectome.Classes) (class map[label]string, order []label) {
-	class = map[label]string{}
-	add := func(name string, entries []connectome.Entry) {
-		for _, e := range entries {
-			l := label{e.From, e.To, e.Kind}
-			class[l], order = name, append(order, l)
-			if e.DeclaredSign != "" {
-				class[l] = fmt.Sprintf("%s (%s to %s)", name, e.DeclaredSign, e.ObservedSign)
-			}
-		}
+// compare notes in r that data is what the graphs give, or returns how it differs.
+func (d *derivation) compare(data []byte, r *Result) Failure {
+	if r.Kind != verifier.Diff {
+		return Failure{Code: Rederive, Message: "it is a graph envelope, and only a diff record can be re-derived"}
 	}
-	add("observed_but_undeclared", c.ObservedButUndeclared)
-	add("changed_sign", c.ChangedSign)
-	add("declared_never_observed", c.DeclaredNeverObserved)
-	add("declared_and_observed", c.DeclaredAndObserved)
-	return class, order
-}
-
-func labelDifferences(held, derived connectome.Classes) (lines []string) {
-	inRecord, recordOrder := placements(held)
-	inGraphs, graphOrder := placements(derived)
-	for _, l := range append(graphOrder, recordOrder...) {
-		if inRecord[l] != inGraphs[l] {
-			lines = append(lines, fmt.Sprintf("%s -> %s (%s): %s in the record, %s from the graphs",
-				display.Clip(l.from, 200), display.Clip(l.to, 200), l.kind, cmp.Or(inRecord[l], "absent"), cmp.Or(inGraphs[l], "absent")))
-			inRecord[l] = inGraphs[l] // listed once
-		}
+	if r.Version != d.Version {
+		return Failure{Code: Rederive, Message: fmt.Sprintf(
+			"it is a version %d record, but %s give one of version %d; give the graphs as they were when it was written", r.Version, d.graphs, d.Version)}
 	}
-	return lines
-}
-
-func countDifferences(held, derived []byte) (lines []string) {
-	inGraphs := coverageOf(derived)
-	for _, m := range coverageOf(held) {
-		if want := inGraphs.Get(m.Name); m.Value != want {
-			lines = append(lines, fmt.Sprintf("%s: %s in the record, %s from the graphs", m.Name, display.Clip(fmt.Sprint(m.Value), 40), want))
-		}
+	held, _ := cutWindow(data)
+	if derived, _ := cutWindow(d.Bytes); bytes.Equal(held, derived) {
+		r.Rederived, r.Declared = true, &d.Declared
+		return Failure{}
 	}
-	return lines
+	comparing.Lock()
+	defer comparing.Unlock()
+	diff := differences(data, d.Record)
+	if d.dependsOnUnicode(diff) {
+		return Failure{Code: Unreadable, Message: fmt.Sprintf("it cannot be checked against %s: they differ only where there is a character "+
+			"newer than Unicode %s, which its writer may normalise in another way", d.graphs, nfc.Version)}
+	}
+	return diff.failure(d.graphs)
 }
 
-func coverageOf(data []byte) jsontree.Object {
-	_, rest, _ := bytes.Cut(data, []byte(`,"coverage":`))
-	tree, _ := jsontree.Parse(rest[:bytes.IndexByte(rest, '}')+1])
-	counts, _ := tree.(jsontree.Object)
-	return counts
+// dependsOnUnicode reports whether a later version of Unicode could explain every difference.
+func (d *derivation) dependsOnUnicode(diff difference) bool {
+	assigned := rangetable.Assigned(nfc.Version)
+	isNew := func(id string) bool {
+		return strings.ContainsFunc(id, func(c rune) bool { return !unicode.In(c, assigned, unicode.Noncharacter_Code_Point) })
+	}
+	if len(diff.labels) > 0 {
+		return !slices.ContainsFunc(diff.labels, func(l labelDifference) bool { return !isNew(l.from) && !isNew(l.to) })
+	}
+	return slices.ContainsFunc(slices.Concat(d.Declared.Nodes, d.Observed.Nodes), func(n connectome.Node) bool { return isNew(n.ID) })
 }

@@ -4,13 +4,14 @@ import (
 	"strconv"
 
 	"github.com/conform/conform/internal/files"
-	"github.com/conform/conform/internal/records/archive"
+	"github.com/conform/conform/reference/connectome"
 	"github.com/conform/conform/verifier"
 )
 
 // The codes that an audit adds to group A's, and the two of those that it gives itself.
 const (
 	NoHash     = "no_hash"
+	NoKey      = "no_key"
 	Signature  = "signature"
 	Rederive   = "rederive"
 	Wrapper    = "wrapper"
@@ -21,6 +22,12 @@ const (
 
 	notJSON   = "json"
 	wrongHash = "hash"
+)
+
+// The flags that waive a check.
+const (
+	WaiveHash      = "--no-hash"
+	WaiveSignature = "--no-signature"
 )
 
 // Where a hash can come from.
@@ -49,19 +56,19 @@ type Result struct {
 	Line int // in a file of JSON Lines; otherwise 0
 	verifier.Info
 	Failure
-	Hint string // what to do, if that is the same for many results
 
 	Source    Source // of the hash that failed, or else of the first
 	HashHeld  bool   // there was a hash, and every one held
 	Signer    *Key
 	Signed    Scope // what Signer signed
-	Unchecked int   // how many signatures it has, if no key was given
+	Unchecked bool  // it is signed, and no key was given
 	Rederived bool
-	Findings  *Findings // of a diff record that passed
-	Inspected any       // what Options.Inspect returned
+	Declared  *connectome.Graph // that it was re-derived from; only during Options.Inspect
+	Findings  *Findings         // of a diff record that passed
+	Inspected any               // what Options.Inspect returned
 
-	judged     bool          // it is about a record's bytes
-	attachment *archive.File // if set, this is no result, and only says that the file was checked
+	judged bool           // it is about a record's bytes
+	note   func(*Summary) // if set, this is no result, and only adds to the summary
 }
 
 // A Failure says why a record did not pass. The zero Failure is none.
@@ -70,6 +77,7 @@ type Failure struct {
 	Rule        string // of group A, if any
 	Message     string
 	Differences []string // from the re-derived record
+	Hint        string   // the way out. Only this names flags.
 }
 
 // OK reports whether everything that was asked for held.
@@ -84,7 +92,7 @@ func (f Failure) or(other Failure) Failure {
 }
 
 // Undecided reports whether the check could not be made.
-func (f Failure) Undecided() bool { return f.Code == Unreadable || f.Code == Limit }
+func (f Failure) Undecided() bool { return f.Code == Unreadable || f.Code == Limit || f.Code == NoKey }
 
 // A Source is where a hash came from. The zero Source is nowhere.
 type Source struct {
@@ -92,6 +100,7 @@ type Source struct {
 	File   string
 	Line   int
 	Covers Scope // set if the hash held
+	IsList bool  // File lists other files too
 }
 
 // isOwn reports whether the hash came from the auditor, and not with the archive.
@@ -101,20 +110,25 @@ func (s Source) String() string {
 	switch {
 	case s.File == "":
 		return s.Kind
-	case s.Line > 1 || s.Kind == FromSums:
+	case s.Line > 1 || s.IsList || s.Kind == FromSums:
 		return place(s.File, s.Line)
 	}
 	return s.File
 }
 
-// A Key is a public key and the file that it came from.
-type Key struct {
-	File, Algorithm, Fingerprint string
-	public                       *verifier.PublicKey
-}
-
 // Unproven reports whether r passed with neither a hash nor a signature.
 func (r *Result) Unproven() bool { return r.OK() && !r.HashHeld && r.Signer == nil }
+
+// Waived returns the flags without which r would not have passed.
+func (r *Result) Waived() (flags []string) {
+	if r.Unproven() {
+		flags = append(flags, WaiveHash)
+	}
+	if r.OK() && r.Unchecked {
+		flags = append(flags, WaiveSignature)
+	}
+	return flags
+}
 
 // Name returns the path and, for JSON Lines, the line.
 func (r *Result) Name() string { return place(r.Path, r.Line) }

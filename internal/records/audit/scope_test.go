@@ -20,15 +20,15 @@ func TestTheResultSaysWhatWasCovered(t *testing.T) {
 		{"the record", fileSet{"r.json.gz": gz, "r.sha256": sum(r1), "r.sig": sig(r1)}, keyed, OfRecord, OfRecord},
 		{"the gzip", fileSet{"r.json.gz": gz, "r.sha256": sum(gz), "r.sig": rawSig(gz)}, keyed, OfFile, OfFile},
 		{"the gzip, by --hash", fileSet{"r.json.gz": gz}, Options{Paths: are("r.json.gz"), Hash: hashOf(gz)}, OfFile, ""},
-		{"the gzip, by a bare list", fileSet{"a.json.gz": gz, "l.jsonl": log, "S": lines(sum(gz), sum(log))}, Options{Sums: "S"}, OfFile, ""},
+		{"the gzip, by a bare list", fileSet{"a.json.gz": gz, "l.jsonl": log, "S": lines(sum(gz), sum(log))}, Options{Sums: are("S")}, OfFile, ""},
 		{"all the lines", fileSet{"l.jsonl": log, "l.sha256": sum(log), "l.sig": sig(log)}, keyed, OfFile, OfFile},
 		{"lines since compressed", fileSet{"l.jsonl.gz": zip(log), "l.sha256": sum(log), "l.sig": sig(log)}, keyed, OfContent, OfContent},
-		{"content under the gzip's name", fileSet{"r.json.gz": gz, "S": sum(r1) + "  r.json.gz"}, Options{Sums: "S"}, OfContent, ""},
+		{"content under the gzip's name", fileSet{"r.json.gz": gz, "S": sum(r1) + "  r.json.gz"}, Options{Sums: are("S")}, OfContent, ""},
 		{"a log hashed before its rotation", fileSet{"l.jsonl.2.gz": zip(log), "l.jsonl.2.sha256": sum(log) + "  l.jsonl"}, Options{}, OfContent, ""},
 		{"a container", fileSet{"q.zip": packed, "q.zip.sha256": sum(packed), "q.zip.sig": sig(packed)}, keyed, OfContainer, OfContainer},
-		{"a signed list", fileSet{"r.json": r1, "S": list, "S.sig": sig(list)}, Options{Sums: "S", Keys: are("key")}, OfRecord, OfList},
-		{"a list and --signature", fileSet{"r.json": r1, "S": list, "s": sig(list)}, Options{Sums: "S", Signature: "s", Keys: are("key")}, OfRecord, OfList},
-		{"a signed bare list", fileSet{"l.jsonl": log, "S": lines(sum(r1), sum(r2)), "S.sig": sig(lines(sum(r1), sum(r2)))}, Options{Sums: "S", Keys: are("key")}, OfRecord, OfList},
+		{"a signed list", fileSet{"r.json": r1, "S": list, "S.sig": sig(list)}, Options{Sums: are("S"), Keys: are("key")}, OfRecord, OfList},
+		{"a list and --signature", fileSet{"r.json": r1, "S": list, "s": sig(list)}, Options{Sums: are("S"), Signature: "s", Keys: are("key")}, OfRecord, OfList},
+		{"a signed bare list", fileSet{"l.jsonl": log, "S": lines(sum(r1), sum(r2)), "S.sig": sig(lines(sum(r1), sum(r2)))}, Options{Sums: are("S"), Keys: are("key")}, OfRecord, OfList},
 		{"a signed list in the archive", fileSet{"r.json": r1, "all.sha256": list, "all.sha256.sig": sig(list)}, keyed, OfRecord, OfList},
 		{"a signed sidecar", fileSet{"r.json": r1, "r.json.sha256": list, "r.json.sha256.sig": sig(list)}, keyed, OfRecord, OfList},
 	} {
@@ -49,7 +49,7 @@ func TestTheResultSaysWhatWasCovered(t *testing.T) {
 }
 
 func TestFalsePasses(t *testing.T) {
-	list, listedAndKeyed := sum(r1)+"  a.json\n", Options{Sums: "S", Keys: are("key")}
+	list, listedAndKeyed := sum(r1)+"  a.json\n", Options{Sums: are("S"), Keys: are("key")}
 	scenarios := []scenario{
 		{"signed but not listed", fileSet{"key": public, "a.json": r1, "a.sig": sig(r1), "b.json": r2, "b.sig": sig(r2), "S": list}, listedAndKeyed, are("a.json ok", "b.json no_hash: does not list")},
 		{"a list that was changed", fileSet{"key": public, "a.json": r1, "S": list + "\n", "S.sig": sig(list)}, listedAndKeyed, are("S signature: final newline", "a.json signature")},
@@ -60,7 +60,7 @@ func TestFalsePasses(t *testing.T) {
 		{"a signed file that was changed", fileSet{"key": public, "x.log": r2, "x.log.sig": sig(r1), "README": "b", "README.sig": sig("a")}, keyed, are("README signature", "x.log signature")},
 		{"a signed log that lost a line", fileSet{"key": public, "l.jsonl": lines(r1, r3), "l.sig": sig(lines(r1, r2, r3))}, keyed, are("l.jsonl:1 signature: whole file", "l.jsonl:2 signature")},
 		{"a hashed log that lost a line", fileSet{"l.jsonl": lines(r1, r3), "l.sha256": sum(lines(r1, r2, r3))}, Options{}, are("l.jsonl:1 hash: as a whole", "l.jsonl:2 hash")},
-		{"a listed README that was changed", fileSet{"a.json": r1, "README": "b", "S": list + sum("a") + "  README"}, Options{Sums: "S"}, are("README hash", "a.json ok")},
+		{"a listed README that was changed", fileSet{"a.json": r1, "README": "b", "S": list + sum("a") + "  README"}, Options{Sums: are("S")}, are("README hash", "a.json ok")},
 		{"a record under a weight sidecar's name", fileSet{"a.sidecar.json": r1, "b.sidecar.json": `{"schema_version":3,"weights":[],"nodes":[]}`}, Options{}, are("a.sidecar.json no_hash", "b.sidecar.json algorithm")},
 		{"a rotation that was emptied", fileSet{"r.jsonl.1": ""}, Options{NoHash: true}, are("r.jsonl.1 json: empty")},
 		{"a rotation that was zipped", fileSet{"r.jsonl.1.zip": zipOf(member{name: "r.jsonl.1", content: lines(r1)})}, Options{}, are("r.jsonl.1.zip/r.jsonl.1:1 no_hash")},
@@ -78,7 +78,7 @@ func TestFalsePasses(t *testing.T) {
 	}
 	for why, damaged := range map[string]string{"cut": r1[:9], "headless": r1[40:], "zeroed": "\x00\x00\x00", "emptied": "", "with a mark": "\ufeff" + r1,
 		"in UTF-16": utf16("x" + r1), "far down a log": strings.Repeat("x", 70_000) + r1} {
-		scenarios = append(scenarios, scenario{"listed and " + why, fileSet{"x.dat": damaged, "S": sum(damaged) + "  x.dat"}, Options{Sums: "S"}, are("x.dat json")})
+		scenarios = append(scenarios, scenario{"listed and " + why, fileSet{"x.dat": damaged, "S": sum(damaged) + "  x.dat"}, Options{Sums: are("S")}, are("x.dat json")})
 	}
 	check(t, scenarios)
 }
@@ -94,7 +94,7 @@ func TestWhatIsPlainlyNoRecord(t *testing.T) {
 		signed[name], signed[name+".sig"] = content, sig(content)
 	}
 	check(t, []scenario{
-		{"listed", listed, Options{Sums: "S"}, are("r.json ok")},
+		{"listed", listed, Options{Sums: are("S")}, are("r.json ok")},
 		{"signed", signed, keyed, are("r.json ok")},
 		{"backups and other logs", fileSet{"r.json": r1, "r.json.bak": r1, "r.json5": "{}", "debug.log.1": "started", "old.zip": zipOf(member{name: "r.json"})}, Options{NoHash: true}, are("r.json ok")},
 		{"a shell's *", fileSet{"a/1.json": r1, "a/all.sha256": sum(r1) + "  1.json", "a/keys/k": "", "a/notes.txt": "x", "a/index.csv": "a,b"},
@@ -102,7 +102,7 @@ func TestWhatIsPlainlyNoRecord(t *testing.T) {
 		{"junk that was named", fileSet{"1.json": r1, "2.dat": "junk", "3": ""}, Options{Paths: are("1.json", "2.dat"), NoHash: true}, are("1.json ok", "2.dat json")},
 	})
 	listed.enter(t)
-	_, s, _ := verify(t, Options{Sums: "S"})
+	_, s, _ := verify(t, Options{Sums: are("S")})
 	if caveats := strings.Join(s.Caveats(), "\n"); !strings.Contains(caveats, "9 files with no record: README.md, ") {
 		t.Errorf("got %q", caveats)
 	}
@@ -114,7 +114,7 @@ func TestForeignFormsAreNoFinding(t *testing.T) {
 		return scenario{why, fileSet{"key": public, "r.json": r1, "r.sig": content}, keyed, are("r.json unreadable: " + want)}
 	}
 	listed := func(name, content, want string) scenario {
-		return scenario{name, fileSet{name: content, "S": sum(content) + "  " + name}, Options{Sums: "S"}, are(name + " unreadable: " + want)}
+		return scenario{name, fileSet{name: content, "S": sum(content) + "  " + name}, Options{Sums: are("S")}, are(name + " unreadable: " + want)}
 	}
 	sidecar := func(why, content, want string) scenario {
 		return scenario{why, fileSet{"r.json": r1, "r.sha256": content}, Options{}, are("r.json unreadable: " + want)}
@@ -134,8 +134,8 @@ func TestForeignFormsAreNoFinding(t *testing.T) {
 		sidecar("SHA-3", "SHA3-256(r.json)= "+sum(r2), "SHA3-256"),
 		sidecar("Export-Csv", "#TYPE FileHashInfo\r\n\"Algorithm\",\"Hash\",\"Path\"\r\n", "CSV"),
 		{"a wrong SHA-1", fileSet{"r.json": r2, "r.sha256": sha1Sum(r1)}, Options{}, are("r.json hash")},
-		{"a SHA-1 beside a SHA-256", fileSet{"r.json": r1, "S": lines(sha1Sum(r1)+"  r.json", sum(r1)+"  r.json")}, Options{Sums: "S"}, are("r.json ok")},
-		{"a SHA-1 of a log", fileSet{"l.jsonl": lines(r1), "S": sha1Sum(lines(r1)) + "  l.jsonl"}, Options{Sums: "S"}, are("l.jsonl:1 unreadable: sha1")},
+		{"a SHA-1 beside a SHA-256", fileSet{"r.json": r1, "S": lines(sha1Sum(r1)+"  r.json", sum(r1)+"  r.json")}, Options{Sums: are("S")}, are("r.json ok")},
+		{"a SHA-1 of a log", fileSet{"l.jsonl": lines(r1), "S": sha1Sum(lines(r1)) + "  l.jsonl"}, Options{Sums: are("S")}, are("l.jsonl:1 unreadable: sha1")},
 		{"bytes after gzip data", fileSet{"a.json.gz": zip(r1) + "\n", "b.json.gz": zip(r1) + "\x00\x00", "c.json.gz": zip(r1) + "\x00x"}, Options{NoHash: true},
 			are("a.json.gz unreadable: bytes after the gzip data", "b.json.gz ok", "c.json.gz unreadable: bytes after")},
 	})
@@ -156,18 +156,18 @@ func TestTheSendersPaths(t *testing.T) {
 		list := lines(sum(r1)+"  "+prefix+"1.json", sum(r2)+"  "+prefix+"d/2.json")
 		for _, sums := range []string{"a/S", "elsewhere/S"} {
 			fileSet{"a/1.json": r1, "a/d/2.json": r2, sums: list}.enter(t)
-			_, _, err := verify(t, Options{Paths: are("a"), Sums: sums})
+			_, _, err := verify(t, Options{Paths: are("a"), Sums: are(sums)})
 			if err == nil || !strings.HasSuffix(err.Error(), prefix) {
 				t.Errorf("%s in %s: got %v", prefix, sums, err)
 			}
-			results, _, err := verify(t, Options{Paths: are("a"), Sums: sums, SumsPrefixes: are(prefix[:len(prefix)-1])})
+			results, _, err := verify(t, Options{Paths: are("a"), Sums: are(sums), SumsPrefixes: are(prefix[:len(prefix)-1])})
 			if err != nil {
 				t.Fatal(err)
 			}
 			compare(t, results, are("a/1.json ok", "a/d/2.json ok"))
 		}
 	}
-	if _, _, err := verify(t, Options{Sums: "elsewhere/S", SumsPrefixes: are("ou")}); err == nil {
+	if _, _, err := verify(t, Options{Sums: are("elsewhere/S"), SumsPrefixes: are("ou")}); err == nil {
 		t.Error("a prefix that no name has was taken")
 	}
 }

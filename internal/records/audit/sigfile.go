@@ -3,13 +3,10 @@ package audit
 import (
 	"bufio"
 	"bytes"
-	"crypto/ed25519"
-	"fmt"
 	"io"
 	"slices"
 
 	"github.com/conform/conform/internal/files"
-	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/verifier"
 )
 
@@ -52,55 +49,46 @@ type indexed struct {
 
 // openSignatures opens the file's signature files.
 func (e *evidence) openSignatures() {
-	if e.signature != nil && e.file.Container == nil {
-		e.addSignatureFlag()
-	} else {
-		e.addSignatureFiles()
+	refs := e.file.Signatures
+	if e.file.Path == e.signedPath {
+		refs = append(slices.Clip(refs), e.signature)
 	}
-}
-
-func (e *evidence) addSignatureFlag() {
-	e.addSignatures(files.Name(e.Signature), files.Input{SectionReader: e.signature.SectionReader, Closer: io.NopCloser(nil)})
-}
-
-func (e *evidence) addSignatureFiles() {
-	for _, path := range e.file.Signatures {
-		if s, err := e.fsys.Open(path); err != nil {
-			e.fault = e.fault.or(e.cannotRead(path, "signature", err))
+	e.cover.unchecked = len(refs) > 0 && len(e.Signers) == 0
+	for _, ref := range refs {
+		s, err := ref.Open()
+		var in files.Input
+		if err == nil {
+			in, err = s.Plain()
+		}
+		if err != nil {
+			e.fault = e.fault.or(e.cannotRead(ref.Path, "signature", err))
+			continue
+		}
+		l := &signatureList{Closer: in, run: e.run, file: files.Name(ref.Path), keyed: len(e.Signers) > 0}
+		if head := in.Head(int(min(in.Size(), maxSignature))); isSignatureList(head) {
+			l.lines = files.ScanLines(in)
 		} else {
-			e.addSignatures(path, s.Input)
+			l.window = []signature{{head, l.file, 0}}
 		}
+		e.signatures = append(e.signatures, l)
 	}
 }
 
-func (e *evidence) addSignatures(file string, in files.Input) {
-	l := &signatureList{Closer: in, run: e.run, file: file, keyed: len(e.Signers) > 0}
-	head := in.Head(int(min(in.Size(), maxSignature)))
-	whole := in.Size() == int64(len(head))
-	if l.keyed && !(whole && wellFormed(head)) {
-		if form := archive.ForeignForm(head); form != nil {
-			e.fault = e.fault.or(e.cannotRead(file, "signature", form))
-			in.Close()
-			return
+// isSignatureList reports whether a file that starts with head has a signature
+// on most of its lines. Otherwise it is one signature, sound or not.
+func isSignatureList(head []byte) bool {
+	if wellFormed(head) {
+		return false
+	}
+	const sample = 8
+	l := &signatureList{lines: files.ScanLines(files.InputOf(head))}
+	sound, all := 0, 0
+	for ; all < sample && l.has(all); all++ {
+		if wellFormed(l.at(all).text) {
+			sound++
 		}
 	}
-	if whole && isOneSignature(head) {
-		l.window = []signature{{head, file, 0}}
-	} else {
-		l.lines = files.ScanLines(in)
-	}
-	e.signatures = append(e.signatures, l)
-}
-
-// isOneSignature tells a raw or wrapped signature, sound or not, from a list.
-func isOneSignature(file []byte) bool {
-	if wellFormed(file) {
-		return true
-	}
-	if text, _, err := files.Text(file); err != nil || bytes.ContainsFunc(text, func(c rune) bool { return c > '~' }) {
-		return true
-	}
-	return !(&signatureList{lines: files.ScanLines(files.InputOf(file))}).has(0)
+	return sound > 0 && 2*sound >= all
 }
 
 // peekLine returns the next line that is not blank, or nothing at the end.
@@ -129,11 +117,10 @@ func (l *signatureList) read() signature {
 
 // endsHere reports whether a wrapped signature is over although its last line is full.
 func endsHere(text []byte) bool {
-	return bytes.HasSuffix(text, []byte("=")) || len(text) > maxSignature || len(text) == 2*ed25519.SignatureSize && wellFormed(text)
+	return bytes.HasSuffix(text, []byte("=")) || len(text) > maxSignature || len(text) <= 3*maxWrap && wellFormed(text)
 }
 
-// has reads as far as signature i, and forgets those that are past. Without a key, a line that is none does not
-// count, since the file may be some other tool's.
+// has reads as far as signature i, and forgets those that are past.
 func (l *signatureList) has(i int) bool {
 	for {
 		done := min(max(l.next, l.expected()-searchBehind)-l.first, len(l.window))
@@ -144,9 +131,7 @@ func (l *signatureList) has(i int) bool {
 		if i < l.first+len(l.window) || len(l.peekLine()) == 0 {
 			break
 		}
-		if s := l.read(); l.keyed || wellFormed(s.text) {
-			l.window = append(l.window, s)
-		}
+		l.window = append(l.window, l.read())
 	}
 	return l.first <= i && i < l.first+len(l.window)
 }
@@ -206,21 +191,13 @@ func (l *signatureList) give(i int, rec *record) {
 func (l *signatureList) lost(i int) *Result {
 	s := l.at(i)
 	l.passed = append(l.passed[max(len(l.passed)-searchBehind, 0):], indexed{i, s})
-	r := &Result{Path: s.file, Line: s.line, Failure: Failure{Code: Missing, Message: "a surplus signature: there is no record for it, so a record was lost"}}
-	if !l.keyed {
-		r.Unchecked = 1
-	}
-	return r
+	return &Result{Path: s.file, Line: s.line, Failure: Failure{Code: Missing, Message: "a surplus signature: there is no record for it, so a record was lost"}}
 }
 
 // broken says why the rest of the file cannot be read, if that is so.
 func (l *signatureList) broken() Failure {
-	switch {
-	case l.lines == nil || l.lines.Err() == nil:
-	case l.lines.Err() != bufio.ErrTooLong:
-		return Failure{Code: Unreadable, Message: fmt.Sprintf("its signature %s: %s", l.file, files.Cause(l.lines.Err()))}
-	case l.keyed:
-		return Failure{Code: Signature, Message: fmt.Sprintf("line %d of %s is too long to be a signature", l.line+1, l.file)}
+	if l.lines == nil || l.lines.Err() == nil {
+		return Failure{}
 	}
-	return Failure{}
+	return l.run.cannotRead(place(l.file, l.line+1), "signature", l.lines.Err())
 }

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,24 +15,31 @@ type Summary struct {
 	Records   int // whose bytes were judged
 	Passed    int
 	Failed    int // with what is missing
-	Undecided int // unreadable, or past a limit
+	Undecided int // what could not be checked
 
 	Types   map[Type]Tally
 	Codes   map[string]int
 	Signers map[*Key]int
 
-	Unproven  int // of those that passed, with neither hash nor signature
-	Rederived int
-	Drifted   int
+	// These count records that passed.
+	ByHash, BySignature, Rederived int
+	Unproven                       int // with neither hash nor signature
+	Drifted                        int
 
 	PassedOver   []PassedOver
+	Excluded     []string // files and folders
+	Waived       []string // the flags that waive a check
 	EmptyFolders []string // folders that were named, and hold no record
+	FoundKeys    []*Key   // they came with the delivery, and so were not trusted
 
-	unchecked, ignored, outside int
-	attachments                 int
-	attachmentNames             []string // of the first few
-	hints                       []string
-	options                     *Options
+	// EvidenceDigest is the SHA-256 of what sha256sum prints for the files of
+	// [archive.Inventory.Delivered]. It is "" if one of them could not be read.
+	EvidenceDigest string
+
+	unchecked, outside int
+	attachments        []string // files with no record, whose evidence held
+	hints              []string
+	options            *Options
 }
 
 // A Type is a kind, a version and a digest, each zero if unknown.
@@ -46,78 +52,70 @@ type Type struct {
 // A Tally counts the records of one Type.
 type Tally struct{ Passed, Failed int }
 
-// A PassedOver is a file that was not checked.
+// A PassedOver is a file that holds no record, and has no hash or signature.
 type PassedOver struct{ Path, Reason string }
 
-func (s *Summary) add(r *Result) {
+func newSummary(a *Audit) *Summary {
+	s := &Summary{Types: map[Type]Tally{}, Codes: map[string]int{}, Signers: map[*Key]int{}, FoundKeys: a.foundKeys(), options: &a.Options}
+	if a.NoHash {
+		s.Waived = append(s.Waived, WaiveHash)
+	}
+	if a.NoSignature {
+		s.Waived = append(s.Waived, WaiveSignature)
+	}
+	return s
+}
+
+// count adds a result to the counts or, if n is -1, takes it out again.
+func (s *Summary) count(r *Result, n int) {
+	add := func(count *int, applies bool) {
+		if applies {
+			*count += n
+		}
+	}
 	if r.Hint != "" && !slices.Contains(s.hints, r.Hint) {
 		s.hints = append(s.hints, r.Hint)
 	}
-	switch {
-	case r.OK():
-		s.addPass(r)
-	case r.Undecided():
-		s.Undecided++
-		s.Codes[r.Code]++
-	default:
-		s.Failed++
-		s.Codes[r.Code]++
-	}
-	s.unchecked += r.Unchecked
-	if r.Signer != nil {
-		s.Signers[r.Signer]++
-	}
-	if !r.judged {
-		return
-	}
-	s.Records++
-	t := Type{r.Kind, r.Version, r.Algorithm}
-	tally := s.Types[t]
 	if r.OK() {
-		tally.Passed++
+		s.Passed += n
+		add(&s.ByHash, r.HashHeld)
+		add(&s.BySignature, r.Signer != nil)
+		add(&s.Rederived, r.Rederived)
+		add(&s.Unproven, r.Unproven())
+		add(&s.unchecked, r.Unchecked)
+		add(&s.Drifted, r.Findings != nil && r.Findings.Drift() > 0)
 	} else {
-		tally.Failed++
+		s.Codes[r.Code] += n
+		add(&s.Undecided, r.Undecided())
+		add(&s.Failed, !r.Undecided())
 	}
-	s.Types[t] = tally
-}
-
-func (s *Summary) addPass(r *Result) {
-	s.Passed++
-	if r.Unproven() {
-		s.Unproven++
+	if r.Signer != nil {
+		s.Signers[r.Signer] += n
 	}
-	if r.Rederived {
-		s.Rederived++
-	}
-	if r.Findings != nil && r.Findings.Drift() > 0 {
-		s.Drifted++
-	}
-}
-
-// addAttachment counts a file that holds no record, and whose hash or signature held.
-func (s *Summary) addAttachment(f *archive.File) {
-	const named = 5
-	s.attachments++
-	switch {
-	case s.attachments == named+1:
-		s.attachmentNames = append(s.attachmentNames, "…")
-	case s.attachments > named:
-	case f.Reason != "":
-		s.attachmentNames = append(s.attachmentNames, f.Path+" ("+f.Reason+")")
-	default:
-		s.attachmentNames = append(s.attachmentNames, f.Path)
+	if r.judged {
+		s.Records += n
+		t := Type{r.Kind, r.Version, r.Algorithm}
+		tally := s.Types[t]
+		add(&tally.Passed, r.OK())
+		add(&tally.Failed, !r.OK() && !r.Undecided())
+		s.Types[t] = tally
 	}
 }
 
-// setAside counts a file that gives no result.
-func (s *Summary) setAside(f archive.File) {
+// Fail makes a result that was counted as passed fail after all.
+func (s *Summary) Fail(r *Result, f Failure) {
+	s.count(r, -1)
+	r.Failure = f
+	s.count(r, 1)
+}
+
+// setAside counts a file that was not looked at.
+func (s *Summary) setAside(f *archive.File) {
 	switch f.Role {
-	case archive.PassedOver:
-		s.PassedOver = append(s.PassedOver, PassedOver{f.Path, f.Reason})
+	case archive.Excluded:
+		s.Excluded = append(s.Excluded, f.Path)
 	case archive.NoRecords:
 		s.EmptyFolders = append(s.EmptyFolders, f.Path)
-	case archive.Ignored:
-		s.ignored++
 	case archive.Outside:
 		s.outside++
 	}
@@ -126,10 +124,8 @@ func (s *Summary) setAside(f archive.File) {
 // Shortfall says what kept the audit as a whole from being done, or returns "".
 func (s *Summary) Shortfall() string {
 	switch {
-	case len(s.EmptyFolders) > 1:
-		return fmt.Sprintf("no record found in %s or in %s", s.EmptyFolders[0], display.Count(len(s.EmptyFolders)-1, "other folder"))
-	case len(s.EmptyFolders) == 1:
-		return "no record found in " + s.EmptyFolders[0]
+	case len(s.EmptyFolders) > 0:
+		return "no record found in " + someOf(s.EmptyFolders)
 	case s.Records == 0 && s.Undecided == 0:
 		return "no record found"
 	case s.options.Declared != "" && s.Rederived+s.Failed+s.Undecided == 0:
@@ -138,8 +134,31 @@ func (s *Summary) Shortfall() string {
 	return ""
 }
 
-// Complete reports whether every check that was asked for could be made.
+// Complete reports whether every check could be made.
 func (s *Summary) Complete() bool { return s.Undecided == 0 && s.Shortfall() == "" }
+
+// Verdict returns "passed", "failed" or "incomplete", which outranks "failed".
+func (s *Summary) Verdict() string {
+	switch {
+	case !s.Complete():
+		return "incomplete"
+	case s.Failed > 0:
+		return "failed"
+	}
+	return "passed"
+}
+
+// Basis says what the records that passed rest on, and what was left out.
+func (s *Summary) Basis() string {
+	basis := fmt.Sprintf("%d by hash, %d by signature, %d by re-derivation", s.ByHash, s.BySignature, s.Rederived)
+	if len(s.Excluded) > 0 {
+		basis += fmt.Sprintf("; %d excluded", len(s.Excluded))
+	}
+	if len(s.Waived) > 0 {
+		basis += "; waived by " + strings.Join(s.Waived, " and ")
+	}
+	return basis
+}
 
 // Caveats lists what a reader might take to have been checked, but was not.
 func (s *Summary) Caveats() (caveats []string) {
@@ -148,34 +167,26 @@ func (s *Summary) Caveats() (caveats []string) {
 			caveats = append(caveats, fmt.Sprintf(format, display.Count(n, noun)))
 		}
 	}
-	add(s.Unproven, "record", "--no-hash: integrity was not checked for %s, which may have been changed.")
-	if s.options.NoHash && s.Unproven == 0 && s.Passed > 0 {
-		caveats = append(caveats, "--no-hash was not needed: a hash or signature shows the integrity of every record that passed.")
-	}
-	if s.attachments > 0 {
+	add(s.Unproven, "record", "Waived: integrity was not checked for %s, which may have been changed.")
+	add(s.unchecked, "record", "Waived: the signatures of %s were not checked.")
+	add(s.outside, "file", "%s not checked: listed, but outside the paths that you gave.")
+	if len(s.attachments) > 0 {
 		caveats = append(caveats, fmt.Sprintf("Only the hash or signature was checked of %s with no record: %s.",
-			display.Count(s.attachments, "file"), strings.Join(s.attachmentNames, ", ")))
+			display.Count(len(s.attachments), "file"), someOf(s.attachments)))
 	}
-	add(s.unchecked, "signature", "%s left unchecked: give the public key with --key.")
-	add(s.ignored, "sidecar", "%s not read: your own hashes take their place.")
-	add(s.outside, "file", "%s not checked: listed by --sums, but outside the paths that you gave.")
+	if len(s.options.Exclude) > 0 && len(s.Excluded) == 0 {
+		caveats = append(caveats, "Nothing was excluded: no file matches "+strings.Join(s.options.Exclude, " or ")+".")
+	}
 	return caveats
 }
 
-// Hints says what to try next, where the failures suggest something.
-func (s *Summary) Hints() []string {
-	hints := slices.Clip(s.hints)
-	if s.options.Sums != "" || s.Codes[NoHash]+s.Codes[Signature] == 0 {
-		return hints
+func someOf(paths []string) string {
+	const named = 5
+	if len(paths) > named {
+		return strings.Join(paths[:named], ", ") + ", …"
 	}
-	names := slices.Clone(s.attachmentNames)
-	for _, file := range s.PassedOver {
-		names = append(names, file.Path)
-	}
-	for _, path := range names {
-		if strings.Contains(strings.ToLower(filepath.Base(path)), "sums") && !archive.IsCompanion(path) {
-			return append(hints, "if "+path+" is a list of the records' hashes, add --sums "+display.ShellWord(path))
-		}
-	}
-	return hints
+	return strings.Join(paths, ", ")
 }
+
+// Hints returns the ways out that the failures pointed to, each once.
+func (s *Summary) Hints() []string { return s.hints }

@@ -1,25 +1,36 @@
 package audit
 
 import (
+	"fmt"
 	"sync"
 
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 )
 
-// This file checks the files that are not records themselves: attachments such
-// as a README, containers, and signed checksum files.
+// This file checks the files that are not records themselves: containers,
+// checksum lists, and others such as a README.
+
+// checked is what the evidence about a whole file proves, and its failures.
+type checked struct {
+	cover
+	failures []*Result
+}
 
 // checkWhole checks every hash and signature of f against all of its bytes. own
 // is the auditor's bare hash for it, if any.
-func (r *run) checkWhole(f *archive.File, own []claim) (cover, []*Result) {
-	s, err := r.fsys.Open(f.Path)
+func (r *run) checkWhole(f *archive.File, own ...claim) checked {
+	if !f.HasEvidence() && len(own) == 0 && f.Path != r.signedPath {
+		return checked{}
+	}
+	s, err := f.Open()
 	if err != nil {
-		return cover{}, []*Result{r.unread(f, err)}
+		unread := r.unread(f, err)
+		return checked{cover{Failure: unread.Failure}, []*Result{unread}}
 	}
 	defer s.Close()
 	e := r.gather(f, s)
 	defer e.close()
-	e.cover = cover{}
 	e.named = append(e.named, own...)
 	for _, l := range e.bare {
 		for l.left() > 0 {
@@ -33,14 +44,14 @@ func (r *run) checkWhole(f *archive.File, own []claim) (cover, []*Result) {
 	if len(r.Signers) > 0 {
 		e.coverSignatures()
 	}
-	if e.cover.Kind == "" && !e.cover.weak.OK() {
+	if !e.cover.proves() && !e.cover.weak.OK() {
 		e.cover.refute(firstSource(f), e.cover.weak)
 	}
-	results := e.gone
-	if !e.cover.OK() {
-		results = append(results, &Result{Path: f.Path, Source: e.cover.Source, Failure: e.cover.Failure})
+	c := checked{e.cover, e.others}
+	if failure := e.cover.Failure.or(r.wantOfKey(len(f.Signatures) > 0)); !failure.OK() {
+		c.failures = append(c.failures, &Result{Path: f.Path, Source: e.cover.Source, Failure: failure, Unchecked: failure.Code == NoKey})
 	}
-	return e.cover, results
+	return c
 }
 
 // coverSignatures requires each signature to be of the whole file.
@@ -61,74 +72,80 @@ func (e *evidence) coverSignatures() {
 	}
 }
 
-// addAttachment checks a file that holds no record. Only a failure is a result.
-func (r *run) addAttachment(f *archive.File) {
-	r.queue.addFile(func(results []*Result) []*Result {
-		_, failures := r.checkWhole(f, nil)
-		if len(failures) == 0 && !archive.IsCompanion(f.Path) {
-			return append(results, &Result{Path: f.Path, attachment: f})
+// addOther queues a file that holds no record.
+func (r *run) addOther(f *archive.File) {
+	own := r.takeOwnIfOf(f)
+	r.queue.addFile(func(results []*Result) []*Result { return r.checkOther(results, f, own) })
+}
+
+// checkOther checks the evidence about a file that holds no record. Only a failure is a result.
+func (r *run) checkOther(results []*Result, f *archive.File, own []claim) []*Result {
+	if f.List != nil {
+		return append(results, r.lists[f.List.Index]().failures...)
+	}
+	c := r.checkWhole(f, own...)
+	if len(c.failures) > 0 || f.Role == archive.Evidence {
+		return append(results, c.failures...)
+	}
+	return append(results, &Result{note: func(s *Summary) {
+		switch {
+		case c.proves():
+			s.attachments = append(s.attachments, f.Path)
+		case f.IsGraph:
+			s.PassedOver = append(s.PassedOver, PassedOver{f.Path, "a graph with no hash of its own"})
+		default:
+			s.PassedOver = append(s.PassedOver, PassedOver{f.Path, "not a record"})
 		}
-		return append(results, failures...)
+	}})
+}
+
+// addUnreadable reports a file that cannot be read. Its hash may show that the sender is not to blame.
+func (r *run) addUnreadable(f *archive.File) {
+	r.queue.addFile(func(results []*Result) []*Result {
+		for _, failure := range r.checkWhole(f).failures {
+			if !failure.Undecided() {
+				results = append(results, failure)
+			}
+		}
+		return append(results, r.unread(f, f.Err))
 	})
 }
 
-// addForeign reports a file that cannot be read, and any hash or signature of it that fails.
-func (r *run) addForeign(f *archive.File) {
-	r.queue.addFile(func(results []*Result) []*Result {
-		if len(f.Listings)+len(f.Sidecars) > 0 {
-			_, failures := r.checkWhole(f, nil)
-			results = append(results, failures...)
-		}
-		return append(results, &Result{Path: f.Path, Source: firstSource(f), Failure: Failure{Code: Unreadable, Message: f.Reason}})
-	})
+// takeOwnIfOf takes the auditor's next bare hash if it is that of the whole file.
+func (r *run) takeOwnIfOf(f *archive.File) []claim {
+	if !r.usesOwn(f) || r.own.left() == 0 || f.Role == archive.Evidence {
+		return nil
+	}
+	// Hash is for one thing, which a container of several records can only be as a whole.
+	next := r.own.claim(r.own.next)
+	if f.Role == archive.Container && r.Hash != "" && f.Members != 1 || f.Hash(next.Algorithm()) == next.Hash {
+		return []claim{r.own.take()}
+	}
+	return nil
 }
 
 // addContainer checks a zip or tar file before its members, which share the outcome.
 func (r *run) addContainer(f *archive.File) {
-	if f.Err != nil && !r.canOpen(f) {
-		return // the walk reports it next
-	}
-	var own []claim
-	if r.usesOwn(f) && r.own.left() > 0 {
-		// --hash is for one thing, which a container of several can only be as a whole.
-		if r.Hash != "" && f.Members != 1 || r.fsys.HasHash(f.Path, r.own.claim(r.own.next).Hash) {
-			own = append(own, r.own.take())
-		}
-	}
-	c, failures := r.checkWhole(f, own)
-	for _, failure := range failures {
+	c := r.checkWhole(f, r.takeOwnIfOf(f)...)
+	for _, failure := range c.failures {
 		r.queue.addResult(failure)
 	}
 	if c.Kind != "" && c.OK() {
 		c.Covers = OfContainer
 	}
-	if c.signed != OfList && c.signer != nil {
-		c.signed = OfContainer
-	}
 	if !c.OK() {
 		c.Message = "it lies in " + f.Path + ", which fails: " + c.Message
 	}
-	c.own = c.own || own != nil
+	c.seal = c.seal.over(OfContainer)
 	r.containers.Store(f.Path, c.within(r.coverOfContainer(f)))
 }
 
-func (r *run) canOpen(f *archive.File) bool {
-	s, err := r.fsys.Open(f.Path)
-	if err == nil {
-		s.Close()
-	}
-	return err == nil
-}
-
-// within adds to a container's cover what the one around it proves.
+// within adds to a file's cover what the container around it proves.
 func (c cover) within(outer cover) cover {
 	if c.OK() && (c.Kind == "" || !outer.OK()) {
 		c.Source, c.Failure = outer.Source, outer.Failure
 	}
-	if c.signer == nil {
-		c.signer, c.signed = outer.signer, outer.signed
-	}
-	c.own = c.own || outer.own
+	c.seal, c.own = c.seal.and(&outer.seal), c.own || outer.own
 	return c
 }
 
@@ -141,61 +158,67 @@ func (r *run) coverOfContainer(f *archive.File) cover {
 	return cover{}
 }
 
-// checkSumsSignature checks the signature of the file of --sums, if it has one.
-// With one file to check, --signature may be either that file's or the list's.
-func (a *Audit) checkSumsSignature(sums *archive.Stored) {
-	f := &archive.File{Path: a.Sums, Signatures: a.fsys.SignaturesOf(a.Sums)}
-	if len(a.Signers) == 0 {
-		a.sumsUnchecked = len(f.Signatures)
-		return
+// loadLists prepares to check each list once, when it is first needed.
+func (a *Audit) loadLists() error {
+	if a.Hash != "" {
+		a.own = a.own.extend(Source{Kind: FromFlag}, []archive.SumsEntry{{Hash: a.Hash}}, nil)
 	}
-	flag := a.signature
-	if flag != nil {
-		c := a.checkList(f, sums, true)
-		if c.OK() || len(a.Paths) != 1 || a.fsys.IsFolder(a.Paths[0]) {
-			a.sumsSigner, a.sumsFailure, a.signature = c.signer, c.Failure, nil
-			flag.Close()
-			return
+	for _, l := range a.inventory.Lists {
+		a.lists = append(a.lists, sync.OnceValue(func() checked {
+			c := a.aside().checkWhole(&l.File)
+			c.seal = c.sealOfList()
+			return c
+		}))
+		if !l.IsOwn {
+			continue
 		}
+		if len(l.Bare) > 0 && len(a.Paths) == 0 {
+			return fmt.Errorf("%s has hashes that name no file: give the path of their records", l.Path)
+		}
+		a.OwnLists = append(a.OwnLists, OwnList{l.Path, l.File.Hash("sha256")})
+		a.own = a.own.extend(Source{Kind: FromSums, File: l.Path}, l.Bare, a.sealOf(l))
 	}
-	c := a.checkList(f, sums, false)
-	a.sumsSigner, a.sumsFailure = c.signer, c.Failure
+	return nil
 }
 
-// checkList returns what the signatures of a checksum file prove.
-func (a *Audit) checkList(f *archive.File, s *archive.Stored, byFlag bool) cover {
-	e := &evidence{run: a.aside(), file: f, stored: s}
-	defer e.close()
-	if byFlag {
-		e.addSignatureFlag()
-	} else {
-		e.addSignatureFiles()
+// sealOf returns a function for what the signatures of a list prove.
+func (a *Audit) sealOf(l *archive.List) func() *seal {
+	return func() *seal {
+		c := a.lists[l.Index]()
+		return &c.seal
 	}
-	e.cover.Failure = e.fault
-	e.coverSignatures()
-	if !e.cover.OK() {
-		e.cover.signer = nil
-	}
-	return e.cover
 }
 
-// signerOfSidecar returns the key that signed a sidecar or a list in the
-// archive, if one did. The walk comes to it again, and reports a failure then.
-func (r *run) signerOfSidecar(path string, s *archive.Stored) *Key {
-	return r.checkList(&archive.File{Path: path, Signatures: r.fsys.SignaturesOf(path)}, s, false).signer
+// sealOfList returns what a list or sidecar with this cover passes on to the files in it.
+func (c cover) sealOfList() seal {
+	if !c.OK() {
+		return seal{broken: c.Failure}
+	}
+	return c.seal.over(OfList)
 }
 
-func (r *run) signerOfList(list *archive.List) *Key {
-	if !list.Sidecar || len(r.Signers) == 0 {
-		return r.sumsSigner
+// loadSignature finds out which file Signature is for: a list of the auditor's
+// that it signs, or else the one path, or else the first list, which will then fail.
+func (a *Audit) loadSignature() error {
+	if a.Signature == "" {
+		return nil
 	}
-	signer, _ := r.listSigners.LoadOrStore(list, sync.OnceValue(func() *Key {
-		s, err := r.fsys.Open(list.Path)
-		if err != nil {
+	ref, _ := a.inventory.Find(a.Signature) // the inventory has found it
+	s, err := ref.Open()
+	if err != nil {
+		return files.Named(a.Signature, err)
+	}
+	s.Close()
+	a.signature = ref
+	for _, l := range a.inventory.Lists {
+		if a.signedPath = l.File.Path; l.IsOwn && a.aside().checkWhole(&archive.File{Ref: l.File.Ref}).OK() {
 			return nil
 		}
-		defer s.Close()
-		return r.signerOfSidecar(list.Path, s)
-	}))
-	return signer.(func() *Key)()
+	}
+	if a.namesOneFile() {
+		a.signedPath = a.Paths[0]
+	} else {
+		a.signedPath = a.Sums[0]
+	}
+	return nil
 }

@@ -77,7 +77,7 @@ func (rec *record) embedHash(value jsontext.Value, pointer string) {
 	}
 	hash, err := archive.ParseHash(jsontree.Unquote(value))
 	if err != nil {
-		rec.fail(unusableHash("the hash at "+pointer, err))
+		rec.fail(Failure{Code: Unreadable, Message: fmt.Sprintf("the hash at %s: %v", pointer, archive.NotRead(nil, err))})
 		return
 	}
 	rec.embedded = append(rec.embedded, claim{Hash: hash, Source: Source{Kind: FromWrapper}, bare: true})

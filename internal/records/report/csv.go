@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,7 @@ var auditColumns = []string{
 	"path", "line", "ok", "code", "rule", "message", "kind", "version", "algorithm", "hash",
 	"hash_source", "hash_file", "hash_covers", "signer", "signer_fingerprint", "signature_covers",
 	"signature_unchecked", "integrity_unchecked", "rederived",
-	"observed_but_undeclared", "changed_sign", "declared_never_observed", "declared_and_observed",
+	"observed_but_undeclared", "changed_sign", "declared_never_observed", "declared_and_observed", "waived",
 }
 
 type csvReport struct{ sheet *sheet.Writer }
@@ -30,17 +31,36 @@ func (c *csvReport) Add(r *audit.Result) error {
 			counts[i] = strconv.Itoa(n)
 		}
 	}
-	source := strings.TrimPrefix(l.HashSource, "--") // a spreadsheet would take the dashes for a formula
+	source := withoutDashes([]string{l.HashSource})
 	message := strings.Join(append([]string{l.Message}, l.Differences...), "; ")
 	return c.sheet.Row(
 		files.Name(l.Path), unlessZero(l.Line), strconv.FormatBool(l.OK), l.Code, l.Rule, message,
 		string(l.Kind), unlessZero(l.Version), l.Algorithm, l.Hash,
 		source, l.HashFile, string(l.HashCovers), l.Signer, l.SignerKey, string(l.SignatureCovers),
 		strconv.FormatBool(l.Unchecked), strconv.FormatBool(l.Unproven), strconv.FormatBool(l.Rederived),
-		counts[0], counts[1], counts[2], counts[3])
+		counts[0], counts[1], counts[2], counts[3], withoutDashes(l.Waived))
 }
 
-func (c *csvReport) Finish(*audit.Summary) error { return c.sheet.Flush() }
+// Finish adds a row for each file that was excluded, and for each check that was waived.
+func (c *csvReport) Finish(s *audit.Summary) error {
+	add := func(path, code, waived string) {
+		row := make([]string, len(auditColumns))
+		row[0], row[3], row[len(row)-1] = path, code, waived
+		c.sheet.Row(row...) // Flush has any error
+	}
+	for _, path := range s.Excluded {
+		add(path, "excluded", "")
+	}
+	if slices.Contains(s.Waived, audit.WaiveSignature) {
+		add("", "waived", withoutDashes(s.Waived))
+	}
+	return c.sheet.Flush()
+}
+
+// withoutDashes names flags so that a spreadsheet does not take them for a formula.
+func withoutDashes(flags []string) string {
+	return strings.ReplaceAll(strings.Join(flags, " "), "--", "")
+}
 
 func unlessZero(n int) string {
 	if n == 0 {

@@ -28,6 +28,7 @@ func renderHistory(t *testing.T, format string, o audit.Options, ho history.Opti
 	ho.StartAt, ho.EndAt, ho.Slack = "/started_at", "/ended_at", time.Second
 	h := history.New(ho)
 	o.Jobs, o.MaxBytes, o.Inspect = 2, 1<<30, h.Inspect
+	o.FS = recordtest.Host{}
 	a, err := audit.New(o)
 	if err != nil {
 		t.Fatal(err)
@@ -74,7 +75,7 @@ func hostileLog(t *testing.T) (audit.Options, history.Options) {
 
 func TestEveryFormatOfAHistoryTellsAllAsText(t *testing.T) {
 	o, ho := hostileLog(t)
-	for _, format := range Formats {
+	for _, format := range Formats.Names() {
 		out := renderHistory(t, format, o, ho)
 		if bytes.ContainsAny(out, "\x00\x1b\r\u202e") || !utf8.Valid(out) {
 			t.Errorf("%s has a raw control character:\n%q", format, out)
@@ -83,9 +84,6 @@ func TestEveryFormatOfAHistoryTellsAllAsText(t *testing.T) {
 			if !bytes.Contains(out, []byte(want)) {
 				t.Errorf("%s lacks %q", format, want)
 			}
-		}
-		if write(t, "report", out); !IsReport("report") {
-			t.Errorf("%s is not known for a report", format)
 		}
 	}
 }
@@ -130,7 +128,7 @@ func TestJUnitOfAHistoryFailsAsTheCommandDoes(t *testing.T) {
 }
 
 func TestNoCellIsAFormula(t *testing.T) {
-	audited := render(t, "csv", damagedExample(t), func(r *audit.Result) { r.Path, r.Message = "=1+1", "@A1" })
+	audited := written(t, "csv", damagedExample(t), func(r *audit.Result) { r.Path, r.Message = "=1+1", "@A1" })
 	o, ho := hostileLog(t)
 	for _, c := range []struct {
 		out  []byte

@@ -5,11 +5,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
+	"slices"
 	"unicode/utf16"
 
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/release"
+	"github.com/conform/conform/internal/render"
 	"github.com/conform/conform/verifier"
 )
 
@@ -22,6 +23,7 @@ type jsonLine struct {
 	Code        string        `json:"code,omitzero"`
 	Rule        string        `json:"rule,omitzero"`
 	Message     string        `json:"message,omitzero"`
+	Hint        string        `json:"hint,omitzero"`
 	Differences []string      `json:"differences,omitzero"`
 	Kind        verifier.Kind `json:"kind,omitzero"`
 	Version     int           `json:"version,omitzero"`
@@ -37,6 +39,7 @@ type jsonLine struct {
 	Unchecked       bool        `json:"signature_unchecked,omitzero"`
 	Unproven        bool        `json:"integrity_unchecked,omitzero"`
 	Rederived       bool        `json:"rederived,omitzero"`
+	Waived          []string    `json:"waived,omitzero"`
 
 	Classes *audit.Findings `json:"classes,omitzero"`
 	Tool    string          `json:"tool_version"`
@@ -45,10 +48,10 @@ type jsonLine struct {
 func jsonLineOf(r *audit.Result) *jsonLine {
 	line := &jsonLine{
 		Format: 1, Path: r.Path, Line: r.Line, Tool: release.Version,
-		OK: r.OK(), Code: r.Code, Rule: r.Rule, Message: r.Message, Differences: r.Differences,
+		OK: r.OK(), Code: r.Code, Rule: r.Rule, Message: r.Message, Hint: r.Hint, Differences: r.Differences,
 		Kind: r.Kind, Version: r.Version, Algorithm: r.Algorithm, Hash: r.Hash,
 		HashSource: cmp.Or(r.Source.Kind, "none"), HashFile: r.Source.File, HashCovers: r.Source.Covers, SignatureCovers: r.Signed,
-		Unchecked: r.Unchecked > 0, Unproven: r.Unproven(), Rederived: r.Rederived, Classes: r.Findings,
+		Unchecked: r.Unchecked, Unproven: r.Unproven(), Rederived: r.Rederived, Waived: r.Waived(), Classes: r.Findings,
 	}
 	if r.Signer != nil {
 		line.Signer, line.SignerKey = r.Signer.File, r.Signer.Fingerprint
@@ -56,17 +59,22 @@ func jsonLineOf(r *audit.Result) *jsonLine {
 	return line
 }
 
-type jsonReport struct {
-	w       io.Writer
-	encoder asciiEncoder
-}
+type jsonReport struct{ *render.JSON }
 
-func (j *jsonReport) Add(r *audit.Result) error {
-	_, err := j.w.Write(j.encoder.line(jsonLineOf(r)))
-	return err
-}
+func (j jsonReport) Add(r *audit.Result) error { return j.Write(jsonLineOf(r)) }
 
-func (j *jsonReport) Finish(*audit.Summary) error { return nil }
+// Finish adds a line that is no result, if files or signatures were left out on purpose.
+func (j jsonReport) Finish(s *audit.Summary) error {
+	if len(s.Excluded) == 0 && !slices.Contains(s.Waived, audit.WaiveSignature) {
+		return nil
+	}
+	return j.Write(struct {
+		Format   int      `json:"format"`
+		Excluded []string `json:"excluded"`
+		Waived   []string `json:"waived"`
+		Tool     string   `json:"tool_version"`
+	}{1, s.Excluded, s.Waived, release.Version})
+}
 
 // An asciiEncoder writes JSON that is safe on a terminal.
 type asciiEncoder struct{ buffer bytes.Buffer }

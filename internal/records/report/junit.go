@@ -72,6 +72,12 @@ func junitProperties(inputs []fact, notes []string, s *audit.Summary) []junit.Pr
 	for _, note := range notes {
 		properties = append(properties, junit.Property{Name: "note", Value: note})
 	}
+	for _, flag := range s.Waived {
+		properties = append(properties, junit.Property{Name: "waived", Value: flag})
+	}
+	for _, path := range s.Excluded {
+		properties = append(properties, junit.Property{Name: "excluded", Value: path})
+	}
 	for _, file := range s.PassedOver {
 		properties = append(properties, junit.Property{Name: "passed over", Value: file.Path})
 	}

@@ -17,10 +17,8 @@ import (
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/audit"
+	"github.com/conform/conform/internal/render"
 )
-
-// Formats lists the formats, the default first.
-var Formats = []string{"text", "json", "junit", "html", "csv"}
 
 // A Report is given each result, and then the summary.
 type Report interface {
@@ -28,19 +26,44 @@ type Report interface {
 	Finish(*audit.Summary) error
 }
 
-// New starts a report in one of the Formats. Only text has colour.
-func New(w io.Writer, format string, a *audit.Audit, colour bool) Report {
-	switch format {
-	case "json":
-		return &jsonReport{w: w}
-	case "csv":
-		return newCSV(w)
-	case "junit":
-		return newJUnit(w, a)
-	case "html":
-		return &htmlReport{w: w, audit: a}
+// An Output says where a report goes, and in which of the Formats.
+type Output struct {
+	W      io.Writer
+	Format string
+	Colour bool // for text
+	Quiet  bool // to leave out the records that passed
+}
+
+// Formats are those of an audit. A history has the same.
+var Formats = render.Formats[func(*audit.Audit, Output) Report]{
+	{Name: "text", Write: func(a *audit.Audit, o Output) Report {
+		return &textReport{w: o.W, audit: a, colour: o.Colour, quiet: o.Quiet}
+	}},
+	{Name: "json", Write: func(_ *audit.Audit, o Output) Report { return jsonReport{render.NewJSON(o.W)} }},
+	{Name: "junit", Write: func(a *audit.Audit, o Output) Report { return newJUnit(o.W, a) }},
+	{Name: "html", Write: func(a *audit.Audit, o Output) Report { return &htmlReport{w: o.W, audit: a} }},
+	{Name: "csv", Write: func(_ *audit.Audit, o Output) Report { return newCSV(o.W) }},
+}
+
+// New starts the report of an audit. It panics if the format is not one of Formats.
+func New(a *audit.Audit, o Output) Report {
+	format, err := Formats.Lookup(o.Format)
+	if err != nil {
+		panic(err)
 	}
-	return &textReport{w: w, audit: a, colour: colour}
+	if o.Quiet {
+		return quiet{format.Write(a, o)}
+	}
+	return format.Write(a, o)
+}
+
+type quiet struct{ Report }
+
+func (q quiet) Add(r *audit.Result) error {
+	if r.OK() {
+		return nil
+	}
+	return q.Report.Add(r)
 }
 
 // A fact is a named value. The value may come from input, and is not yet escaped.
@@ -61,8 +84,11 @@ func inputs(a *audit.Audit) (facts []fact) {
 		add("path", fmt.Sprintf("and %d more", len(a.Paths)-shown))
 	}
 	add("hash", string(a.Hash))
-	if a.Sums != "" {
-		add("sums", fmt.Sprintf("%s (sha256 %s)", files.Name(a.Sums), a.SumsHash))
+	for _, list := range a.OwnLists {
+		add("sums", fmt.Sprintf("%s (sha256 %s)", list.Path, list.Hash))
+	}
+	for _, pattern := range a.Exclude {
+		add("exclude", pattern)
 	}
 	for _, prefix := range a.SumsPrefixes {
 		add("sums prefix", prefix)
@@ -76,6 +102,7 @@ func inputs(a *audit.Audit) (facts []fact) {
 	for _, key := range a.Signers {
 		add("key", fmt.Sprintf("%s (%s, fingerprint %s)", key.File, key.Algorithm, key.Fingerprint))
 	}
+	add("keyring", a.Keyring)
 	add("declared", a.Declared)
 	add("observed", a.Observed)
 	return facts
@@ -91,7 +118,9 @@ func checks(r *audit.Result) string {
 	var parts []string
 	source := r.Source
 	if source.Kind == audit.FromSidecar && filepath.Dir(source.File) == filepath.Dir(r.Path) {
-		source.File = "sidecar " + filepath.Base(source.File)
+		if source.File = filepath.Base(source.File); !source.IsList {
+			source.File = "sidecar " + source.File
+		}
 	}
 	switch {
 	case r.HashHeld && scopeWords[source.Covers] != "":
@@ -104,6 +133,9 @@ func checks(r *audit.Result) string {
 	if r.Signer != nil {
 		parts = append(parts, strings.TrimSpace(scopeWords[r.Signed]+" signed by ")+" "+r.Signer.File)
 	}
+	if r.Unchecked {
+		parts = append(parts, "signature not checked")
+	}
 	if r.Rederived {
 		parts = append(parts, "re-derived")
 	}
@@ -113,7 +145,7 @@ func checks(r *audit.Result) string {
 // reason is a failure's message, with the source of the hash if it names none.
 func reason(r *audit.Result) string {
 	switch {
-	case r.Code == audit.Missing || strings.Contains(r.Message, cmp.Or(r.Source.File, r.Source.Kind)):
+	case r.Code == audit.Missing || r.Code == audit.NoKey || strings.Contains(r.Message, cmp.Or(r.Source.File, r.Source.Kind)):
 		return r.Message
 	case r.HashHeld:
 		return r.Message + " [the hash from " + r.Source.String() + " holds]"
@@ -134,15 +166,10 @@ func verdict(s *audit.Summary) (word, counts string) {
 	if codes != nil {
 		counts += " (" + strings.Join(codes, ", ") + ")"
 	}
-	switch {
-	case !s.Complete():
-		return "INCOMPLETE", counts
-	case s.Failed > 0:
-		return "FAILED", counts
-	case s.Unproven > 0:
-		return "PASSED, INTEGRITY NOT CHECKED", counts
+	if word = strings.ToUpper(s.Verdict()); word == "PASSED" && s.Unproven > 0 {
+		word += ", INTEGRITY NOT CHECKED"
 	}
-	return "PASSED", counts
+	return word, counts
 }
 
 // A typeRow counts the records of one kind, version and digest.
@@ -174,14 +201,18 @@ func remarks(a *audit.Audit, s *audit.Summary) []string {
 	return lines
 }
 
-// evidenceRemarks say what held besides hashes.
+// evidenceRemarks say who signed.
 func evidenceRemarks(a *audit.Audit, s *audit.Summary) (lines []string) {
 	for _, key := range a.Signers {
 		lines = append(lines, fmt.Sprintf("%s signed by %s (%s, fingerprint %.16s).",
 			display.Count(s.Signers[key], "record"), key.File, key.Algorithm, key.Fingerprint))
 	}
-	if s.Rederived > 0 {
-		lines = append(lines, display.Count(s.Rederived, "record")+" re-derived from the graphs.")
+	if len(a.Signers) > 0 || s.Codes[audit.NoKey] == 0 {
+		return lines
+	}
+	for _, key := range s.FoundKeys {
+		lines = append(lines, fmt.Sprintf("%s came with the delivery (%s, fingerprint %.16s). Trust it only if its owner confirms that.",
+			key.File, key.Algorithm, key.Fingerprint))
 	}
 	return lines
 }

@@ -20,15 +20,16 @@ import (
 
 // render audits for real. If edit is not nil, it changes each result on its way
 // to the report, to give it text that no file system would take as a name.
-func render(t *testing.T, format string, o audit.Options, edit func(*audit.Result)) []byte {
+func written(t *testing.T, format string, o audit.Options, edit func(*audit.Result)) []byte {
 	t.Helper()
 	o.Jobs, o.MaxBytes = 2, 1<<30
+	o.FS = recordtest.Host{}
 	a, err := audit.New(o)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var out bytes.Buffer
-	report := New(&out, format, a, false)
+	report := New(a, Output{W: &out, Format: format})
 	s, err := a.Run(t.Context(), func(r *audit.Result) error {
 		if edit != nil {
 			edit(r)
@@ -66,7 +67,7 @@ func damagedExample(t *testing.T) audit.Options {
 	write(t, "archive/records/2026-09-01.json", append(data, '\n'))
 	os.Remove("archive/records/2026-03-01.json")
 	os.Remove("archive/records/2026-03-01.json.sig")
-	return audit.Options{Paths: []string{"archive"}, Sums: "archive/SHA256SUMS", Keys: []string{"archive/keys/ml-dsa-87.pem", "archive/keys/ed25519.pem"}}
+	return audit.Options{Paths: []string{"archive"}, Sums: []string{"archive/SHA256SUMS"}, Keys: []string{"archive/keys/ml-dsa-87.pem", "archive/keys/ed25519.pem"}}
 }
 
 const hostile = browsertest.Hostile + "\x7f\u009b\U000E0041\xff"
@@ -86,8 +87,8 @@ func makeHostile(r *audit.Result) {
 
 func TestHostileTextIsEscapedInEveryFormat(t *testing.T) {
 	o := damagedExample(t)
-	for _, format := range Formats {
-		out := string(render(t, format, o, makeHostile))
+	for _, format := range Formats.Names() {
+		out := string(written(t, format, o, makeHostile))
 		if strings.ContainsAny(out, "\x00\x1b\r\x7f\u009b\u202e\U000E0041") || !utf8.ValidString(out) || !strings.Contains(out, "alert(1)") {
 			t.Errorf("%s has a raw control character, or lost the text:\n%q", format, out)
 		}
@@ -96,7 +97,7 @@ func TestHostileTextIsEscapedInEveryFormat(t *testing.T) {
 
 func TestJSONIsALineForEachResult(t *testing.T) {
 	var codes []string
-	for line := range bytes.Lines(render(t, "json", damagedExample(t), makeHostile)) {
+	for line := range bytes.Lines(written(t, "json", damagedExample(t), makeHostile)) {
 		var r jsonLine
 		if err := json.Unmarshal(line, &r); err != nil || r.Format != 1 || r.HashSource != "--sums" || r.OK != (r.Code == "") {
 			t.Fatalf("%s: %v", line, err)
@@ -121,7 +122,7 @@ func TestJUnitHasFailuresFirst(t *testing.T) {
 			} `xml:"failure"`
 		} `xml:"testsuite>testcase"`
 	}
-	if err := xml.Unmarshal(render(t, "junit", damagedExample(t), makeHostile), &suites); err != nil {
+	if err := xml.Unmarshal(written(t, "junit", damagedExample(t), makeHostile), &suites); err != nil {
 		t.Fatal(err)
 	}
 	if got := fmt.Sprint(suites); got != "{8 2 [{{hash}} {{missing}} {{}} {{}} {{}} {{}} {{}} {{}}]}" {
@@ -133,7 +134,7 @@ func TestTextFoldsLinesThatFailAlike(t *testing.T) {
 	o := damagedExample(t)
 	data, _ := os.ReadFile("archive/records/2026-10.jsonl")
 	write(t, "archive/records/2026-10.jsonl", bytes.TrimSpace(data))
-	out := string(render(t, "text", o, nil))
+	out := string(written(t, "text", o, nil))
 	if !strings.Contains(out, "and the same for the next 2 lines") || !strings.Contains(out, "3 passed, 5 failed") {
 		t.Error(out)
 	}
@@ -141,7 +142,7 @@ func TestTextFoldsLinesThatFailAlike(t *testing.T) {
 
 func TestPage(t *testing.T) {
 	o := damagedExample(t)
-	p := browsertest.Open(t, render(t, "html", o, nil))
+	p := browsertest.Open(t, written(t, "html", o, nil))
 	p.CheckLooks("audit-few")
 	for selector, want := range map[string]string{
 		"#verdict": "6 passed, 2 failed", "h2": "Failures\nDrift", "#failures": "a final newline was added",
@@ -160,7 +161,7 @@ func TestPage(t *testing.T) {
 		t.Errorf("a search for one window shows:\n%s", p.Text("#passes tbody tr"))
 	}
 
-	p.Load(render(t, "html", o, makeHostile))
+	p.Load(written(t, "html", o, makeHostile))
 	p.CheckLooks("audit-hostile")
 	if n := browsertest.Eval[int](p, `document.querySelectorAll("main img, main script").length`); n > 0 {
 		t.Errorf("hostile text made %d elements", n)
@@ -169,7 +170,7 @@ func TestPage(t *testing.T) {
 		t.Errorf("hostile text is not shown as text:\n%s", got)
 	}
 
-	p.Load(render(t, "html", audit.Options{Paths: []string{"archive/keys"}}, nil))
+	p.Load(written(t, "html", audit.Options{Paths: []string{"archive/keys"}}, nil))
 	if got := p.Text("#verdict"); !strings.Contains(got, "Incomplete") || !strings.Contains(got, "no record found") {
 		t.Errorf("the verdict on no record is %q", got)
 	}
@@ -195,7 +196,7 @@ func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
 		log = append(log, drifting(t, hour, undeclared, hour/1100)...)
 	}
 	write(t, "hourly.jsonl", log)
-	p := browsertest.Open(t, render(t, "html", audit.Options{Paths: []string{"."}, NoHash: true}, nil))
+	p := browsertest.Open(t, written(t, "html", audit.Options{Paths: []string{"."}, NoHash: true}, nil))
 	p.CheckLooks("audit-thousands")
 	if bars := p.Texts("#chart .rank"); len(bars) != maxBars || strings.Join(strings.Fields(bars[0]), " ") != "hourly.jsonl:1778 24 edges" {
 		t.Errorf("the bars are %q", bars)
@@ -208,7 +209,7 @@ func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
 func TestALongListSaysWhatItLeavesOut(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "l.jsonl", bytes.Repeat([]byte("x\n"), maxRows+7))
-	if out := render(t, "html", audit.Options{Paths: []string{"."}}, nil); !bytes.Contains(out, []byte("leaves out the other 7.")) {
+	if out := written(t, "html", audit.Options{Paths: []string{"."}}, nil); !bytes.Contains(out, []byte("leaves out the other 7.")) {
 		t.Error("the page does not say so")
 	}
 }

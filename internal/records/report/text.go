@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -18,11 +19,12 @@ const (
 )
 
 type textReport struct {
-	w      io.Writer
-	audit  *audit.Audit
-	colour bool
+	w             io.Writer
+	audit         *audit.Audit
+	colour, quiet bool
 
 	failures []string
+	hints    []string      // that were printed
 	last     *audit.Result // the last failure that was printed in full
 	repeats  int           // how many of the lines after it failed in the same way
 }
@@ -57,6 +59,11 @@ func (t *textReport) Add(r *audit.Result) error {
 	for _, difference := range r.Differences {
 		fmt.Fprintf(t.w, "        %s\n", display.Exact(difference))
 	}
+	// A terminal shows the hints on stderr. A report that is kept must have its own.
+	if !t.colour && r.Hint != "" && !slices.Contains(t.hints, r.Hint) {
+		t.hints = append(t.hints, r.Hint)
+		fmt.Fprintf(t.w, "        (%s)\n", display.Text(r.Hint))
+	}
 	return err
 }
 
@@ -70,11 +77,8 @@ func (t *textReport) endRepeats() {
 func (t *textReport) Finish(s *audit.Summary) error {
 	t.endRepeats()
 	var b strings.Builder
-	if len(s.PassedOver) > 0 {
-		b.WriteString("\n")
-		writePassedOver(&b, s)
-	}
-	if s.Passed+s.Failed+s.Undecided+len(s.PassedOver) > screenful && len(t.failures) > 0 {
+	writeLeftOut(&b, s, t.quiet)
+	if !t.quiet && s.Passed+s.Failed+s.Undecided+len(s.PassedOver) > screenful && len(t.failures) > 0 {
 		fmt.Fprintf(&b, "\nThe first that did not pass:\n  %s\n", strings.Join(t.failures, "\n  "))
 	}
 	if rows := typeRows(s); len(rows) > 0 {
@@ -90,7 +94,7 @@ func (t *textReport) Finish(s *audit.Summary) error {
 		b.WriteString(display.Text(line) + "\n")
 	}
 	word, counts := verdict(s)
-	_, err := fmt.Fprintf(t.w, "%s%s: %s\n", b.String(), t.paintVerdict(word), counts)
+	_, err := fmt.Fprintf(t.w, "%s%s: %s; %s\n", b.String(), t.paintVerdict(word), counts, s.Basis())
 	return err
 }
 
@@ -101,12 +105,23 @@ func (t *textReport) paintVerdict(word string) string {
 	return t.paint(word, color.FgRed)
 }
 
-func writePassedOver(w io.Writer, s *audit.Summary) {
-	fmt.Fprintf(w, "Passed over, and not checked: %s\n", display.Count(len(s.PassedOver), "file"))
-	for _, file := range s.PassedOver {
-		fmt.Fprintf(w, "  %s\n", display.Exact(file.Path+"  "+file.Reason))
+// writeLeftOut names what was excluded, and counts or lists the files that are no records.
+func writeLeftOut(w io.Writer, s *audit.Summary, quiet bool) {
+	if len(s.Excluded) > 0 {
+		fmt.Fprintf(w, "\nExcluded, and not checked: %d\n", len(s.Excluded))
+	}
+	for _, path := range s.Excluded {
+		fmt.Fprintf(w, "  %s\n", display.Exact(path))
+	}
+	if len(s.PassedOver) > 0 {
+		fmt.Fprintf(w, "\nPassed over, with no record and no hash: %s\n", display.Count(len(s.PassedOver), "file"))
+	}
+	for i := 0; i < len(s.PassedOver) && !quiet; i++ {
+		fmt.Fprintf(w, "  %s\n", display.Exact(s.PassedOver[i].Path+"  "+s.PassedOver[i].Reason))
 	}
 }
+
+func writePassedOver(w io.Writer, s *audit.Summary) { writeLeftOut(w, s, false) }
 
 // Brief writes what must not be missed by someone whose report is in a file,
 // or in a format that has no summary.
@@ -116,11 +131,14 @@ func Brief(w io.Writer, s *audit.Summary) {
 		fmt.Fprintln(w, display.Text(caveat))
 	}
 	word, counts := verdict(s)
-	fmt.Fprintf(w, "%s: %s\n", word, counts)
+	fmt.Fprintf(w, "%s: %s; %s\n", word, counts, s.Basis())
 }
 
 func briefPassedOver(w io.Writer, s *audit.Summary) {
 	const shown = 20
+	for _, path := range s.Excluded {
+		fmt.Fprintln(w, "excluded:", display.Exact(path))
+	}
 	for _, file := range s.PassedOver[:min(len(s.PassedOver), shown)] {
 		fmt.Fprintln(w, "passed over:", display.Exact(file.Path))
 	}

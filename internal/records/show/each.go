@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,9 +17,12 @@ var withLine = regexp.MustCompile(`^(.+):([1-9]\d{0,8})$`)
 
 // SplitLine reads a name as verify prints it, such as log.jsonl:7. The line is
 // 0 if there is none, or if a file has that very name.
-func SplitLine(name string) (path string, line int) {
+func SplitLine(fsys fs.FS, name string) (path string, line int) {
 	m := withLine.FindStringSubmatch(name)
-	if _, err := os.Lstat(name); m == nil || err == nil {
+	if m == nil {
+		return name, 0
+	}
+	if _, err := fs.Stat(fsys, name); err == nil {
 		return name, 0
 	}
 	line, _ = strconv.Atoi(m[2])
@@ -44,92 +46,91 @@ type opened struct {
 const decodingCost = 4
 
 // NewReader prepares to read o's one path. If line is not 0, only that line is wanted.
+// Whatever evidence there is must hold, but a record needs none to be shown.
 func NewReader(o audit.Options, line int) (*Reader, error) {
-	o.FormOnly, o.Jobs, o.InspectCost = true, 1, decodingCost
+	o.NoHash, o.Jobs, o.InspectCost = o.Hash == "" && len(o.Sums) == 0, 1, decodingCost
 	o.Inspect = func(r *audit.Result, record []byte) any {
-		inBadWrapper := o.RecordAt != "" && r.Kind == ""
-		if line != 0 && r.Line != line || r.Undecided() || inBadWrapper {
+		// Open has better words for a fault of the record's own. One that only lacks a key can be shown.
+		isOwnFault := r.Rule != "" && r.Rule != "A4" && !(o.RecordAt != "" && r.Kind == "")
+		if line != 0 && r.Line != line || !r.OK() && r.Code != audit.NoKey && !isOwnFault {
 			return nil
 		}
 		s, err := Open(r.Name(), record)
+		if err == nil {
+			s.HashChecked, s.Evidence = r.HashHeld, evidenceOf(r)
+		}
 		return opened{s, err}
 	}
 	a, err := audit.New(o)
 	return &Reader{a, line}, err
 }
 
+// evidenceOf says what a sound record was held against.
+func evidenceOf(r *audit.Result) string {
+	held := []string{"form and counts"}
+	if r.HashHeld {
+		held = append(held, "hash from "+r.Source.String())
+	}
+	if r.Signer != nil {
+		held = append(held, "signature by "+r.Signer.File)
+	}
+	if r.Rederived {
+		held = append(held, "re-derivation from its graphs")
+	}
+	evidence := "The record's " + strings.Join(held, ", and its ") + " hold"
+	switch {
+	case r.Unchecked:
+		return evidence + ", but its signature has not been checked."
+	case r.Unproven():
+		return hashNotChecked
+	}
+	return evidence + "."
+}
+
 var errFoundLine = errors.New("the line was found")
 
-// Each calls visit with each record, or with why one cannot be shown. Those
-// errors name the record, and are [*Error] if its bytes are at fault.
-func (r *Reader) Each(ctx context.Context, visit func(*Summary, error) error) error {
+// An unchecked is why something could not be checked, with the way out.
+type unchecked struct{ audit.Failure }
+
+func (u unchecked) Error() string { return u.Message }
+func (u unchecked) Hint() string  { return u.Failure.Hint }
+
+// Each calls visit with each record that can be shown, and with each failure.
+// Those name their file, and are [*Error] unless a check could not be made.
+func (r *Reader) Each(ctx context.Context, visit func(*Summary, error) error) (excluded []string, err error) {
 	visited := false
-	_, err := r.Run(ctx, func(result *audit.Result) error {
-		if result.Code == audit.Missing || r.line != 0 && result.Line != r.line && !result.Undecided() {
-			return nil // an orphan sidecar, or another line
+	summary, err := r.Run(ctx, func(result *audit.Result) error {
+		if r.line != 0 && result.Line != r.line && result.Line != 0 {
+			return nil
 		}
-		o, ok := result.Inspected.(opened)
+		o, _ := result.Inspected.(opened)
 		switch {
-		case ok:
+		case o.err != nil || result.OK():
 		case result.Undecided():
-			o.err = errors.New(result.Message)
+			o.err = unchecked{result.Failure}
 		default:
 			o.err = &Error{Message: result.Message, Advice: result.Hint}
 		}
 		if o.err != nil {
 			o.err = fmt.Errorf("%s: %w", result.Name(), o.err)
+		} else if o.summary == nil { // the file has no lines
+			return nil
 		}
 		visited = true
-		if err := visit(o.summary, o.err); err != nil || r.line == 0 {
+		if err := visit(o.summary, o.err); err != nil || r.line == 0 || result.Line != r.line {
 			return err
 		}
 		return errFoundLine
 	})
 	switch {
 	case err == errFoundLine:
-		return nil
-	case err != nil || visited:
-		return err
+		return nil, nil
+	case err != nil:
+		return nil, err
 	case r.line != 0:
-		return fmt.Errorf("%s has no record on line %d", files.Name(r.Paths[0]), r.line)
+		err = fmt.Errorf("%s has no record on line %d", files.Name(r.Paths[0]), r.line)
+	case !visited:
+		err = fmt.Errorf("no record found in %s", files.Name(r.Paths[0]))
 	}
-	return fmt.Errorf("no record found in %s", files.Name(r.Paths[0]))
-}
-
-// A Writer writes records one after another.
-type Writer struct {
-	Count  int
-	w      io.Writer
-	format string
-	only   *Summary // of a page, which is written once it is known to be the only one
-}
-
-// NewWriter returns a writer of "text", "json" or "html".
-func NewWriter(w io.Writer, format string) *Writer { return &Writer{w: w, format: format} }
-
-// Add writes a record.
-func (w *Writer) Add(s *Summary) error {
-	w.Count++
-	switch {
-	case w.format == "json":
-		return s.WriteJSON(w.w)
-	case w.format == "html" && w.Count > 1:
-		first := w.only.Name
-		w.only = nil
-		return fmt.Errorf("a page shows one record, and there are several: name one, such as %s or %s", first, s.Name)
-	case w.format == "html":
-		w.only = s
-		return nil
-	case w.Count > 1:
-		fmt.Fprintf(w.w, "\n%s\n\n", strings.Repeat("-", 72))
-	}
-	return s.WriteText(w.w)
-}
-
-// Close finishes the output.
-func (w *Writer) Close() error {
-	if w.only == nil {
-		return nil
-	}
-	return w.only.WriteHTML(w.w)
+	return summary.Excluded, err
 }

@@ -57,7 +57,7 @@ func (s *Summary) WriteHTML(w io.Writer) error {
 		sections = append(sections, sec)
 	}
 	return recordPage.Write(w, s.Name+": diff record", map[string]any{
-		"Name": s.Name, "Headline": s.headline(), "Tone": s.tone(), "Unchecked": hashNotChecked,
+		"Name": s.Name, "Headline": s.headline(), "Tone": s.tone(), "Evidence": s.Evidence,
 		"Edges": s.edgeCount(), "Whole": whole, "Sections": sections, "Fractions": s.fractions(), "Facts": s.facts(),
 	})
 }

@@ -1,12 +1,10 @@
 package show
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
-	"unicode/utf16"
 
+	"github.com/conform/conform/internal/render"
 	"github.com/conform/conform/reference/connectome"
 )
 
@@ -41,16 +39,11 @@ func (s *Summary) WriteJSON(w io.Writer) error {
 		}
 		fractions[f.Key] = j
 	}
-	line, err := json.Marshal(jsonSummary{
-		Format: 1, Path: s.Name, SchemaVersion: s.Version, Algorithm: s.Algorithm, Digest: s.Digest,
+	return render.NewJSON(w).Write(jsonSummary{
+		Format: 1, Path: s.Name, SchemaVersion: s.Version, Algorithm: s.Algorithm, Digest: s.Digest, HashChecked: s.HashChecked,
 		Drift: s.Classes.Drifted(), AbstainingSign: s.row().Abstain,
 		Classes: s.Classes, Fractions: fractions, Coverage: s.counts(), Window: s.Window,
 	})
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(escapeToASCII(line), '\n'))
-	return err
 }
 
 // counts has the counts of the record's version and no others, in full.
@@ -65,19 +58,4 @@ func (s *Summary) counts() map[string]any {
 		counts["declared_sign_only"], counts["observed_sign_only"] = c.DeclaredSignOnly, c.ObservedSignOnly
 	}
 	return counts
-}
-
-// escapeToASCII keeps the strings of JSON text from steering a terminal.
-func escapeToASCII(text []byte) []byte {
-	var b bytes.Buffer
-	for _, r := range string(text) {
-		if r <= '~' {
-			b.WriteByte(byte(r))
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.Bytes()
 }

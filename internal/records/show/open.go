@@ -45,7 +45,7 @@ func Open(name string, data []byte) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Summary{r, name, len(data), info.Hash}, nil
+	return &Summary{Record: r, Name: name, Size: len(data), Digest: info.Hash, Evidence: hashNotChecked}, nil
 }
 
 const makeRecord = "'conform diff DECLARED OBSERVED --window FILE' makes a record of two graphs"

@@ -16,7 +16,10 @@ type Summary struct {
 	*records.Record
 	Name   string // of the file
 	Size   int
-	Digest string // of the bytes, compared with nothing
+	Digest string // of the bytes
+
+	HashChecked bool
+	Evidence    string // what was checked, in a sentence
 }
 
 // A class is one of D2's, in words for a reader who has not read the format.
@@ -122,7 +125,7 @@ func (s *Summary) signs() string {
 		row.Abstain, s.Coverage.DeclaredSignOnly, s.Coverage.ObservedSignOnly)
 }
 
-const hashNotChecked = "The record's form and counts hold, but its hash has not been checked."
+const hashNotChecked = "The record's form and counts hold, but its hash has not been checked: none came with it."
 
 // nodeName shows an id, in quotes if its ends would otherwise be unclear.
 func nodeName(id string) string {

@@ -29,7 +29,7 @@ func (s *Summary) WriteText(w io.Writer) error {
 	for _, f := range s.facts() {
 		fmt.Fprintf(&b, "%-8s%s\n", f.Label, strings.ReplaceAll(display.Lines(f.Text), "\n", "\n        "))
 	}
-	fmt.Fprintf(&b, "\n%s\n'conform verify' does that.\n", hashNotChecked)
+	fmt.Fprintf(&b, "\n%s\n", display.Text(s.Evidence))
 	_, err := b.WriteTo(w)
 	return err
 }
