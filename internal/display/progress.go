@@ -1,3 +1,6 @@
+// A browser has no terminal, and the bar's library would bring net/http into the page.
+//go:build !js
+
 package display
 
 import (

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"io/fs"
 	"os"
@@ -21,7 +22,11 @@ func sameOutput(a, b string, stat func(string) (fs.FileInfo, error)) bool {
 		y, errY := stat(b)
 		return errX == nil && errY == nil && os.SameFile(x, y)
 	}
-	a, b = linkTarget(a), linkTarget(b)
+	target := func(path string) string {
+		followed, _, _ := followLinks(path) // where that fails, so does CheckOutput
+		return cmp.Or(followed, path)
+	}
+	a, b = target(a), target(b)
 	dirA, nameA, dirB, nameB := filepath.Dir(a), filepath.Base(a), filepath.Dir(b), filepath.Base(b)
 	if !strings.EqualFold(nameA, nameB) || !same(dirA, dirB) {
 		return false
@@ -36,22 +41,4 @@ func sameOutput(a, b string, stat func(string) (fs.FileInfo, error)) bool {
 	}
 	defer os.Remove(prefix + nameA)
 	return same(prefix+nameA, prefix+nameB)
-}
-
-// linkTarget follows symbolic links, dangling ones too. It stops at a device such
-// as /dev/stdout, which is written through and so replaces nothing.
-func linkTarget(path string) string {
-	const maxLinks = 40 // as in Linux
-	for range maxLinks {
-		next, err := os.Readlink(path)
-		if err != nil || strings.HasPrefix(path, "/dev/") {
-			break
-		}
-		if !filepath.IsAbs(next) {
-			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
-			next = filepath.Join(dir, next)
-		}
-		path = next
-	}
-	return path
 }
