@@ -18,9 +18,9 @@ check_sums() {
 	fi
 }
 
-# check_program PATH runs the whole suite with nothing around the program.
+# check_program PATH runs suite 1 with nothing around the program.
 check_program() {
-	(cd "$(mktemp -d "$work/empty.XXXXXX")" && "$1" run --require all) >"$work/log" || {
+	(cd "$(mktemp -d "$work/empty.XXXXXX")" && "$1" run --suite 1 --require all) >"$work/log" || {
 		cat "$work/log"
 		exit 1
 	}

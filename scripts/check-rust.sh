@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Lints and builds examples/rust, and requires that it earns its profiles.
+# Lints examples/rust, or builds it and requires that it earns its profiles.
 #
-# usage: scripts/check-rust.sh CONFORM
+# usage: scripts/check-rust.sh --lint | CONFORM
 #
 # It installs nothing, needs no network, and writes nothing in the repository.
 # It uses the cargo on PATH, with the crates of these Debian packages:
@@ -10,8 +10,8 @@
 # Debian's own toolchain is cargo, rustc, rust-clippy and rustfmt.
 set -euo pipefail
 
-[ $# = 1 ] || { echo "usage: $0 CONFORM" >&2; exit 2; }
-conform=$(realpath "$(command -v "$1")")
+[ $# = 1 ] || { echo "usage: $0 --lint | CONFORM" >&2; exit 2; }
+[ "$1" = --lint ] || conform=$(realpath "$(command -v "$1")")
 crates=/usr/share/cargo/registry
 [ -d $crates ] || { echo "$crates is missing: install the packages named at the top of $0" >&2; exit 2; }
 
@@ -32,8 +32,11 @@ directory = "$crates"
 END
 
 cargo --version
-cargo fmt --check
-cargo clippy --quiet -- --deny warnings
+if [ "$1" = --lint ]; then
+	cargo fmt --check
+	cargo clippy --quiet -- --deny warnings
+	exit
+fi
 cargo build --quiet --release
 adapter=$CARGO_TARGET_DIR/release/adapter
 
