@@ -66,7 +66,7 @@ func (inv *Inventory) kindOfContent(at site, s *Stored) (kind, error) {
 	case isDocument(at.name):
 	case found.ofRecord():
 		return kindUnreadable, ErrWrapped
-	case startsAsJSON && !isJSON(s.limited()):
+	case startsAsJSON && !isJSON(s.limited()) || len(text) > 0 && len(bytes.Trim(text, "\x00")) == 0:
 		return kindBrokenJSON, nil
 	case bytes.Contains(text, []byte("BEGIN PUBLIC KEY")) || hasExt(at.name, ".pub", ".der") || strings.Contains(strings.ToLower(at.name), "key"):
 		inv.Keys = append(inv.Keys, at.ref())

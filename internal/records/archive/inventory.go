@@ -67,6 +67,7 @@ type Inventory struct {
 	held    int                // how many names the folders hold in memory
 	graphs  map[string][]site  // by the name of their record
 	lost    []File             // what evidence speaks of, and is not among the files
+	isLost  map[string]bool    // by clean path
 
 	containers []*container
 	tars       files.Spool // the members of every tar file, end to end
@@ -86,7 +87,7 @@ type root struct {
 // Take surveys the files. It fails only for what a flag names: any other
 // trouble is yielded with the file that has it.
 func Take(o Options) (*Inventory, error) {
-	inv := &Inventory{Options: o, folders: map[string]*folder{}, spelled: map[string]*folder{}, graphs: map[string][]site{}}
+	inv := &Inventory{Options: o, folders: map[string]*folder{}, spelled: map[string]*folder{}, graphs: map[string][]site{}, isLost: map[string]bool{}}
 	if err := inv.survey(); err != nil {
 		inv.Close()
 		return nil, err

@@ -19,7 +19,7 @@ const (
 	kindSignature
 	kindList
 	kindUnreadable
-	kindBrokenJSON  // it starts as JSON and is none, so it may have been a record
+	kindBrokenJSON  // it starts as JSON and is none, or is all zeros, so it may have been a record
 	kindAppleDouble // macOS's notes on another file
 	kindOutput      // the report, as it is being written
 	kindSpecial     // a pipe or a device, which holds no bytes

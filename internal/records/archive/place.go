@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -283,17 +282,31 @@ func (inv *Inventory) accountFor(l *List) {
 			f.Role = Outside
 		case inv.excludes(s.path) || inv.excludes(filepath.Dir(s.path)):
 			f.Role = Excluded
-		case inv.unopened:
-			f.Role, f.Err = Unreadable, errors.New("it is listed, and may be in the zip or tar file that could not be read")
+		case inv.unopened: // it may be in there, and that is reported
+			continue
 		case !utf8.ValidString(line.Name):
 			f.Err = fmt.Errorf("line %d of %s lists this file, but it is gone; the name is not UTF-8, so the list may have been saved in another encoding", line.Line, l.Path)
 		default:
 			f.Err = fmt.Errorf("line %d of %s lists this file, but it is gone", line.Line, l.Path)
 		}
-		inv.lost = append(inv.lost, f)
+		inv.addLost(f, s.dir)
 	}
 	if !wasHandedOver && slices.ContainsFunc(l.lines, func(line Listing) bool { return line.isPlaced }) {
 		inv.addRoot(root{path: l.at.path, file: l.at})
+	}
+}
+
+// addLost notes a file that no walk will meet, once, however much evidence is left of it in dir.
+func (inv *Inventory) addLost(f File, dir *folder) {
+	if inv.isLost[filepath.Clean(f.Path)] {
+		return
+	}
+	inv.lost, inv.isLost[filepath.Clean(f.Path)] = append(inv.lost, f), true
+	if dir != nil && dir.home != "" && filepath.Clean(dir.home) == filepath.Dir(f.Path) {
+		dir.pin()
+		for e := range dir.companionsOf(filepath.Base(f.Path)) {
+			e.isOwned = true
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"slices"
 )
 
@@ -61,7 +62,7 @@ func (inv *Inventory) Files() iter.Seq[File] {
 		for _, r := range inv.roots {
 			before, inside := w.found, r.folder
 			switch {
-			case r.err != nil && !w.isLost(r.path):
+			case r.err != nil && !w.isLost[filepath.Clean(r.path)]:
 				w.send(File{Ref: Ref{Path: r.path}, Role: Unreadable, Err: r.err})
 			case r.folder != nil:
 				w.walk(r.folder)
@@ -77,10 +78,6 @@ func (inv *Inventory) Files() iter.Seq[File] {
 			w.send(f)
 		}
 	}
-}
-
-func (w *walker) isLost(path string) bool {
-	return slices.ContainsFunc(w.lost, func(f File) bool { return f.Path == path })
 }
 
 func (w *walker) send(f File) {

@@ -49,7 +49,7 @@ func TestTheCauseIsNamed(t *testing.T) {
 		one("emptied", "", sum(r1), "json"),
 		one("gzip under a plain name", zip(r1), sum(r1), "json: gzip"),
 		one("empty sidecar", r1, "\n", "hash: holds no hash"),
-		one("sidecar cut short", r1, sum(r1)[:50], "hash: 50 digits"),
+		one("sidecar cut short", r1, sum(r1)[:50], "unreadable: 50 digits"),
 		one("sidecar of another file", r1, sum(r1)+"  old.json", "hash: for another file, old.json"),
 		one("too deep", strings.Repeat(`{"a":`, 2000), sum(r1), "limit: 1000"),
 		{"conflict", fileSet{"r.json": r1, "r.json.sha256": sum(r1), "r.sha256": sum(r2)}, Options{}, are("r.json hash: conflict")},
@@ -81,16 +81,16 @@ func TestNothingDropsOut(t *testing.T) {
 		{"--no-hash excuses no wrong hash", fileSet{"r.json": r2, "r.sha256": sum(r1)}, Options{NoHash: true}, are("r.json hash")},
 		{"a signature excuses no wrong hash", fileSet{"key": public, "r.json": r2, "r.sha256": sum(r1), "r.sig": sig(r2)}, keyed, are("r.json hash")},
 		{"a hash excuses no signature", fileSet{"key": public, "r.json": r1, "r.sha256": sum(r1)}, keyed, are("r.json signature: no signature")},
-		{"an unchecked signature is no proof", fileSet{"r.json": r1, "r.sig": sig(r1)}, Options{}, are("r.json no_hash")},
+		{"an unchecked signature is no proof", fileSet{"r.json": r1, "r.sig": sig(r1)}, Options{NoSignature: true}, are("r.json no_hash")},
 		{"renamed", fileSet{"b.json": r1, "a.json.sha256": sum(r1)}, Options{}, are("a.json.sha256 missing: orphan", "b.json no_hash")},
-		{"renamed to no record's name", fileSet{"a.bak": r1, "a.sha256": sum(r1) + "  a.json"}, Options{}, are("a.json missing")},
+		{"renamed to no record's name", fileSet{"a.bak": r1, "a.sha256": sum(r1) + "  a.json"}, Options{}, are("a.bak no_hash", "a.json missing")},
 		{"replaced by a folder", fileSet{"a.json/x": "", "a.sha256": sum(r1)}, Options{}, are("a.sha256 missing")},
 		{"gone from under a shell's *", fileSet{"a.json": r1, "S": listed}, Options{Paths: are("a.json"), Sums: are("S")}, are("a.json ok", "b.json missing")},
 		{"not listed", fileSet{"a.json": r1, "b.json": r2, "c.json": r3, "S": listed}, Options{Sums: are("S")}, are("a.json ok", "b.json ok", "c.json no_hash")},
 		{"listed in a folder that is not walked", fileSet{".git/a.json": r2, "S": sum(r1) + "  .git/a.json"}, Options{Sums: are("S")}, are(".git/a.json hash")},
-		{"a listed signature changed", fileSet{"a.json": r1, "a.sig": "", "S": lines(sum(r1)+"  a.json", sum(sig(r1))+"  a.sig")}, Options{Sums: are("S")}, are("a.json ok", "a.sig hash")},
+		{"a listed signature changed", fileSet{"a.json": r1, "a.sig": "", "S": lines(sum(r1)+"  a.json", sum(sig(r1))+"  a.sig")}, Options{Sums: are("S"), NoSignature: true}, are("a.json ok", "a.sig hash")},
 		{"met before the list that names it", fileSet{"a.json": r1, "a.sha256": sum(r1), "all.sha256": sum(r2) + "  a.json"},
-			Options{Paths: are("a.json", ".")}, are("a.json ok", "a.json hash: conflict")},
+			Options{Paths: are("a.json", ".")}, are("a.json hash: conflict")},
 		{"surplus hash", fileSet{"a.json": r1, "S": lines(sum(r1)+"  a.json", sum(r2))}, Options{Sums: are("S")}, are("a.json ok", "S:2 missing")},
 		{"surplus signature", fileSet{"key": public, "l.jsonl": lines(r1), "l.sig": lines(sig(r1), sig(r2))}, keyed, are("l.jsonl:1 ok", "l.sig:2 missing")},
 		{"orphan signature", fileSet{"r.json.sig": sig(r1)}, Options{}, are("r.json.sig missing")},
@@ -148,8 +148,8 @@ func TestNoAccidentPasses(t *testing.T) {
 			}
 			for file, content := range sound {
 				for accident, after := range accidents(file, content) {
-					if file == "c.dat.sha256" && after[file] == "" && accident != "emptied" {
-						continue // nothing else says that c.dat is a record: it is listed as passed over
+					if file == "c.dat.sha256" && (accident == "renamed" || accident == "moved") {
+						continue // it names its record, and so is a list under any name
 					}
 					os.Remove(file)
 					after.write(t)

@@ -44,7 +44,7 @@ func tarOf(members ...member) string {
 	w := tar.NewWriter(&b)
 	for _, m := range members {
 		if m.mode == fs.ModeSymlink {
-			w.WriteHeader(&tar.Header{Name: m.name, Typeflag: tar.TypeLink, Linkname: m.content})
+			w.WriteHeader(&tar.Header{Name: m.name, Typeflag: tar.TypeSymlink, Linkname: m.content})
 			continue
 		}
 		w.WriteHeader(&tar.Header{Name: m.name, Size: int64(len(m.content))})
@@ -158,7 +158,7 @@ func TestDamagedContainers(t *testing.T) {
 		held("one member past the limit", "q.zip", zipOf(fileSet{"a.json": padded(60_000), "b.json": r2}.members()...), "q.zip/a.json limit", "q.zip/b.json ok"),
 		held("nested too deep", "z.zip", deep, "z.zip/z.zip/z.zip/z.zip/z.zip unreadable: limit"),
 		held("backslashes", "q.zip", zipOf(member{name: `d\a.json`, content: r1}), "q.zip/d/a.json ok"),
-		held("not a zip at all", "q.zip", r1, "q.zip unreadable"),
+		held("not a zip at all", "q.zip", "junk", "q.zip unreadable"),
 	})
 }
 
@@ -189,7 +189,7 @@ func TestWrappers(t *testing.T) {
 		one("another's signature", asText(r1, "", sig(r2)), signed, "signature: /sig"),
 		one("no signature there", `{"a/b":[0,`+r1+`]}`, signed, "signature: nothing at"),
 		one("a tool's answer", answer, Options{}, "unreadable: --record-at /result/structuredContent/bytes --hash-at /result/structuredContent/sha512"),
-		one("a resource", `{"result":{"contents":[{"text":"{}"}]}}`, Options{}, "unreadable: --record-at /result/contents/0/text"),
+		one("a resource", `{"result":{"contents":[{"text":`+strconv.Quote(r1)+`}]}}`, Options{}, "unreadable: --record-at /result/contents/0/text"),
 		{"a log", fileSet{"l.jsonl": lines(w1, "{", w2)}, at, are("l.jsonl:1 ok", "l.jsonl:2 json", "l.jsonl:3 ok")},
 		{"a rotated log", fileSet{"mcp.log.1": lines(w1, w2)}, at, are("mcp.log.1:1 ok", "mcp.log.1:2 ok")},
 		{"sidecars of records, or of their wrappers", fileSet{"l.jsonl": lines(w1, w2), "l.sha256": lines(sum(r1), sum(r3), sum(w2))}, Options{RecordAt: at.RecordAt},

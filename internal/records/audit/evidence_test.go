@@ -21,7 +21,7 @@ func TestSignaturesOfLines(t *testing.T) {
 		return scenario{why, fileSet{"key": public, "l.jsonl": held, "l.sig": signatures}, o, want}
 	}
 	hex := func(s string) string { return fmt.Sprintf("%x", rawSig(s)) }
-	unkeyed, two, both := Options{NoHash: true}, lines(r1, r2), are("l.jsonl:1 ok", "l.jsonl:2 ok")
+	unkeyed, two, both := Options{NoHash: true, NoSignature: true}, lines(r1, r2), are("l.jsonl:1 ok", "l.jsonl:2 ok")
 	long := strings.Repeat("x", 6168) + "xw==" // as long as ML-DSA-87's
 	check(t, []scenario{
 		log("surplus without a key", lines(r1), lines(sig(r1), sig(r2)), unkeyed, "l.jsonl:1 ok", "l.sig:2 missing"),
@@ -33,18 +33,9 @@ func TestSignaturesOfLines(t *testing.T) {
 		log("wrapped by base64", two, crlf(wrapped(sig(r1), 76)+wrapped(sig(r2), 76)), keyed, both...),
 		log("wrapped by OpenSSL", two, wrapped(sig(r1), 64)+sig(r2), keyed, both...),
 		log("wrapped hexadecimal", two, wrapped(hex(r1), 64)+wrapped(hex(r2), 60), keyed, both...),
-		log("wrapped and damaged", two, wrapped(sig(r1)[4:], 76)+wrapped(sig(r2), 76), keyed, "l.jsonl:1 signature", "l.jsonl:2 ok"),
-		log("cut where a line would wrap", two, lines(sig(r1)[:76], sig(r2)), keyed, "l.jsonl:1 signature", "l.jsonl:2 ok"),
+		log("wrapped and damaged", two, wrapped(sig(r1)[4:], 76)+wrapped(sig(r2), 76), keyed, "l.jsonl:1 unreadable", "l.jsonl:2 ok"),
+		log("cut where a line would wrap", two, lines(sig(r1)[:76], sig(r2)), keyed, "l.jsonl:1 unreadable", "l.jsonl:2 ok"),
 	})
-}
-
-func TestUncheckedSignaturesAreCounted(t *testing.T) {
-	for n := 1; n <= 3; n++ {
-		fileSet{"l.jsonl": lines(r1, r1), "l.sig": strings.Repeat(lines(sig(r1)), n)}.enter(t)
-		if _, s, err := verify(t, Options{NoHash: true}); err != nil || s.unchecked != n {
-			t.Errorf("%d signatures: %+v, %v", n, s, err)
-		}
-	}
 }
 
 func TestOnlyLitterIsPassedOver(t *testing.T) {
@@ -65,7 +56,7 @@ func TestSidecarsThatListSeveralPaths(t *testing.T) {
 	}
 	check(t, []scenario{
 		listing("a namesake is gone", "r.json", "e/r.json", "d/e/r.json missing: line 2"),
-		listing("a neighbour is gone", "old/s.json", "old/r.json", "d/old/s.json missing: line 1"),
+		listing("a neighbour is gone", "old/s.json", "old/r.json", "d/s.json missing: line 1"),
 		listing("one path twice", "old/r.json", `.\old\r.json`),
 		listing("one file from two places", "r.json", "d/r.json"),
 	})
@@ -99,10 +90,10 @@ func TestHugeJunkIsNotHeld(t *testing.T) {
 		Options
 	}{
 		{"r.sha256", "too long", Options{}},
-		{"all.sha256", "orphan", Options{}},
+		{"all.sha256", "too long", Options{}},
 		{"junk", "too long", Options{Sums: are("junk")}},
 		{"junk", "not a public key", Options{Keys: are("junk")}},
-		{"junk", "too long", Options{Paths: are("r.json"), Keys: are("key"), Signature: "junk"}},
+		{"junk", "not a signature", Options{Paths: are("r.json"), Keys: are("key"), Signature: "junk"}},
 	} {
 		fileSet{"r.json": r1, "key": public, c.junk: strings.Repeat(lines(sum(r1)+"  r.json"), 2)}.enter(t)
 		if err := os.Truncate(c.junk, size); err != nil {

@@ -15,7 +15,7 @@ func (r *run) addFile(f *archive.File) {
 	if layout == archive.Single && r.own == nil { // then no file depends on those before it
 		r.queue.addFile(func(results []*Result) []*Result {
 			s, size, err := r.open(f)
-			if err == nil && holdsNoRecord(f, s) {
+			if err == nil && r.holdsNoRecord(f, s) {
 				s.Close()
 				return r.checkOther(results, f, nil)
 			}
@@ -24,7 +24,7 @@ func (r *run) addFile(f *archive.File) {
 		return
 	}
 	s, size, err := r.open(f)
-	if err == nil && holdsNoRecord(f, s) {
+	if err == nil && r.holdsNoRecord(f, s) {
 		s.Close()
 		r.addOther(f)
 		return
@@ -42,8 +42,8 @@ func (r *run) addFile(f *archive.File) {
 }
 
 // holdsNoRecord reports whether a file that might have held records is plainly something else.
-func holdsNoRecord(f *archive.File, s *archive.Stored) bool {
-	return !f.IsAlone && (s.IsOtherJSON() || isPlainGraph(f, s))
+func (r *run) holdsNoRecord(f *archive.File, s *archive.Stored) bool {
+	return !f.IsAlone && (s.IsOtherJSON() && !r.mayBeWrapper(s) || isPlainGraph(f, s))
 }
 
 // usesOwn reports whether f's records must have bare hashes of the auditor's.

@@ -80,7 +80,9 @@ func verify(t *testing.T, o Options) (results []*Result, s *Summary, err error) 
 	if o.Paths == nil {
 		o.Paths = []string{"."}
 	}
-	o.FS = recordtest.Host{}
+	if o.FS == nil {
+		o.FS = recordtest.Host{}
+	}
 	o.Jobs, o.MaxBytes = cmp.Or(o.Jobs, 3), cmp.Or(o.MaxBytes, 1<<30)
 	a, err := New(o)
 	if err != nil {
@@ -121,7 +123,7 @@ func compare(t *testing.T, results []*Result, want []string) {
 	var got []string
 	same := len(results) == len(want)
 	for i, r := range results {
-		verdict, message := filepath.ToSlash(r.Name())+" "+cmp.Or(r.Code, "ok"), strings.Join(append([]string{r.Message}, r.Differences...), "\n")
+		verdict, message := filepath.ToSlash(r.Name())+" "+cmp.Or(r.Code, "ok"), strings.Join(append([]string{r.Message + " " + r.Hint}, r.Differences...), "\n")
 		if got = append(got, verdict+": "+message); same {
 			wantVerdict, words, _ := strings.Cut(want[i], ": ")
 			same = verdict == wantVerdict && strings.Contains(message, words)

@@ -41,8 +41,8 @@ func TestHonestArchivesPass(t *testing.T) {
 		{"bare hashes run on from file to file", fileSet{"a.json": r3, "l.jsonl": log, "S": sum(r3) + "\n" + hashes}, Options{Sums: are("S")}, append(are("a.json ok"), both...)},
 		{"lines under a name that does not say", fileSet{"l.log": zip(log), "S": hashes}, Options{Paths: are("l.log"), Sums: are("S")}, are("l.log:1 ok", "l.log:2 ok")},
 		{"--lines for one line", fileSet{"l.log": lines(r1)}, Options{Paths: are("l.log"), Hash: hashOf(r1), Lines: true}, are("l.log:1 ok")},
-		{"sums are relative to their folder, and switch sidecars off", fileSet{
-			"x/d/a.json": r1, "x/d/a.sha256": sum(r2), "x/b.bin": r2, "x/orphan.sha256": sum(r3),
+		{"sums are relative to their folder, and hide no sidecar", fileSet{
+			"x/d/a.json": r1, "x/d/a.sha256": sum(r1), "x/b.bin": r2,
 			"y/S": lines(sum(r1)+`  ..\x\d\a.json`, sum(r2)+"  ./../x/b.bin "),
 		}, Options{Paths: are("x"), Sums: are("y/S")}, are("x/b.bin ok", "x/d/a.json ok")},
 		{"sums that list everything, themselves too", fileSet{"r.json": r1, "r.json.sig": sig(r1), "key": public,
@@ -56,8 +56,8 @@ func TestHonestArchivesPass(t *testing.T) {
 		{"a list that is named like a sidecar", fileSet{"a.json": r1, "d/b.dat": r2, "sums.sha256": lines(sum(r1)+"  a.json", sum(r2)+"  d/b.dat")},
 			Options{}, are("a.json ok", "d/b.dat ok")},
 		{"no record counts twice", fileSet{"d/a.json": r1, "d/a.sha256": sum(r1), "d/e/b.json": r2, "d/e/b.sha256": sum(r2)},
-			Options{Paths: are("d/a.sha256", "d/a.json", "d/e", "d", "./d/e/b.json", "d/")}, are("d/a.json ok", "d/e/b.json ok")},
-		{"what git and macOS leave", fileSet{"r.json": r1, "r.sha256": sum(r1), "._r.json": notes, "._r.sha256": notes, "._r.sig": notes, ".git/x.json": "", "__MACOSX/._r.json": notes, "__MACOSX/._r.sha256": notes},
+			Options{Paths: are("d/a.sha256", "d/a.json", "d/e", "d", "./d/e/b.json", "d/")}, are("d/e/b.json ok", "d/a.json ok")},
+		{"what git and macOS leave", fileSet{"r.json": r1, "r.sha256": sum(r1), "._r.json": notes, "._r.sha256": notes, "._r.sig": notes, ".git/packed-refs": sha1Sum("") + " refs/heads/main\n", "__MACOSX/._r.json": notes, "__MACOSX/._r.sha256": notes},
 			Options{}, are("r.json ok")},
 		{"signatures with no hash", fileSet{"key": public,
 			"a.json": r1, "a.json.sig": rawSig(r1),

@@ -145,8 +145,10 @@ func checkHashes(rec *record, info verifier.Info) (Source, Failure) {
 	}
 	// A bare hash of a record stands for the record's own hash (H3), and so must be
 	// in its algorithm. Any other hash may be in any of H2's.
-	if i := slices.IndexFunc(claims, claim.isOwn); i > 0 { // the one to name
+	if i := slices.IndexFunc(claims, claim.isOwn); i >= 0 { // the auditor's own is the one to name
 		claims[0], claims[i] = claims[i], claims[0]
+	} else if rec.cover.isOwn() {
+		return rec.cover.Source, Failure{}
 	}
 	for _, c := range claims {
 		if !c.isWeak() && (!c.bare || c.Covers != OfRecord || info.Algorithm == "" || c.Algorithm() == info.Algorithm) {

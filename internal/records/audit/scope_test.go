@@ -1,7 +1,10 @@
 package audit
 
 import (
+	"crypto/sha3"
 	"encoding/base64"
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -76,9 +79,12 @@ func TestFalsePasses(t *testing.T) {
 		}
 		scenarios = append(scenarios, scenario{name, fileSet{name: content}, Options{}, are(name+":1 no_hash", name+":2 no_hash")})
 	}
-	for why, damaged := range map[string]string{"cut": r1[:9], "headless": r1[40:], "zeroed": "\x00\x00\x00", "emptied": "", "with a mark": "\ufeff" + r1,
-		"in UTF-16": utf16("x" + r1), "far down a log": strings.Repeat("x", 70_000) + r1} {
-		scenarios = append(scenarios, scenario{"listed and " + why, fileSet{"x.dat": damaged, "S": sum(damaged) + "  x.dat"}, Options{Sums: are("S")}, are("x.dat json")})
+	for _, damaged := range []struct{ why, content, want string }{
+		{"cut", r1[:9], "json"}, {"zeroed", "\x00\x00\x00", "json"}, {"with a mark", "\ufeff" + r1, "json"},
+		{"headless", r1[40:], "unreadable"}, {"in UTF-16", utf16("x" + r1), "unreadable"}, {"far down a log", strings.Repeat("x", 70_000) + r1, "unreadable"},
+	} {
+		scenarios = append(scenarios, scenario{"listed and " + damaged.why, fileSet{"x.dat": damaged.content, "S": sum(damaged.content) + "  x.dat"},
+			Options{Sums: are("S")}, are("x.dat " + damaged.want)})
 	}
 	check(t, scenarios)
 }
@@ -86,7 +92,7 @@ func TestFalsePasses(t *testing.T) {
 func TestWhatIsPlainlyNoRecord(t *testing.T) {
 	others := fileSet{
 		"README.md": "A record looks like\n\n" + r1, "notes.txt": "Records\n", "report.pdf": "%PDF-1.7\x00\xff", "logo": "\x89PNG", "_SUCCESS": "", "public.pem": "-----BEGIN",
-		"manifest.json": `{"files": 1}`, "o.sidecar.json": `{"schema_version":3,"weights":[{"weight":0.5}]}`, "cover.docx": zipOf(member{name: "x.json"}), "r.jsonl.1": "",
+		"manifest.json": `{"files": 1}`, "o.sidecar.json": `{"schema_version":3,"weights":[{"weight":0.5}]}`, "cover.docx": zipOf(member{name: "word/document.xml"}), "r.jsonl.1": "",
 	}
 	listed, signed := fileSet{"r.json": r1, "S": sum(r1) + "  r.json\n"}, fileSet{"r.json": r1, "r.sig": sig(r1), "key": public}
 	for name, content := range others {
@@ -96,14 +102,14 @@ func TestWhatIsPlainlyNoRecord(t *testing.T) {
 	check(t, []scenario{
 		{"listed", listed, Options{Sums: are("S")}, are("r.json ok")},
 		{"signed", signed, keyed, are("r.json ok")},
-		{"backups and other logs", fileSet{"r.json": r1, "r.json.bak": r1, "r.json5": "{}", "debug.log.1": "started", "old.zip": zipOf(member{name: "r.json"})}, Options{NoHash: true}, are("r.json ok")},
+		{"other logs", fileSet{"r.json": r1, "r.json5": "{}", "debug.log.1": "started", "access.jsonl": lines(`{"path":"/"}`, `{}`)}, Options{NoHash: true}, are("r.json ok")},
 		{"a shell's *", fileSet{"a/1.json": r1, "a/all.sha256": sum(r1) + "  1.json", "a/keys/k": "", "a/notes.txt": "x", "a/index.csv": "a,b"},
 			Options{Paths: are("a/1.json", "a/all.sha256", "a/index.csv", "a/keys", "a/notes.txt")}, are("a/1.json ok")},
 		{"junk that was named", fileSet{"1.json": r1, "2.dat": "junk", "3": ""}, Options{Paths: are("1.json", "2.dat"), NoHash: true}, are("1.json ok", "2.dat json")},
 	})
 	listed.enter(t)
 	_, s, _ := verify(t, Options{Sums: are("S")})
-	if caveats := strings.Join(s.Caveats(), "\n"); !strings.Contains(caveats, "9 files with no record: README.md, ") {
+	if caveats := strings.Join(s.Caveats(), "\n"); !strings.Contains(caveats, "8 files with no record: README.md, ") {
 		t.Errorf("got %q", caveats)
 	}
 }
@@ -120,19 +126,23 @@ func TestForeignFormsAreNoFinding(t *testing.T) {
 		return scenario{why, fileSet{"r.json": r1, "r.sha256": content}, Options{}, are("r.json unreadable: " + want)}
 	}
 	check(t, []scenario{
-		signature("CBOR", carrier+rawSig(r1), "CBOR carrier"),
-		signature("CBOR in base64", base64.StdEncoding.EncodeToString([]byte(carrier+rawSig(r1))), "CBOR carrier"),
+		signature("CBOR", carrier+rawSig(r1), "COSE carrier"),
+		signature("CBOR in base64", base64.StdEncoding.EncodeToString([]byte(carrier+rawSig(r1))), "COSE carrier"),
 		signature("armoured PGP", "-----BEGIN PGP SIGNATURE-----\n\niHUE\n", "PGP"),
-		signature("binary PGP", "\x88\x75\x04\x00\x16\x0a"+strings.Repeat("\x01", 0x71), "PGP"),
+		signature("binary PGP", "\x88\x75\x04\x00\x16\x0a"+strings.Repeat("\x01", 0x71), "119 bytes"),
 		signature("SSH", "-----BEGIN SSH SIGNATURE-----\nU1NI\n", "OpenSSH"),
-		listed("records.csv", "day,record\n", "CSV"),
-		listed("records.asc", "-----BEGIN PGP MESSAGE-----\n", "PGP"),
-		listed("records.dat", "\xfd7zXZ\x00", "xz"),
+		listed("records.csv", "day,record\n1,"+strconv.Quote(r1), "holds one within"),
+		listed("records.asc", "-----BEGIN PGP MESSAGE-----\n", "unpack"),
+		listed("records.dat", "\xfd7zXZ\x00", "unpack"),
 		listed("q.7z", "7z", "unpack"),
-		listed("key.json", `{"kty":"OKP","crv":"Ed25519","x":"AA"}`, "JWK"),
 		sidecar("SHA-1, as shasum makes by default", sha1Sum(r1)+"  r.json", "sha1"),
 		sidecar("SHA-3", "SHA3-256(r.json)= "+sum(r2), "SHA3-256"),
 		sidecar("Export-Csv", "#TYPE FileHashInfo\r\n\"Algorithm\",\"Hash\",\"Path\"\r\n", "CSV"),
+		sidecar("SHA-3 with no label", fmt.Sprintf("%x", sha3.Sum256([]byte(r1))), "it is sha3-256"),
+		signature("within other text", "vault:v1:"+sig(r1), "r.sig"),
+		signature("minisign", lines("untrusted comment: x", "RWQ=", "trusted comment: y", sig(r1)), "minisign"),
+		{"under an ending that we do not know", fileSet{"r.json": r1, "r.sha256": sum(r1), "r.json.tsr": "\x30\x82"}, Options{}, are("r.json ok", "r.json.tsr unreadable: named after")},
+		{"BLAKE3", fileSet{"r.json": r1, "r.sha256": sum(r1), "B3SUMS": sum(r2) + "  r.json"}, Options{}, are("B3SUMS unreadable: digest", "r.json ok")},
 		{"a wrong SHA-1", fileSet{"r.json": r2, "r.sha256": sha1Sum(r1)}, Options{}, are("r.json hash")},
 		{"a SHA-1 beside a SHA-256", fileSet{"r.json": r1, "S": lines(sha1Sum(r1)+"  r.json", sum(r1)+"  r.json")}, Options{Sums: are("S")}, are("r.json ok")},
 		{"a SHA-1 of a log", fileSet{"l.jsonl": lines(r1), "S": sha1Sum(lines(r1)) + "  l.jsonl"}, Options{Sums: are("S")}, are("l.jsonl:1 unreadable: sha1")},

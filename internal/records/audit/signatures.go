@@ -29,7 +29,7 @@ func (s signature) parse() ([]byte, Failure) {
 	case len(bytes.TrimSpace(s.text)) == 0:
 		return nil, Failure{Code: Signature, Message: fmt.Sprintf("%s is empty", s)}
 	}
-	return nil, Failure{Code: Unreadable, Message: fmt.Sprintf("%s: %v", s, archive.NotRead(s.text, err)), Hint: HintExclude}
+	return nil, Failure{Code: Unreadable, Message: fmt.Sprintf("%s: %v", s, archive.NameForm(s.text, err)), Hint: HintExclude}
 }
 
 // A signing is a signature that held.

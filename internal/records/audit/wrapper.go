@@ -55,6 +55,20 @@ func (a *Audit) unwrap(rec *record) {
 	}
 }
 
+// mayBeWrapper reports whether JSON has the first name of one of the pointers, and so may have lost its record.
+func (a *Audit) mayBeWrapper(s *archive.Stored) bool {
+	text, _, _ := files.Text(s.ContentHead(64 << 10))
+	for _, pointer := range append([]string{a.RecordAt, a.SignatureAt}, a.HashAt...) {
+		for first := range jsontext.Pointer(pointer).Tokens() {
+			if bytes.Contains(text, []byte(`"`+first+`"`)) {
+				return true
+			}
+			break
+		}
+	}
+	return false
+}
+
 // checkJSON refuses a repeated name too, since readers differ on which value they take.
 func checkJSON(text []byte) error {
 	d := jsontext.NewDecoder(bytes.NewBuffer(text))
