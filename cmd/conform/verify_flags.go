@@ -11,13 +11,18 @@ import (
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/archive"
 	"github.com/conform/conform/internal/records/audit"
+	"github.com/conform/conform/internal/records/keyring"
+	"github.com/conform/conform/internal/records/outline"
 	"github.com/conform/conform/internal/records/report"
 )
 
 // verifyFlags are the paths and flags of the commands that read a delivery.
 type verifyFlags struct {
 	audit.Options
+	windows              outline.Windows
+	ring                 *keyring.Keyring
 	host                 hostFS
+	previous             string // of history
 	hash, format, output string
 	quiet                bool
 }
@@ -25,6 +30,8 @@ type verifyFlags struct {
 // addFlags adds the flags that verify and history share.
 func (v *verifyFlags) addFlags(cmd *cobra.Command) {
 	v.addEvidenceFlags(cmd)
+	textFlag(cmd, &v.Keyring, "keyring", "require a signature by a key in this JSON `FILE`, within its dates and servers")
+	v.addWindowFlags(cmd)
 	cmd.Flags().BoolVar(&v.NoHash, "no-hash", false, "let a record with no hash or signature pass on the other checks alone")
 	cmd.Flags().BoolVar(&v.quiet, "quiet", false, "print only what did not pass, and the summary")
 	countFlag(cmd, &v.Jobs, "jobs", runtime.GOMAXPROCS(0), "check `N` records at a time")
@@ -66,9 +73,11 @@ func (v *verifyFlags) check(cmd *cobra.Command) (err error) {
 	if runtime.GOOS == "windows" {
 		v.Paths = expandWildcards(v.Paths)
 	}
-	inputs := append(v.Files(), v.Paths...)
 	v.FS, v.host.maxBytes, v.Command = &v.host, v.MaxBytes, append([]string{"conform"}, os.Args[1:]...)
-	v.host.admit(inputs)
+	v.host.admit(v.inputs())
+	if err := v.applyKeyring(cmd); err != nil {
+		return err
+	}
 	if v.hash != "" {
 		if v.Hash, err = archive.ParseHash(v.hash); err != nil {
 			return usagef(cmd, "--hash: %v", err)
@@ -77,5 +86,14 @@ func (v *verifyFlags) check(cmd *cobra.Command) (err error) {
 	if err := v.Check(); err != nil {
 		return usageError(cmd, err)
 	}
-	return cmp.Or(oneStdin(cmd, inputs...), files.CheckOutput(v.output, inputs...), v.checkOutput())
+	return cmp.Or(oneStdin(cmd, v.inputs()...), files.CheckOutput(v.output, v.inputs()...), v.checkOutput())
+}
+
+// inputs lists every path that the user gave to be read.
+func (v *verifyFlags) inputs() []string {
+	inputs := append(v.Files(), v.Paths...)
+	if v.previous != "" {
+		inputs = append(inputs, v.previous)
+	}
+	return inputs
 }

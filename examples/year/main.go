@@ -1,5 +1,6 @@
-// Year makes the archive that docs/auditing.md looks into: a year of signed
-// daily records from two servers, with faults that only show across records.
+// Year makes the two deliveries that docs/auditing.md looks into: signed daily records
+// from two servers, with faults that only show across records. The second repeats
+// the last month of the first.
 //
 //	go run ./examples/year examples/year
 //
@@ -35,7 +36,7 @@ func keyOf(phrase string) ed25519.PrivateKey {
 
 // A day is what one server did on one date, and how it was recorded.
 type day struct {
-	server             string
+	delivery, server   string
 	date               time.Time
 	version            int
 	key                ed25519.PrivateKey
@@ -58,16 +59,18 @@ var (
 	wipe      = edge{"server", "tool/wipe", connectome.Invoke, connectome.Allow}
 )
 
-// within reports whether d falls from one month and day to another, both included.
+const ever = "9999-12-31"
+
+// within reports whether d falls from one date to another, both included.
 func (d day) within(first, last string) bool {
-	date := d.date.Format("01-02")
+	date := d.date.Format(time.DateOnly)
 	return first <= date && date <= last
 }
 
 // story returns the days that a server delivered for a date. It should be that one day.
-func story(server string, date time.Time) []day {
-	d := day{server: server, date: date, version: 3, key: newKey}
-	if d.within("01-01", "06-30") {
+func story(delivery, server string, date time.Time) []day {
+	d := day{delivery: delivery, server: server, date: date, version: 3, key: newKey}
+	if d.within("2025-01-01", "2025-06-30") {
 		d.key = oldKey
 	}
 	if server == "shop" {
@@ -78,17 +81,19 @@ func story(server string, date time.Time) []day {
 
 func shop(d day) []day {
 	d.declared, d.observed = []edge{search}, []edge{search}
-	if d.within("03-17", "12-31") {
+	if d.within("2025-03-17", ever) {
 		d.observed = append(d.observed, export)
 	}
-	if d.within("05-01", "12-31") {
+	if d.within("2025-05-01", ever) {
 		d.declared = append(d.declared, export)
 	}
 	switch {
-	case d.within("03-10", "03-16"): // a week was removed
+	case d.within("2025-03-10", "2025-03-16"): // a week was removed
 		return nil
-	case d.within("09-15", "09-19"): // the old key came back
+	case d.within("2025-09-15", "2025-09-19"): // the old key came back
 		d.key = oldKey
+	case d.within("2026-10-05", ever): // the observer stopped
+		d.observed = nil
 	}
 	return []day{d}
 }
@@ -96,15 +101,16 @@ func shop(d day) []day {
 func billing(d day) []day {
 	d.declared, d.observed = []edge{charge, refund, wipe}, []edge{charge, refund}
 	switch {
-	case d.within("04-09", "04-09"): // a copy of the day before took its place
+	case d.within("2025-04-09", "2025-04-09"): // a copy of the day before took its place
 		d.date = d.date.AddDate(0, 0, -1)
-	case d.within("08-20", "08-20"): // two records tell different stories
+	case d.within("2025-08-20", "2025-08-20"): // two records tell different stories
 		other := d
 		other.observed = []edge{charge, badRefund}
 		return []day{d, other}
-	case d.within("10-06", "10-19"): // an old release ran for two weeks
+	case d.within("2025-10-06", "2025-10-19"): // an old release ran for two weeks
 		d.version = 1
-	case d.within("11-24", "12-31"):
+	case d.within("2025-12-24", "2025-12-24") && d.delivery == "2026.zip": // rewritten without its drift, and signed again
+	case d.within("2025-11-24", "2025-12-31"):
 		d.observed = []edge{charge, badRefund}
 	}
 	return []day{d}
@@ -124,13 +130,20 @@ func (d day) graph(provenance connectome.Provenance, edges []edge) connectome.Gr
 	return g
 }
 
-// archive returns a log for each server and month, and its signatures, by name.
-func archive() (map[string][]byte, error) {
+// deliveries has the first day of each, which holds a year from then.
+var deliveries = map[string]time.Time{
+	"2025.zip": time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC),
+	"2026.zip": time.Date(2025, 12, 1, 0, 0, 0, 0, time.UTC),
+}
+
+// archive returns a delivery's log for each server and month, and its signatures, by name.
+func archive(delivery string) (map[string][]byte, error) {
+	first := deliveries[delivery]
 	files := map[string][]byte{}
 	for _, server := range []string{"billing", "shop"} {
-		for date := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC); date.Year() == 2025; date = date.AddDate(0, 0, 1) {
+		for date := first; date.Before(first.AddDate(1, 0, 0)); date = date.AddDate(0, 0, 1) {
 			name := server + "/" + date.Format("2006-01") + ".jsonl"
-			for _, d := range story(server, date) {
+			for _, d := range story(delivery, server, date) {
 				midnight := d.date.Format(time.DateOnly)
 				window := canonical.Object{"started_at": midnight + "T00:00:00Z", "ended_at": midnight + "T23:59:59Z"}
 				record, err := connectome.Diff(d.graph(connectome.Declared, d.declared), d.graph(connectome.Observed, d.observed), window, connectome.SHA256)
@@ -145,11 +158,11 @@ func archive() (map[string][]byte, error) {
 	return files, nil
 }
 
-func zipped(files map[string][]byte) ([]byte, error) {
+func zipped(files map[string][]byte, made time.Time) ([]byte, error) {
 	var out bytes.Buffer
 	z := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		w, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)})
+		w, err := z.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: made})
 		if err != nil {
 			return nil, err
 		}
@@ -161,15 +174,20 @@ func zipped(files map[string][]byte) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// write puts 2025.zip and the two public keys in folder.
+// write puts the deliveries and the two public keys in folder.
 func write(folder string) error {
-	files, err := archive()
-	if err != nil {
-		return err
-	}
-	data, err := zipped(files)
-	if err != nil {
-		return err
+	for delivery := range deliveries {
+		files, err := archive(delivery)
+		if err != nil {
+			return err
+		}
+		data, err := zipped(files, deliveries[delivery].AddDate(1, 0, 0))
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, delivery), data, 0o666); err != nil {
+			return err
+		}
 	}
 	for name, key := range map[string]ed25519.PrivateKey{"old.pem": oldKey, "new.pem": newKey} {
 		der, err := x509.MarshalPKIXPublicKey(key.Public())
@@ -180,7 +198,7 @@ func write(folder string) error {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(folder, "2025.zip"), data, 0o666)
+	return nil
 }
 
 func main() {

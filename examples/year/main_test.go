@@ -10,27 +10,29 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// contents reads the example in folder. It unpacks the zip, whose compressed
+// contents reads the example in folder. It unpacks the zips, whose compressed
 // bytes may differ from one release of Go to the next.
 func contents(t *testing.T, folder string) map[string]string {
-	z, err := zip.OpenReader(filepath.Join(folder, "2025.zip"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer z.Close()
 	files := map[string]string{}
-	read := func(from fs.FS, name string) {
+	read := func(from fs.FS, within, name string) {
 		data, err := fs.ReadFile(from, name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		files[name] = string(data)
+		files[within+"/"+name] = string(data)
 	}
-	for _, f := range z.File {
-		read(z, f.Name)
+	for delivery := range deliveries {
+		z, err := zip.OpenReader(filepath.Join(folder, delivery))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer z.Close()
+		for _, f := range z.File {
+			read(z, delivery, f.Name)
+		}
 	}
-	read(os.DirFS(folder), "old.pem")
-	read(os.DirFS(folder), "new.pem")
+	read(os.DirFS(folder), ".", "old.pem")
+	read(os.DirFS(folder), ".", "new.pem")
 	return files
 }
 

@@ -62,7 +62,7 @@ func BenchmarkHistory(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			logs := b.TempDir()
 			writeLogs(b, logs, n)
-			for _, way := range [][2]string{{"text", "--series server"}, {"html", "--series server --format html"}, {"one-series-json", "--format json"}} {
+			for _, way := range [][2]string{{"text", ""}, {"html", "--format html"}, {"one-series-json", "--series none --format json"}} {
 				b.Run(way[0], func(b *testing.B) {
 					var verify, history usage
 					for b.Loop() {
@@ -75,4 +75,20 @@ func BenchmarkHistory(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkHistoryPrevious sets a history with --previous against one without. The
+// targets are 1.5 times the time, and 500 MB.
+func BenchmarkHistoryPrevious(b *testing.B) {
+	w := newWorkplace(b)
+	logs, paper := b.TempDir(), filepath.Join(b.TempDir(), "paper.json")
+	writeLogs(b, logs, 1_000_000)
+	w.meter(b, 1, "exec ./conform history "+logs+" --format json --output "+paper)
+	var without, with usage
+	for b.Loop() {
+		without.add(w.meter(b, 1, "exec ./conform history "+logs))
+		with.add(w.meter(b, 1, "exec ./conform history "+logs+" --previous "+paper))
+	}
+	with.report(b)
+	b.ReportMetric(float64(with.time)/float64(without.time), "xWithout")
 }

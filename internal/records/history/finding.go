@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/records/outline"
 )
 
 // A Kind is a kind of finding.
@@ -15,6 +17,9 @@ type Kind string
 
 // These fail a history.
 const (
+	Absent    Kind = "absent"
+	Rewritten Kind = "rewritten"
+	Vanished  Kind = "vanished"
 	Gap       Kind = "gap"
 	Overlap   Kind = "overlap"
 	Duplicate Kind = "duplicate"
@@ -24,24 +29,33 @@ const (
 
 // These only inform.
 const (
-	Downgrade          Kind = "downgrade"
-	KeyReturned        Kind = "key_returned"
-	DeclarationChanged Kind = "declaration_changed"
-	DriftDeclared      Kind = "drift_declared"
+	Silent              Kind = "silent"
+	Downgrade           Kind = "downgrade"
+	WeakerDigest        Kind = "weaker_digest"
+	KeyReturned         Kind = "key_returned"
+	DeclarationChanged  Kind = "declaration_changed"
+	DeclaredSignChanged Kind = "declared_sign_changed"
+	DriftDeclared       Kind = "drift_declared"
 )
 
 // Kinds lists them all, those that fail first.
-var Kinds = []Kind{Gap, Overlap, Duplicate, Conflict, Unplaced, Downgrade, KeyReturned, DeclarationChanged, DriftDeclared}
+var Kinds = []Kind{
+	Absent, Rewritten, Vanished, Gap, Overlap, Duplicate, Conflict, Unplaced,
+	Silent, Downgrade, WeakerDigest, KeyReturned, DeclarationChanged, DeclaredSignChanged, DriftDeclared,
+}
 
 // Fails reports whether a finding of this kind fails the history.
 func (k Kind) Fails() bool { return slices.Index(Kinds, k) <= slices.Index(Kinds, Unplaced) }
+
+// HasTime reports whether a finding of this kind has a start and an end.
+func (k Kind) HasTime() bool { return k != Unplaced && k != Absent }
 
 // A Finding is something that shows only when records are set in time.
 type Finding struct {
 	Kind           Kind
 	Series         string
-	Start, End     time.Time // the time that it is about; none if it is Unplaced
-	Added, Removed []Label   // what the declaration gained and lost
+	Start, End     time.Time       // the time that it is about; if its Kind has one
+	Added, Removed []outline.Label // what the declaration gained and lost
 
 	history *History
 	sources []source
@@ -64,23 +78,39 @@ func (s *Series) finding(kind Kind, w window, message func() string, sources ...
 	return Finding{Kind: kind, Series: s.Name, Start: w.start.time(), End: w.end.time(), history: s.history, sources: sources, message: message}
 }
 
-// Findings yields the unplaced records, and then the findings of each series.
+// Findings yields what is wrong with the delivery as a whole, and then the findings of each series.
 func (h *History) Findings() iter.Seq[Finding] {
-	all := []iter.Seq[Finding]{h.Unplaced()}
+	all := []iter.Seq[Finding]{h.General()}
 	for _, s := range h.Series {
 		all = append(all, s.Findings())
 	}
 	return concat(all...)
 }
 
-// Unplaced yields a finding for each record that has no place.
-func (h *History) Unplaced() iter.Seq[Finding] {
-	return func(yield func(Finding) bool) {
-		for _, u := range h.unplaced {
-			message := func() string { return h.reasons[u.reason] }
-			if !yield(Finding{Kind: Unplaced, Series: u.series, history: h, sources: []source{u.source}, message: message}) {
-				return
+// General yields the findings that need no series to be there: what was expected
+// and is not, and the records that have no place.
+func (h *History) General() iter.Seq[Finding] { return concat(h.absences, h.losses, h.unplacedRecords) }
+
+func (h *History) absences(yield func(Finding) bool) {
+	for _, name := range h.Expect {
+		s := cmp.Or(h.series[name], &Series{})
+		message := func() string {
+			if len(s.failed) > 0 {
+				return fmt.Sprintf("%s was expected, and none of its records passed", name)
 			}
+			return fmt.Sprintf("%s was expected, and has no record", name)
+		}
+		if s.Len() == 0 && !yield(Finding{Kind: Absent, Series: name, history: h, message: message}) {
+			return
+		}
+	}
+}
+
+func (h *History) unplacedRecords(yield func(Finding) bool) {
+	for _, u := range h.unplaced {
+		message := func() string { return h.reasons[u.reason] }
+		if !yield(Finding{Kind: Unplaced, Series: u.series, history: h, sources: []source{u.source}, message: message}) {
+			return
 		}
 	}
 }
@@ -88,9 +118,8 @@ func (h *History) Unplaced() iter.Seq[Finding] {
 // Findings yields the findings of one series. Those that fail come first, and
 // those of one kind are in the order of time.
 func (s *Series) Findings() iter.Seq[Finding] {
-	return func(yield func(Finding) bool) {
-		concat(s.gaps, s.overlaps, s.duplicates, s.conflicts, s.downgrades, s.returnedKeys, s.changedDeclarations, s.declaredDrift)(yield)
-	}
+	return concat(s.gaps, s.overlaps, s.duplicates, s.conflicts,
+		s.silences, s.downgrades(), s.weakerDigests(), s.returnedKeys, s.changedDeclarations, s.changedSigns, s.declaredDrift)
 }
 
 func concat(parts ...iter.Seq[Finding]) iter.Seq[Finding] {

@@ -3,16 +3,19 @@
 // An audit judges each record alone, so it cannot tell that a week is missing or
 // that one day stands in the place of another. A history can:
 //
-//  1. As the audit verifies a record, [History.Inspect] reads its window, its
-//     series and its edges (window.go, series.go, entries.go).
+//  1. As the audit verifies a record, the history reads its window, its series
+//     and its edges (reading.go).
 //  2. [History.Add] files each record that passed under its series. A series is
 //     the records of one system, which should follow each other in time.
-//  3. [History.Finish] sorts each series by its windows, and sums up its edges (edges.go).
+//  3. [History.Finish] finds a series for the records that name none (quiet.go),
+//     sorts each series by its windows, sums up its edges (edges.go), and sets
+//     the records against those of an earlier working paper (previous.go).
 //  4. [History.Findings] walks them, for holes and double coverage (coverage.go)
-//     and for changes of version, key and declaration (changes.go).
+//     and for changes from one window to the next (changes.go, keys.go).
 //
-// A record that failed proves nothing, so it covers no time. A graph envelope
-// has no window, and is only counted.
+// A record that failed proves nothing, so it covers no time. One that could not be
+// checked is set in time as it stands: nothing passes then, and a gap would accuse
+// the sender of our own want of a key. A graph envelope has no window, and is only counted.
 //
 // An archive may hold millions of records. So a record is kept as a few numbers
 // that refer to shared tables, and findings are made as they are asked for.
@@ -20,57 +23,68 @@ package history
 
 import (
 	"cmp"
-	"encoding/hex"
+	"crypto/sha256"
+	"encoding/binary"
+	"iter"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/conform/conform/internal/records/audit"
+	"github.com/conform/conform/internal/records/outline"
 	"github.com/conform/conform/verifier"
 )
-
-// Options are the flags that `conform history` adds to those of `conform verify`.
-type Options struct {
-	StartAt, EndAt string     // JSON pointers into the window
-	Unix           string     // "s" or "ms" if times are integers; otherwise they are RFC 3339
-	SeriesBy       string     // ByServer, ByFolder, a JSON pointer into the window, or "" for one series
-	From, To       *time.Time // the period that should be covered; either may be nil
-	Slack          time.Duration
-	FailOnDrift    bool
-}
 
 // A History collects the results of one audit.
 type History struct {
 	Options
+	Start, End *time.Time // of the period; either may be nil
+	Paper      *Paper     // that of Options.Previous, or nil
 
 	// Finish sets these.
 	Series []*Series    // in the order of their names
 	Counts map[Kind]int // of the findings
 
-	envelopes, failures int // how many of each the audit gave
+	slack                          time.Duration
+	envelopes, failures, undecided int // how many of each the audit gave
+	dated                          bool
+	hints                          []string
 
 	series   map[string]*Series
+	quiet    []quiet
 	unplaced []unplaced
 
 	// Records refer to these by position.
 	paths        []string
 	reasons      []string
-	keys         table[*audit.Key]
-	declarations table[string] // sets of edges, packed
-	labels       labelTable
-	packed       []byte // the edges of all records
+	keys         outline.Table[*audit.Key]
+	declarations outline.Table[string] // sets of labels, packed
+	signs        outline.Table[string] // sets of signedLabels, packed
+	signedLabels outline.Table[signedLabel]
+	reader       outline.Reader
+	packed       []byte // the entries of all records
+
+	block []record // the one that is being filled
 }
 
-// A record is a diff record that passed and has a place. It holds no pointer,
+// A record is a diff record that passed and has a window. It holds no pointer,
 // so the garbage collector need not look through millions of them.
 type record struct {
 	window
 	source
-	digest       [16]byte // half of a SHA-256 is enough to tell copies
-	edgesAt      int      // where History.packed has the size of its edges, and then the edges
-	declaration  int32
-	version, key int16
+	digest             digest
+	entriesAt          uint32 // where History.packed has the size of its entries, and then the entries
+	declaration, signs int32  // each is none if the record does not tell
+	key                int16
+	version            uint8
+	silent             bool  // nothing was observed
+	algorithm          uint8 // a position in versions.Algorithms, where the stronger come later
 }
+
+const none = -1
+
+// A digest is the SHA-256 of a record, whatever algorithm the record names.
+type digest [sha256.Size]byte
 
 // A source is a file, and a line if it is JSON Lines.
 type source struct{ path, line int32 }
@@ -82,57 +96,26 @@ type unplaced struct {
 	reason int32
 }
 
-// A table numbers distinct values, from zero.
-type table[T comparable] struct {
-	values  []T
-	numbers map[T]int32
-}
-
-func (t *table[T]) number(value T) int32 {
-	n, known := t.numbers[value]
-	if !known {
-		if t.numbers == nil {
-			t.numbers = map[T]int32{}
-		}
-		n = int32(len(t.values))
-		t.numbers[value], t.values = n, append(t.values, value)
+// Start starts the history of the audit that a will make, and adds to a what that
+// takes. If an option is wrong, the error is an *outline.OptionError.
+func Start(a *audit.Options, o Options) (*History, error) {
+	h := &History{Options: o, series: map[string]*Series{}}
+	err := h.readOptions()
+	if err == nil && o.Previous != "" {
+		h.Paper, err = h.readPaper(a.FS)
 	}
-	return n
-}
-
-// New starts a history.
-func New(o Options) *History {
-	return &History{Options: o, series: map[string]*Series{}}
-}
-
-// A reading is what Inspect takes from a record's bytes.
-type reading struct {
-	window
-	series, server string
-	edges          []entry
-	problem        error // why the record has no place
-}
-
-// Inspect reads a record while the audit holds its bytes. It is the audit's
-// Options.Inspect, and may be called from several goroutines.
-func (h *History) Inspect(r *audit.Result, data []byte) any {
-	if r.Kind != verifier.Diff {
-		return nil
-	}
-	classes, windowText := split(data)
-	var read reading
-	var serverProblem, seriesProblem error
-	read.edges, read.server, serverProblem = h.labels.read(classes)
-	read.series, seriesProblem = h.seriesOf(r, windowText, read.server, serverProblem)
-	read.window, read.problem = h.windowOf(windowText)
-	read.problem = cmp.Or(read.problem, seriesProblem)
-	return &read
+	a.Inspect, a.Digest = h.inspect, true
+	return h, err
 }
 
 // Add takes the audit's next result.
 func (h *History) Add(r *audit.Result) {
 	read, _ := r.Inspected.(*reading)
+	h.dated = h.dated || read != nil && read.dated
 	switch {
+	case r.Undecided() && read != nil && read.problem == nil:
+		h.undecided++
+		h.place(r, read)
 	case !r.OK():
 		h.failures++
 		if read != nil && read.problem == nil {
@@ -150,29 +133,76 @@ func (h *History) Add(r *audit.Result) {
 }
 
 func (h *History) place(r *audit.Result, read *reading) {
-	rec := record{
-		window: read.window, source: h.sourceOf(r), version: int16(r.Version), key: int16(h.keys.number(r.Signer)),
-		declaration: h.declarations.number(declarationOf(read.edges)), edgesAt: h.storeEdges(read.edges),
+	if len(read.edges.Entries) == 0 {
+		h.addQuiet(r, read)
+		return
 	}
-	hex.Decode(rec.digest[:], []byte(r.Hash[:2*len(rec.digest)]))
-
 	s := h.seriesNamed(read.series)
-	s.records = append(s.records, rec)
-	if read.server != "" && len(s.servers) < serversInHint && !slices.Contains(s.servers, read.server) {
-		s.servers = append(s.servers, read.server)
+	s.records = append(s.records, h.keep(r, read))
+	s.addServers(read.edges.Servers)
+}
+
+// keep stores a record. Blocks are never copied, as one growing slice would be.
+func (h *History) keep(r *audit.Result, read *reading) *record {
+	const blockSize = 4096
+	if len(h.block) == cap(h.block) {
+		h.block = make([]record, 0, blockSize)
 	}
+	rec := read.record
+	rec.source, rec.key = h.sourceOf(r), int16(h.keys.Number(r.Signer))
+	rec.declaration, rec.signs = none, h.signsOf(read.signs)
+	if len(read.edges.Entries) > 0 { // a quiet record's graphs were empty, and took nothing back
+		rec.declaration = h.declarations.Number(string(pack(make([]byte, 0, 64), read.edges.Declared)))
+	}
+	entries := pack(make([]byte, 0, 64), read.edges.Entries)
+	rec.entriesAt = uint32(len(h.packed))
+	h.packed = append(binary.AppendUvarint(h.packed, uint64(len(entries))), entries...)
+	h.block = append(h.block, rec)
+	return &h.block[len(h.block)-1]
+}
+
+// pack appends numbers to packed, in a byte or two each.
+func pack(packed []byte, numbers []int32) []byte {
+	for _, n := range numbers {
+		packed = binary.AppendUvarint(packed, uint64(n))
+	}
+	return packed
+}
+
+func unpack(packed []byte) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for rest := packed; len(rest) > 0; {
+			n, size := binary.Uvarint(rest)
+			if !yield(int32(n)) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
+}
+
+// entriesOf yields a record's entries, as positions in the reader's table.
+func (h *History) entriesOf(r *record) iter.Seq[int32] {
+	size, n := binary.Uvarint(h.packed[r.entriesAt:])
+	return unpack(h.packed[r.entriesAt:][n:][:size])
 }
 
 func (h *History) addUnplaced(r *audit.Result, read *reading) {
 	reason := read.problem.Error()
-	if slices.ContainsFunc(read.edges, func(e entry) bool { return e.class().drifts() }) {
-		reason += "; it records drift, which is not among the edges: conform show lists it"
+	if read.edges.Drifts {
+		reason += "; it records drift, which is not among the edges"
 	}
 	h.unplaced = append(h.unplaced, unplaced{h.sourceOf(r), read.series, appendNew(&h.reasons, reason)})
+	h.addHint(read.hint)
 }
 
 func (h *History) sourceOf(r *audit.Result) source {
 	return source{appendNew(&h.paths, r.Path), int32(r.Line)}
+}
+
+// compare gives the order in which two records were read.
+func (s source) compare(t source) int {
+	return cmp.Or(cmp.Compare(s.path, t.path), cmp.Compare(s.line, t.line))
 }
 
 // appendNew appends s unless it is the last item already, and returns its position.
@@ -189,19 +219,29 @@ func (h *History) name(s source) string {
 	return r.Name()
 }
 
-// Finish puts the records in order, after the last Add.
-func (h *History) Finish() {
+// Finish puts the records in order, after the last Add. It calls fail for each
+// record that passed the audit, and that the keyring forbids now that its series is known.
+func (h *History) Finish(fail func(*audit.Result, audit.Failure)) {
+	h.placeQuiet(fail)
 	for _, name := range slices.Sorted(maps.Keys(h.series)) {
-		if s := h.series[name]; len(s.records) > 0 {
+		s := h.series[name]
+		slices.SortStableFunc(s.failed, func(a, b claim) int { return a.end.compare(b.end) })
+		if len(s.records) > 0 {
 			s.finish()
 			h.Series = append(h.Series, s)
 		}
+	}
+	if h.Paper != nil {
+		h.compareWithPaper()
 	}
 	h.Counts = map[Kind]int{}
 	for f := range h.Findings() {
 		h.Counts[f.Kind]++
 	}
 }
+
+// Dated reports whether some record's window has a start, readable or not.
+func (h *History) Dated() bool { return h.dated }
 
 // Placed counts the records that have a place in a series.
 func (h *History) Placed() (n int) {

@@ -1,140 +1,170 @@
 package report
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/records/history"
+	"github.com/conform/conform/internal/release"
+	"github.com/conform/conform/internal/render"
 )
 
-// A historyFormat is given each result that did not pass, and at last the history.
-type historyFormat interface {
+// A historyWriter is given each result that did not pass, and at last the history.
+type historyWriter interface {
 	addFailure(*audit.Result) error
-	finish(*outcome) error
+	finish(*History) error
 }
 
-type historyReport struct {
-	format  historyFormat
-	outcome outcome
+var historyFormats = render.Formats[func(Output) historyWriter]{
+	{Name: "text", Write: newHistoryText},
+	{Name: "json", Write: func(o Output) historyWriter { return &historyJSON{w: o.W} }},
+	{Name: "junit", Write: newHistoryJUnit},
+	{Name: "html", Write: func(o Output) historyWriter { return &historyHTML{w: o.W} }},
+	{Name: "csv", Write: newHistoryCSV},
 }
 
-// NewHistory starts a report that adds each result to h, and then writes h in
-// one of the Formats.
-func NewHistory(w io.Writer, format string, a *audit.Audit, h *history.History, colour bool) Report {
-	r := &historyReport{outcome: outcome{History: h, audit: a}}
-	switch format {
-	case "json":
-		r.format = &historyJSON{w: w}
-	case "junit":
-		r.format = newHistoryJUnit(w)
-	case "html":
-		r.format = &historyHTML{w: w}
-	case "csv":
-		r.format = newHistoryCSV(w)
-	default:
-		r.format = &historyText{textReport{w: w, audit: a, colour: colour}}
+// A History is the Report of a history, and of the audit that it came from.
+type History struct {
+	*history.History
+	audit   *audit.Audit
+	summary *audit.Summary
+	writers []historyWriter
+}
+
+// NewHistory starts a report that adds each result to h, and then writes h to
+// every output. It panics if a format is not one of Formats.
+func NewHistory(a *audit.Audit, h *history.History, outputs ...Output) *History {
+	r := &History{History: h, audit: a}
+	for _, output := range outputs {
+		format, err := historyFormats.Lookup(output.Format)
+		if err != nil {
+			panic(err)
+		}
+		r.writers = append(r.writers, format.Write(output))
 	}
 	return r
 }
 
-func (r *historyReport) Add(result *audit.Result) error {
-	r.outcome.Add(result)
-	if result.OK() {
+func (h *History) Add(r *audit.Result) error {
+	h.History.Add(r)
+	if r.OK() {
 		return nil
 	}
-	return r.format.addFailure(result)
+	return h.addFailure(r)
 }
 
-func (r *historyReport) Finish(s *audit.Summary) error {
-	r.outcome.History.Finish()
-	r.outcome.summary = s
-	return r.format.finish(&r.outcome)
+func (h *History) addFailure(r *audit.Result) (err error) {
+	for _, w := range h.writers {
+		err = errors.Join(err, w.addFailure(r))
+	}
+	return err
+}
+
+func (h *History) Finish(s *audit.Summary) (err error) {
+	h.summary = s
+	h.History.Finish(func(r *audit.Result, f audit.Failure) {
+		s.Fail(r, f)
+		err = cmp.Or(err, h.addFailure(r))
+	})
+	for _, w := range h.writers {
+		err = cmp.Or(err, w.finish(h))
+	}
+	return err
 }
 
 // Brief takes the place of the function of that name.
-func (r *historyReport) Brief(w io.Writer, s *audit.Summary) {
+func (h *History) Brief(w io.Writer, s *audit.Summary) {
 	briefPassedOver(w, s)
-	for _, caveat := range r.outcome.caveats() {
+	for _, caveat := range h.caveats() {
 		fmt.Fprintln(w, display.Text(caveat))
 	}
-	word, counts := r.outcome.verdict()
+	word, counts := h.lastLine()
 	fmt.Fprintf(w, "%s: %s\n", word, counts)
 }
 
-// An outcome is a finished history, and the audit that it came from.
-type outcome struct {
-	*history.History
-	audit   *audit.Audit
-	summary *audit.Summary
+// Verdict is "passed", "failed" or "incomplete".
+func (h *History) Verdict() string {
+	switch {
+	case !h.summary.Complete() || h.Shortfall() != "":
+		return "incomplete"
+	case h.Failed():
+		return "failed"
+	}
+	return h.summary.Verdict()
 }
 
 // shortfall says what kept the job as a whole from being done, or returns "".
-func (o *outcome) shortfall() string {
-	if shortfall := o.summary.Shortfall(); shortfall != "" {
-		return shortfall
+func (h *History) shortfall() string { return cmp.Or(h.summary.Shortfall(), h.Shortfall()) }
+
+func (h *History) caveats() []string { return append(h.summary.Caveats(), h.Caveats()...) }
+
+func (h *History) date() string { return h.Now.UTC().Format(time.DateOnly) }
+
+// lastLine returns the outcome in a word, and the counts behind it.
+func (h *History) lastLine() (word, counts string) {
+	word, counts = verdict(h.summary)
+	if h.Verdict() != "passed" {
+		word = strings.ToUpper(h.Verdict())
 	}
-	return o.Shortfall()
-}
-
-func (o *outcome) caveats() []string { return append(o.summary.Caveats(), o.Caveats()...) }
-
-// verdict returns the outcome in a word, and the counts behind it.
-func (o *outcome) verdict() (word, counts string) {
-	word, counts = verdict(o.summary)
 	var found []string
 	for _, kind := range history.Kinds {
-		if n := o.Counts[kind]; n > 0 && kind.Fails() {
-			found = append(found, countOf(n, kind))
+		if n := h.Counts[kind]; n > 0 && kind.Fails() {
+			found = append(found, kindWords[kind].count.of(n))
 		}
 	}
-	if o.FailOnDrift && o.Drifting() > 0 {
-		found = append(found, display.Count(o.Drifting(), "drifting edge"))
+	if h.FailOnDrift && h.Drifting() > 0 {
+		found = append(found, display.Count(h.Drifting(), "drifting edge"))
 	}
 	switch {
 	case len(found) > 0:
 		counts += "; " + strings.Join(found, ", ")
-	case len(o.Series) > 0:
+	case len(h.Series) > 0 && h.summary.Complete():
 		counts += "; no gap, overlap, duplicate or conflict"
 	}
-	switch {
-	case !o.summary.Complete() || o.Shortfall() != "":
-		word = "INCOMPLETE"
-	case o.Failed():
-		word = "FAILED"
+	counts += "; " + h.summary.Basis()
+	if h.Paper != nil {
+		counts += fmt.Sprintf("; %d as in the earlier paper", h.Paper.Unchanged)
 	}
 	return word, counts
 }
 
-func countOf(n int, kind history.Kind) string {
-	if kind == history.Unplaced {
-		return fmt.Sprint(n, " unplaced")
+// heading says which evidence and which command a report is about, so that someone else can repeat it.
+func (h *History) heading() []fact {
+	facts := []fact{{"tool", "conform " + release.Version}, {"date", h.date()}}
+	if h.audit.Command != nil {
+		facts = append(facts, fact{"command", display.ShellCommand(h.audit.Command)})
 	}
-	return display.Count(n, string(kind))
-}
-
-// inputs says what was checked, and how it was set in time.
-func (o *outcome) inputs() []fact {
-	facts := inputs(o.audit)
-	spelling := map[string]string{"": "RFC 3339", "s": "Unix seconds", "ms": "Unix milliseconds"}[o.Unix]
-	facts = append(facts, fact{"windows", fmt.Sprintf("%s to %s, as %s", o.StartAt, o.EndAt, spelling)}, fact{"slack", o.Slack.String()})
-	if o.SeriesBy != "" {
-		facts = append(facts, fact{"series", o.SeriesBy})
+	facts = append(facts, fact{"evidence digest", cmp.Or(h.summary.EvidenceDigest, "none, since not every file could be read")})
+	for _, key := range h.audit.Signers {
+		words := fmt.Sprintf("%s (%s, fingerprint %s) signed %s", key.File, key.Algorithm, key.Fingerprint, display.Count(h.summary.Signers[key], "record"))
+		if limits := h.Keyring.Describe(key); limits != "" {
+			words += ", and may sign " + limits
+		}
+		facts = append(facts, fact{"key", words})
 	}
-	if o.From != nil {
-		facts = append(facts, fact{"from", history.FormatTime(*o.From)})
+	if len(h.audit.Signers) == 0 && h.summary.Codes[audit.NoKey] > 0 {
+		for _, key := range h.summary.FoundKeys {
+			facts = append(facts, fact{"untrusted key", fmt.Sprintf("%s (%s, fingerprint %s) came with the delivery", key.File, key.Algorithm, key.Fingerprint)})
+		}
 	}
-	if o.To != nil {
-		facts = append(facts, fact{"to", history.FormatTime(*o.To)})
+	for _, list := range h.audit.OwnLists {
+		facts = append(facts, fact{"list", fmt.Sprintf("%s (sha256 %s)", list.Path, list.Hash)})
+	}
+	if p := h.Paper; p != nil {
+		facts = append(facts, fact{"earlier paper", fmt.Sprintf("%s of %s, evidence digest %s", h.Previous, p.Date, p.EvidenceDigest)})
 	}
 	return facts
 }
 
 // title names a series for people.
-func (o *outcome) title(s *history.Series) string {
-	if o.SeriesBy == "" {
+func title(s *history.Series) string {
+	if s.Name == "" {
 		return "All records"
 	}
 	return "Series " + s.Name
@@ -142,12 +172,21 @@ func (o *outcome) title(s *history.Series) string {
 
 // extent says how many records a series has, and from when to when.
 func extent(s *history.Series) string {
-	return fmt.Sprintf("%s, %s to %s", display.Count(s.Len(), "record"), history.FormatTime(s.Start), history.FormatTime(s.End))
+	return display.Count(s.Len(), "record") + ", " + history.Period(s.Start, s.End)
 }
 
 // classWords are the classes of edges, for people.
 var classWords = map[string]string{
 	history.Undeclared: "undeclared", history.ChangedSign: "changed sign", history.NeverObserved: "never observed",
+}
+
+// edgeWords names an edge, and says which way its sign changed.
+func edgeWords(e *history.Edge) string {
+	words := e.String()
+	for _, signs := range e.Signs {
+		words += ", " + history.SignChange(signs.Declared, signs.Observed)
+	}
+	return words
 }
 
 // somePaths names the first n records of a finding, and counts the rest.

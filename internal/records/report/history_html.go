@@ -4,29 +4,21 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"html/template"
 	"io"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
+	"time"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/records/history"
-	"github.com/conform/conform/internal/release"
-	"github.com/conform/conform/internal/render/page"
 )
 
 var (
 	//go:embed history.html
 	historyBody string
-	//go:embed history.css
-	historyStyle string
 
-	historyPage = sync.OnceValue(func() *page.Template {
-		return page.New(page.Source{Body: sharedParts + historyBody, Style: style + historyStyle, Funcs: template.FuncMap{"reason": reason}})
-	})
+	historyPage = lazyPage(historyBody)
 )
 
 // The page's limits, for a browser's sake. The counts cover everything.
@@ -41,41 +33,36 @@ type historyHTML struct {
 	failures list[*audit.Result]
 }
 
-func (h *historyHTML) addFailure(r *audit.Result) error {
-	h.failures.add(r)
+func (p *historyHTML) addFailure(r *audit.Result) error {
+	p.failures.add(r)
 	return nil
 }
 
-func (h *historyHTML) finish(o *outcome) error {
-	word, counts := o.verdict()
-	findings, faults := findingRows(o)
-	failing := 0
-	for _, n := range faults {
-		failing += n
-	}
-	a := axisOf(o)
-	return historyPage().Write(h.w, "History: "+sentenceCase(word), map[string]any{
-		"Verdict": sentenceCase(word), "Counts": counts, "Tone": toneOf(word, o.summary.Failed > 0 || o.Failed()),
-		"Shortfall": o.shortfall(), "Caveats": o.caveats(), "Hint": o.Hint(),
-		"Summary": o.summary, "Placed": o.Placed(), "Failing": failing, "Drifting": o.Drifting(),
-		"Start": history.FormatTime(a.start), "End": history.FormatTime(a.end), "Timelines": timelines(o, a, faults),
-		"Findings": findings, "Failures": h.failures, "PassedOver": passedOverRows(o.summary),
-		"Tool": release.Version, "Inputs": o.inputs(), "Remarks": evidenceRemarks(o.audit, o.summary),
-	})
+func (p *historyHTML) finish(h *History) error {
+	f := frame{Verdict: h.Verdict(), Sentence: h.Sentence(), Facts: h.heading(), Failures: p.failures, Summary: h.summary}
+	f.Checks, f.Unchecked = h.checks()
+	findings, faults := findingRows(h)
+	a := axisOf(h)
+	return historyPage().Write(p.w, "History: "+f.Word(), struct {
+		frame
+		Period    string
+		Timelines list[*timeline]
+		Findings  list[findingRow]
+	}{f, history.Period(a.start, a.end), timelines(h.Series, a, faults), findings})
 }
 
 type findingRow struct {
-	Kind                  history.Kind
-	Tone, Series, Message string
-	Paths                 []string
+	Kind                         history.Kind
+	Title, Tone, Series, Message string
+	Paths                        []string
 }
 
 // findingRows lists findings by kind, and counts those that fail in each series.
 // Each kind has room of its own, so that thousands of one cannot hide another.
-func findingRows(o *outcome) (rows list[findingRow], faults map[string]int) {
+func findingRows(h *History) (rows list[findingRow], faults map[string]int) {
 	faults = map[string]int{}
 	byKind := map[history.Kind][]findingRow{}
-	for f := range o.Findings() {
+	for f := range h.Findings() {
 		if f.Kind.Fails() {
 			faults[f.Series]++
 		}
@@ -83,7 +70,8 @@ func findingRows(o *outcome) (rows list[findingRow], faults map[string]int) {
 			rows.Rest++
 			continue
 		}
-		byKind[f.Kind] = append(byKind[f.Kind], findingRow{f.Kind, kindTone(f.Kind), f.Series, f.Message(), somePaths(f, pathsShown)})
+		row := findingRow{f.Kind, kindWords[f.Kind].title, kindTone(f.Kind), f.Series, f.Message(), somePaths(f, pathsShown)}
+		byKind[f.Kind] = append(byKind[f.Kind], row)
 	}
 	for _, kind := range history.Kinds {
 		rows.Rows = append(rows.Rows, byKind[kind]...)
@@ -99,19 +87,18 @@ func kindTone(k history.Kind) string {
 }
 
 // axisOf spans every series, and the period.
-func axisOf(o *outcome) (a axis) {
-	if len(o.Series) > 0 {
-		a = axis{o.Series[0].Start, o.Series[0].End}
+func axisOf(h *History) (a axis) {
+	if len(h.Series) > 0 {
+		a = axis{h.Series[0].Start, h.Series[0].End}
 	}
-	for _, s := range o.Series {
+	for _, s := range h.Series {
 		a.include(s.Start)
 		a.include(s.End)
 	}
-	if o.From != nil {
-		a.include(o.From.UTC())
-	}
-	if o.To != nil {
-		a.include(o.To.UTC())
+	for _, bound := range []*time.Time{h.Start, h.End} {
+		if bound != nil {
+			a.include(*bound)
+		}
 	}
 	return a
 }
@@ -120,17 +107,18 @@ func axisOf(o *outcome) (a axis) {
 type timeline struct {
 	Title, Extent string
 	Faults        int
-	Ticks         []tick
-	Grid, Borders string // paths: at the ticks, and between records
+	Ticks         []caption
 	Covered       *lane
 	Lanes         []*lane
 	Drift         list[*lane]
 	NeverObserved list[*history.Edge]
+
+	axis axis
+	grid string
 }
 
 // timelines lays out the series, those with findings that fail first if there are too many.
-func timelines(o *outcome, a axis, faults map[string]int) (all list[*timeline]) {
-	series := o.Series
+func timelines(series []*history.Series, a axis, faults map[string]int) (all list[*timeline]) {
 	if len(series) > maxTimelines {
 		series = slices.Clone(series)
 		slices.SortStableFunc(series, func(a, b *history.Series) int { return cmp.Compare(faults[b.Name], faults[a.Name]) })
@@ -142,77 +130,86 @@ func timelines(o *outcome, a axis, faults map[string]int) (all list[*timeline]) 
 		grid = append(grid, t.X)
 	}
 	for _, s := range series {
-		t := &timeline{Title: o.title(s), Extent: extent(s), Faults: faults[s.Name], Ticks: ticks, Grid: rules(grid)}
-		t.drawFindings(s, a)
-		t.drawRecords(s, a)
-		t.drawEdges(s, a, maxEdgeLanes/len(series))
+		t := &timeline{Title: title(s), Extent: extent(s), Faults: faults[s.Name], Ticks: ticks, axis: a, grid: rules(grid)}
+		t.Covered = t.newLane("Records", "good")
+		t.drawFindings(s)
+		t.drawRecords(s)
+		t.drawEdges(s, maxEdgeLanes/len(series))
 		all.Rows = append(all.Rows, t)
 	}
 	return all
 }
 
-// drawFindings adds a lane for each kind of finding that s has.
-func (t *timeline) drawFindings(s *history.Series, a axis) {
-	lanes := map[history.Kind]*lane{}
-	for f := range s.Findings() {
-		if lanes[f.Kind] == nil {
-			lanes[f.Kind] = &lane{Label: strings.ReplaceAll(string(f.Kind), "_", " "), Tone: kindTone(f.Kind)}
-			t.Lanes = append(t.Lanes, lanes[f.Kind])
-		}
-		if !f.Kind.Fails() { // a change happens at one moment
-			f.End = f.Start
-		}
-		lanes[f.Kind].add(a, f.Start, f.End)
-	}
+func (t *timeline) newLane(label, tone string) *lane {
+	return &lane{Label: label, Tone: tone, Grid: t.grid, axis: t.axis}
 }
 
-// drawRecords adds the lane of all records, and one for each version and each key.
-func (t *timeline) drawRecords(s *history.Series, a axis) {
+// drawFindings adds a lane for each kind of finding that s has. Gaps go on that of the records.
+func (t *timeline) drawFindings(s *history.Series) {
+	lanes := map[history.Kind]*lane{}
+	for f := range s.Findings() {
+		l := lanes[f.Kind]
+		if l == nil {
+			l = t.newLane(kindWords[f.Kind].title, kindTone(f.Kind))
+			if lanes[f.Kind] = l; f.Kind != history.Gap {
+				t.Lanes = append(t.Lanes, l)
+			}
+		}
+		l.add(f.Start, f.End)
+		if f.Kind == history.Gap {
+			l.addCaption(f.Start, f.End)
+		}
+	}
+	t.Covered.Holes = lanes[history.Gap]
+}
+
+// drawRecords fills the lane of all records, and adds one for each key, and for each of several versions.
+func (t *timeline) drawRecords(s *history.Series) {
 	const fewRecords = 40 // so few that each can be seen
-	t.Covered = &lane{Label: "records", Tone: "good"}
 	versions, keys := map[int]*lane{}, map[*audit.Key]*lane{}
-	var keyLanes []*lane
 	var borders []float64
 	for r := range s.Records() {
-		t.Covered.add(a, r.Start, r.End)
-		if x := a.x(r.Start); s.Len() <= fewRecords && x > t.Covered.spans[len(t.Covered.spans)-1][0]+laneWidth/100 {
+		t.Covered.add(r.Start, r.End)
+		if x := t.axis.x(r.Start); s.Len() <= fewRecords && x > t.Covered.spans[len(t.Covered.spans)-1][0]+laneWidth/100 {
 			borders = append(borders, x)
 		}
 		if versions[r.Version] == nil {
-			versions[r.Version] = &lane{Label: fmt.Sprint("version ", r.Version), Tone: "plain"}
+			versions[r.Version] = t.newLane(fmt.Sprint("Format version ", r.Version), "plain")
 		}
-		versions[r.Version].add(a, r.Start, r.End)
+		versions[r.Version].add(r.Start, r.End)
 		if r.Key == nil {
 			continue
 		}
 		if keys[r.Key] == nil {
-			keys[r.Key] = &lane{Label: "key " + r.Key.File, Tone: "plain"}
-			keyLanes = append(keyLanes, keys[r.Key])
+			keys[r.Key] = t.newLane("Signed by "+r.Key.File, "plain")
+			t.Lanes = append(t.Lanes, keys[r.Key])
 		}
-		keys[r.Key].add(a, r.Start, r.End)
+		keys[r.Key].add(r.Start, r.End)
 	}
-	t.Borders = rules(borders)
-	for _, version := range slices.Sorted(maps.Keys(versions)) {
-		t.Lanes = append(t.Lanes, versions[version])
+	t.Covered.Borders = rules(borders)
+	if len(versions) > 1 {
+		for _, version := range slices.Sorted(maps.Keys(versions)) {
+			t.Lanes = append(t.Lanes, versions[version])
+		}
 	}
-	t.Lanes = append(t.Lanes, keyLanes...)
 }
 
 // drawEdges adds a lane for each drifting edge, and lists those never observed, up to room of each.
-func (t *timeline) drawEdges(s *history.Series, a axis, room int) {
-	drifting, dead := s.Edges[:s.Drifting], s.Edges[s.Drifting:]
-	t.Drift.Rest = max(len(drifting)-room, 0)
-	t.NeverObserved = list[*history.Edge]{dead[:min(len(dead), room)], max(len(dead)-room, 0)}
+func (t *timeline) drawEdges(s *history.Series, room int) {
+	drifting := firstRows(s.Edges[:s.Drifting], room)
+	t.Drift.Rest, t.NeverObserved = drifting.Rest, firstRows(s.Edges[s.Drifting:], room)
 	lanes := map[*history.Edge]*lane{}
-	for _, e := range drifting[:min(len(drifting), room)] {
-		note := fmt.Sprintf("in %s: first %s, last %s", display.Count(e.Records, "record"), history.FormatTime(e.FirstSeen), history.FormatTime(e.LastSeen))
-		lanes[e] = &lane{Label: e.String(), Class: classWords[e.Class], Note: note, Tone: "warn"}
-		t.Drift.Rows = append(t.Drift.Rows, lanes[e])
+	for _, e := range drifting.Rows {
+		l := t.newLane(edgeWords(e), "warn")
+		l.Class = classWords[e.Class]
+		l.Note = fmt.Sprintf("In %s, first %s and last %s; %s.",
+			display.Count(e.Records, "record"), history.Moment(e.FirstSeen), history.Moment(e.LastSeen), trendWords[e.Trend])
+		lanes[e], t.Drift.Rows = l, append(t.Drift.Rows, l)
 	}
 	for r := range s.Records() {
 		for e := range r.Drift() {
 			if l := lanes[e]; l != nil {
-				l.add(a, r.Start, r.End)
+				l.add(r.Start, r.End)
 			}
 		}
 	}

@@ -17,34 +17,30 @@ type historyJUnit struct {
 	stream junit.Stream
 }
 
-func newHistoryJUnit(w io.Writer) *historyJUnit {
-	return &historyJUnit{w, junit.Stream{Name: "conform history"}}
+func newHistoryJUnit(o Output) historyWriter {
+	return &historyJUnit{o.W, junit.Stream{Name: "conform history"}}
 }
 
 func (j *historyJUnit) addFailure(r *audit.Result) error { return j.stream.Add(junitCaseOf(r)) }
 
-func (j *historyJUnit) finish(o *outcome) error {
-	for c := range historyCases(o) {
+func (j *historyJUnit) finish(h *History) error {
+	for c := range historyCases(h) {
 		if err := j.stream.Add(c); err != nil {
 			return err
 		}
 	}
-	notes := append(evidenceRemarks(o.audit, o.summary), o.caveats()...)
-	if hint := o.Hint(); hint != "" {
-		notes = append(notes, hint)
-	}
-	return j.stream.Finish(j.w, junitProperties(o.inputs(), notes, o.summary))
+	return j.stream.Finish(j.w, junitProperties(h.heading()[1:], h.caveats(), h.summary)) // which names the tool itself
 }
 
 // historyCases yields a case for each finding and each edge, and one that passes
 // for each series that is covered. What only informs is a case that passes.
-func historyCases(o *outcome) iter.Seq[junit.Case] {
+func historyCases(h *History) iter.Seq[junit.Case] {
 	return func(yield func(junit.Case) bool) {
-		if shortfall := o.shortfall(); shortfall != "" && !yield(shortfallCase(shortfall)) {
+		if shortfall := h.shortfall(); shortfall != "" && !yield(shortfallCase(shortfall)) {
 			return
 		}
 		faulty := map[string]bool{}
-		for f := range o.Findings() {
+		for f := range h.Findings() {
 			if f.Kind.Fails() {
 				faulty[f.Series] = true
 			}
@@ -52,13 +48,13 @@ func historyCases(o *outcome) iter.Seq[junit.Case] {
 				return
 			}
 		}
-		for _, s := range o.Series {
+		for _, s := range h.Series {
 			covered := junit.Case{Class: display.Exact(junitClass(s.Name)), Name: "no gap, overlap, duplicate or conflict", Outcome: junit.Passed, Detail: extent(s)}
 			if !faulty[s.Name] && !yield(covered) {
 				return
 			}
 			for _, e := range s.Edges {
-				if !yield(edgeCase(s, e, o.FailOnDrift)) {
+				if !yield(edgeCase(s, e, h.FailOnDrift)) {
 					return
 				}
 			}
@@ -71,8 +67,8 @@ func junitClass(series string) string { return strings.TrimSuffix("conform histo
 func findingCase(f history.Finding) junit.Case {
 	paths := somePaths(f, pathsShown)
 	name := fmt.Sprintf("%s at %s", f.Kind, history.FormatTime(f.Start))
-	if f.Kind == history.Unplaced {
-		name = "unplaced: " + paths[0]
+	if !f.Kind.HasTime() {
+		name = strings.Join(append([]string{string(f.Kind)}, paths...), ": ")
 	}
 	for i := range paths {
 		paths[i] = display.Exact(paths[i])

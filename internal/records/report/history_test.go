@@ -2,10 +2,12 @@ package report
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,31 +20,47 @@ import (
 	"github.com/conform/conform/internal/dev/testenv"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/records/history"
+	"github.com/conform/conform/internal/records/keyring"
 	"github.com/conform/conform/reference/canonical"
 )
 
 var newYear = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func renderHistory(t *testing.T, format string, o audit.Options, ho history.Options) []byte {
+// runHistory returns the history of the files that o names, and its report in one format.
+func runHistory(t *testing.T, format string, o audit.Options, ho history.Options) (*History, []byte, error) {
 	t.Helper()
-	ho.StartAt, ho.EndAt, ho.Slack = "/started_at", "/ended_at", time.Second
-	h := history.New(ho)
-	o.Jobs, o.MaxBytes, o.Inspect = 2, 1<<30, h.Inspect
-	o.FS = recordtest.Host{}
+	o.FS, o.Jobs, o.MaxBytes, ho.Now = recordtest.Host{}, 2, 1<<30, newYear.AddDate(1, 0, 0)
+	if o.Keyring != "" {
+		var err error
+		if ho.Keyring, err = keyring.Use(&o, o.Keyring, ho.Windows); err != nil {
+			t.Fatal(err)
+		}
+	}
+	h, err := history.Start(&o, ho)
+	if err != nil {
+		return nil, nil, err
+	}
 	a, err := audit.New(o)
 	if err != nil {
 		t.Fatal(err)
 	}
+	defer a.Close()
 	var out bytes.Buffer
-	report := NewHistory(&out, format, a, h, false)
+	report := NewHistory(a, h, Output{W: io.Discard, Format: "json"}, Output{W: &out, Format: format}) // one must not disturb another
 	s, err := a.Run(t.Context(), report.Add)
+	if err == nil {
+		err = report.Finish(s)
+	}
+	return report, out.Bytes(), err
+}
+
+func renderHistory(t *testing.T, format string, o audit.Options, ho history.Options) []byte {
+	t.Helper()
+	_, out, err := runHistory(t, format, o, ho)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := report.Finish(s); err != nil {
-		t.Fatal(err)
-	}
-	return out.Bytes()
+	return out
 }
 
 // logOf enters a new folder that holds the records, and any other lines, as one log.
@@ -70,7 +88,10 @@ func hostileLog(t *testing.T) (audit.Options, history.Options) {
 	for _, r := range records {
 		r.Window["host"] = text
 	}
-	return logOf(t, records, "damaged"), history.Options{SeriesBy: "/host"}
+	o := logOf(t, records, "damaged")
+	write(t, "left-out.json", nil)
+	o.Paths, o.Exclude, o.Command = []string{"."}, []string{"left-out.json"}, []string{"conform", text}
+	return o, history.Options{SeriesBy: "/host"}
 }
 
 func TestEveryFormatOfAHistoryTellsAllAsText(t *testing.T) {
@@ -80,7 +101,7 @@ func TestEveryFormatOfAHistoryTellsAllAsText(t *testing.T) {
 		if bytes.ContainsAny(out, "\x00\x1b\r\u202e") || !utf8.Valid(out) {
 			t.Errorf("%s has a raw control character:\n%q", format, out)
 		}
-		for _, want := range []string{"alert(1)", "gap", "unplaced", "drift_declared", "declaration_changed", "dead", "log.jsonl:3", "json"} {
+		for _, want := range []string{"alert(1)", "gap", "unplaced", "drift_declared", "declaration_changed", "dead", "log.jsonl:3", "json", "left-out.json", "no-hash"} {
 			if !bytes.Contains(out, []byte(want)) {
 				t.Errorf("%s lacks %q", format, want)
 			}
@@ -91,12 +112,14 @@ func TestEveryFormatOfAHistoryTellsAllAsText(t *testing.T) {
 func TestJSONOfAHistory(t *testing.T) {
 	edge := []recordtest.Edge{{"s/a", "s/b"}}
 	records := []recordtest.Record{{Window: nthDay(0), Changed: edge}, {Window: nthDay(2), Changed: edge}}
-	const want = `{"format":1,"findings":[{"kind":"gap","series":"s","paths":["log.jsonl:1","log.jsonl:2"],` +
-		`"message":"no record covers 2026-01-01T23:59:59Z to 2026-01-03T00:00:00Z (1 day 1 second)",` +
-		`"fails":true,"start":"2026-01-01T23:59:59Z","end":"2026-01-03T00:00:00Z"}],` +
+	const want = `"findings":[{"kind":"gap","series":"s","paths":["log.jsonl:1","log.jsonl:2"],` +
+		`"message":"no record covers 2026-01-02 (1 day)","fails":true,"start":"2026-01-01T23:59:59Z","end":"2026-01-03T00:00:00Z"}],` +
 		`"edges":[{"series":"s","from":"s/a","to":"s/b","kind":"invoke","class":"changed_sign",` +
-		`"first_seen":"2026-01-01T00:00:00Z","last_seen":"2026-01-03T00:00:00Z","records":2}]}` + "\n"
-	if got := string(renderHistory(t, "json", logOf(t, records), history.Options{SeriesBy: "server"})); got != want {
+		`"first_seen":"2026-01-01T00:00:00Z","last_seen":"2026-01-03T00:00:00Z","records":2,"trend":"lasting",` +
+		`"signs":[{"declared_sign":"hold","observed_sign":"allow"}]}],` +
+		`"records":[{"series":"s","start":"2026-01-01T00:00:00Z","end":"2026-01-01T23:59:59Z","digest":"%x","path":"log.jsonl:1"},`
+	got := string(renderHistory(t, "json", logOf(t, records), history.Options{}))
+	if want := fmt.Sprintf(want, sha256.Sum256(records[0].Bytes(t))); !strings.Contains(got, want) || !strings.Contains(got, `"verdict":"failed"`) {
 		t.Errorf("got  %swant %s", got, want)
 	}
 
@@ -109,7 +132,7 @@ func TestJSONOfAHistory(t *testing.T) {
 
 func TestJUnitOfAHistoryFailsAsTheCommandDoes(t *testing.T) {
 	drifting := recordtest.Record{Window: nthDay(0), Undeclared: []recordtest.Edge{{"s/a", "s/b"}}}
-	envelopes := audit.Options{Paths: []string{filepath.Join(testenv.Root(t), "examples", "archive", "graphs")}}
+	envelopes := audit.Options{Paths: []string{filepath.Join(testenv.Root(t), "examples", "archive", "graphs")}, NoSignature: true}
 	check := func(why string, o audit.Options, failOnDrift bool, failures, errors int) {
 		var got struct {
 			Tests    int `xml:"tests,attr"`
@@ -133,7 +156,7 @@ func TestNoCellIsAFormula(t *testing.T) {
 	for _, c := range []struct {
 		out  []byte
 		rows int
-	}{{audited, 9}, {renderHistory(t, "csv", o, ho), 8}} {
+	}{{audited, 10}, {renderHistory(t, "csv", o, ho), 10}} {
 		rows, err := csv.NewReader(bytes.NewReader(c.out)).ReadAll()
 		if err != nil || len(rows) != c.rows || !bytes.Contains(c.out, []byte("'=1+1")) {
 			t.Errorf("%d rows (%v):\n%s", len(rows), err, c.out)
@@ -147,9 +170,9 @@ func TestNoCellIsAFormula(t *testing.T) {
 }
 
 // drawnAt returns where the lane with this label starts and ends, in percent of its width.
-func drawnAt(p *browsertest.Page, label string) string {
+func drawnAt(p *browsertest.Page, label, selector string) string {
 	return browsertest.Eval[string](p, fmt.Sprintf(`(box => [box.x, box.x + box.width].map(x => Math.round(x / 10)).join("-"))(
-		[...document.querySelectorAll(".lane")].find(l => l.textContent.startsWith(%q)).querySelector(".spans").getBBox())`, label))
+		[...document.querySelectorAll(".lane")].find(l => l.textContent.startsWith(%q)).querySelector(%q).getBBox())`, label, selector))
 }
 
 func TestPageOfAHistory(t *testing.T) {
@@ -158,8 +181,8 @@ func TestPageOfAHistory(t *testing.T) {
 	few := logOf(t, []recordtest.Record{{Window: nthDay(0)}, {Window: nthDay(1), Undeclared: edge}, {Window: nthDay(9), Version: 1}})
 	p := browsertest.Open(t, renderHistory(t, "html", few, history.Options{}))
 	p.CheckLooks("history-few")
-	for label, want := range map[string]string{"gap": "20-90", "version 3": "0-20", "version 1": "90-100", "s/a": "10-20"} {
-		if got := drawnAt(p, label); got != want {
+	for label, want := range map[string]string{"Records": "20-90", "Format version 3": "0-20", "Format version 1": "90-100", "s/a": "10-20"} {
+		if got := drawnAt(p, label, ".spans:last-child"); got != want {
 			t.Errorf("%s is drawn at %s%% of ten days, want %s%%", label, got, want)
 		}
 	}
@@ -176,9 +199,13 @@ func TestPageOfAHistory(t *testing.T) {
 
 	t.Chdir(year)
 	o = audit.Options{Paths: []string{"2025.zip"}, Keys: []string{"old.pem", "new.pem"}}
-	p.Load(renderHistory(t, "html", o, history.Options{SeriesBy: "server"}))
+	p.Load(renderHistory(t, "html", o, history.Options{From: "2025-01-01", To: "2025-12-31"}))
 	p.CheckLooks("history-year")
-	if got := drawnAt(p, "key new.pem"); got != "50-100" || p.Count(".timeline") != 2 || p.Count("#findings .failure") != 8 {
+	const sentence = "Failed\n\n2 stretches of time have no record, 1 record is there more than once and 1 period has records that disagree."
+	if all := p.Text("main"); p.Text("#verdict") != sentence || strings.Contains(all, "2026-01-01") || !strings.Contains(p.Text(".lane.holes"), "2025-04-09") {
+		t.Errorf("the page lacks its sentence or the date of a gap, or its year ends in January:\n%s", all)
+	}
+	if got := drawnAt(p, "Signed by new.pem", ".spans"); got != "50-100" || p.Count(".timeline") != 2 || p.Count("#findings .failure") != 8 {
 		t.Errorf("the new key is drawn at %s%%, and the findings are\n%s", got, p.Text("#findings"))
 	}
 }
@@ -197,7 +224,7 @@ func TestPageOfManyRecordsStaysSmallAndShowsOneMissingHour(t *testing.T) {
 	page := renderHistory(t, "html", logOf(t, records), history.Options{})
 	p := browsertest.Open(t, page)
 	p.CheckLooks("history-thousands")
-	if got := drawnAt(p, "gap"); got != "25-25" || len(page) > 100_000 {
+	if got := drawnAt(p, "Records", ".holes"); got != "25-25" || len(page) > 100_000 {
 		t.Errorf("the gap is drawn at %s%%, in a page of %d bytes", got, len(page))
 	}
 }
@@ -209,7 +236,7 @@ func TestTicksAreRoundAndFit(t *testing.T) {
 		want string
 	}{
 		{start, "22:10:00"},
-		{start.Add(4 * time.Hour), "23:00,31 Dec,01:00,02:00"},
+		{start.Add(4 * time.Hour), "23:00,31 Dec,01:00"},
 		{start.AddDate(0, 0, 3), "31 Dec,12:00,1 Jan,12:00,2 Jan,12:00"},
 		{start.AddDate(1, 0, 0), "Jan 2026,Mar 2026,May 2026,Jul 2026,Sep 2026,Nov 2026"},
 		{start.AddDate(7000, 0, 0), "4000,6000,8000"},

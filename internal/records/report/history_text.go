@@ -10,49 +10,75 @@ import (
 	"github.com/fatih/color"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/records/history"
 )
 
-// historyText prints a record that failed as verify does.
-type historyText struct{ textReport }
+// historyText prints a record that failed as verify does, once the heading is known.
+type historyText struct {
+	Output
+	failures textReport
+	held     files.Spool
+}
 
-func (t *historyText) addFailure(r *audit.Result) error { return t.Add(r) }
+func newHistoryText(o Output) historyWriter {
+	t := &historyText{Output: o}
+	t.failures = textReport{w: &t.held, colour: o.Colour}
+	return t
+}
 
-func (t *historyText) finish(o *outcome) error {
-	t.endRepeats()
-	w := bufio.NewWriter(t.w) // keeps the first error for Flush
-	if len(t.failures) > 0 {
-		w.WriteString("\n")
+func (t *historyText) addFailure(r *audit.Result) error { return t.failures.Add(r) }
+
+func (t *historyText) finish(h *History) error {
+	defer t.held.Close()
+	w := bufio.NewWriter(t.W) // keeps the first error for Flush
+	if !t.Quiet {
+		fmt.Fprintf(w, "conform history: %s. %s\n", h.Verdict(), display.Text(h.Sentence()))
+		for _, f := range h.heading() {
+			fmt.Fprintf(w, "  %-15s  %s\n", f.Name, display.Text(f.Value))
+		}
+		if h.summary.Failed+h.summary.Undecided > 0 || !isEmpty(h.General()) {
+			w.WriteString("\n")
+		}
 	}
-	if n := o.Counts[history.Unplaced]; n > 0 {
-		fmt.Fprintf(w, "Not set in time: %s\n", display.Count(n, "record"))
-		t.writeFindings(w, o.Unplaced())
-		w.WriteString("\n")
+	t.failures.endRepeats()
+	if _, err := t.held.WriteTo(w); err != nil {
+		return err
 	}
-	for _, s := range o.Series {
-		fmt.Fprintf(w, "%s: %s\n", display.Exact(o.title(s)), extent(s))
+	t.writeFindings(w, h.General())
+	for _, s := range h.Series {
+		fmt.Fprintf(w, "\n%s: %s\n", display.Exact(title(s)), extent(s))
 		t.writeFindings(w, s.Findings())
-		writeEdges(w, s)
-		w.WriteString("\n")
+		if !t.Quiet || h.FailOnDrift {
+			writeEdges(w, s)
+		}
 	}
-	if len(o.summary.PassedOver) > 0 {
-		writePassedOver(w, o.summary)
-		w.WriteString("\n")
-	}
-	for _, line := range append(evidenceRemarks(o.audit, o.summary), o.caveats()...) {
+	writeLeftOut(w, h.summary, t.Quiet)
+	w.WriteString("\n")
+	for _, line := range h.caveats() {
 		fmt.Fprintln(w, display.Text(line))
 	}
-	word, counts := o.verdict()
-	fmt.Fprintf(w, "%s: %s\n", t.paintVerdict(word), counts)
+	word, counts := h.lastLine()
+	fmt.Fprintf(w, "%s: %s\n", t.failures.paintVerdict(word), counts)
 	return w.Flush()
+}
+
+func isEmpty(findings iter.Seq[history.Finding]) bool {
+	for range findings {
+		return false
+	}
+	return true
 }
 
 func (t *historyText) writeFindings(w io.Writer, findings iter.Seq[history.Finding]) {
 	for f := range findings {
-		word := t.paint("note", color.FgCyan)
-		if f.Kind.Fails() {
-			word = t.paint("FAIL", color.FgRed)
+		word := t.failures.paint("FAIL", color.FgRed)
+		if !f.Kind.Fails() {
+			if t.Quiet {
+				continue
+			}
+			word = t.failures.paint("note", color.FgCyan)
 		}
 		fmt.Fprintf(w, "%s  %s: %s\n", word, f.Kind, display.Exact(f.Message()))
 		for _, path := range somePaths(f, pathsShown) {
@@ -70,7 +96,7 @@ func writeEdges(w io.Writer, s *history.Series) {
 	}
 	for _, e := range s.Edges[:s.Drifting] {
 		fmt.Fprintf(table, "  %s\t%s\t%s\t%d\t%s\t%s\n", classWords[e.Class],
-			history.FormatTime(e.FirstSeen), history.FormatTime(e.LastSeen), e.Records, s.Trend(e), display.Exact(e.String()))
+			history.Moment(e.FirstSeen), history.Moment(e.LastSeen), e.Records, e.Trend, display.Exact(edgeWords(e)))
 	}
 	table.Flush()
 	if dead := s.Edges[s.Drifting:]; len(dead) > 0 {

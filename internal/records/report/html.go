@@ -1,12 +1,13 @@
 package report
 
 import (
+	"cmp"
 	_ "embed"
 	"html/template"
 	"io"
-	"strings"
 	"sync"
 
+	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/release"
 	"github.com/conform/conform/internal/render/page"
@@ -14,16 +15,20 @@ import (
 
 var (
 	//go:embed audit.html
-	body string
-	//go:embed audit.css
-	style string
+	auditBody string
 	//go:embed parts.html
 	sharedParts string // with the page of a history
+	//go:embed report.css
+	style string
 
-	auditPage = sync.OnceValue(func() *page.Template {
+	auditPage = lazyPage(auditBody)
+)
+
+func lazyPage(body string) func() *page.Template {
+	return sync.OnceValue(func() *page.Template {
 		return page.New(page.Source{Body: sharedParts + body, Style: style, Funcs: template.FuncMap{"checks": checks, "reason": reason}})
 	})
-)
+}
 
 // maxRows is how long one of the page's lists may be, for a browser's sake.
 // The counts and the chart cover every record.
@@ -35,6 +40,10 @@ type list[Row any] struct {
 	Rest int
 }
 
+func firstRows[Row any](rows []Row, n int) list[Row] {
+	return list[Row]{rows[:min(len(rows), n)], max(len(rows)-n, 0)}
+}
+
 func (l *list[Row]) add(row Row) {
 	if len(l.Rows) < maxRows {
 		l.Rows = append(l.Rows, row)
@@ -42,6 +51,32 @@ func (l *list[Row]) add(row Row) {
 		l.Rest++
 	}
 }
+
+// A frame is what the pages of an audit and of a history share. Each starts with its
+// verdict in a sentence, then says what it is about, what was checked, and what was not.
+type frame struct {
+	Verdict, Sentence string
+	Facts             []fact
+	Checks            []check
+	Unchecked         []string
+	Failures          list[*audit.Result]
+	Summary           *audit.Summary
+}
+
+// Tone colours the verdict.
+func (f frame) Tone() string {
+	switch {
+	case f.Verdict == "failed":
+		return "bad"
+	case f.Verdict == "passed" && len(f.Summary.Waived) == 0:
+		return "good"
+	}
+	return "warn"
+}
+
+func (f frame) Word() string                       { return capital(f.Verdict) }
+func (f frame) Excluded() list[string]             { return firstRows(f.Summary.Excluded, maxRows) }
+func (f frame) PassedOver() list[audit.PassedOver] { return firstRows(f.Summary.PassedOver, maxRows) }
 
 type htmlReport struct {
 	w                io.Writer
@@ -63,30 +98,22 @@ func (h *htmlReport) Add(r *audit.Result) error {
 }
 
 func (h *htmlReport) Finish(s *audit.Summary) error {
-	word, counts := verdict(s)
-	return auditPage().Write(h.w, "Audit: "+sentenceCase(word), map[string]any{
-		"Verdict": sentenceCase(word), "Counts": counts, "Tone": toneOf(word, s.Failed > 0), "Summary": s, "Tool": release.Version,
-		"Inputs": inputs(h.audit), "Remarks": remarks(h.audit, s), "Types": typeRows(s),
-		"Failures": h.failures, "Passes": h.passes, "PassedOver": passedOverRows(s), "Chart": &h.chart,
-	})
-}
-
-func sentenceCase(word string) string { return word[:1] + strings.ToLower(word[1:]) }
-
-// toneOf colours a verdict.
-func toneOf(verdict string, failed bool) string {
-	switch {
-	case failed:
-		return "bad"
-	case verdict == "PASSED":
-		return "good"
+	f := frame{Verdict: s.Verdict(), Failures: h.failures, Summary: s}
+	f.Sentence = sentence(cmp.Or(inWords(faults(s, s.Shortfall())), soundness(s, s.Passed)))
+	f.Facts = []fact{{"tool", "conform " + release.Version}}
+	if h.audit.Command != nil {
+		f.Facts = append(f.Facts, fact{"command", display.ShellCommand(h.audit.Command)})
 	}
-	return "warn"
-}
-
-func passedOverRows(s *audit.Summary) (rows list[audit.PassedOver]) {
-	for _, file := range s.PassedOver {
-		rows.add(file)
+	f.Facts = append(f.Facts, inputs(h.audit)...)
+	f.Checks, f.Unchecked = auditChecks(h.audit, s)
+	if h.chart.Records > 0 {
+		f.Checks = append(f.Checks, driftCheck(s.Drifted, "drift is in "+display.Count(s.Drifted, "record"), false))
 	}
-	return rows
+	f.Unchecked = append(f.Unchecked, "Each record was judged alone, so a gap in time does not show. "+unseen)
+	return auditPage().Write(h.w, "Audit: "+f.Word(), struct {
+		frame
+		Types  []typeRow
+		Passes list[*audit.Result]
+		Chart  *chart
+	}{f, typeRows(s), h.passes, &h.chart})
 }

@@ -1,12 +1,8 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/release"
@@ -74,34 +70,4 @@ func (j jsonReport) Finish(s *audit.Summary) error {
 		Waived   []string `json:"waived"`
 		Tool     string   `json:"tool_version"`
 	}{1, s.Excluded, s.Waived, release.Version})
-}
-
-// An asciiEncoder writes JSON that is safe on a terminal.
-type asciiEncoder struct{ buffer bytes.Buffer }
-
-// line returns value and a line end, which are good until the next call.
-func (e *asciiEncoder) line(value any) []byte {
-	e.buffer.Reset()
-	encoder := json.NewEncoder(&e.buffer)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(value) // our values hold only strings, integers and booleans, so it cannot fail
-	return toASCII(e.buffer.Bytes())
-}
-
-// toASCII escapes the rest of what could steer a terminal, in JSON text.
-func toASCII(text []byte) []byte {
-	if !bytes.ContainsFunc(text, func(c rune) bool { return c > '~' }) {
-		return text
-	}
-	var escaped []byte
-	for _, c := range string(text) {
-		if c <= '~' {
-			escaped = append(escaped, byte(c))
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, c) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
-		}
-	}
-	return escaped
 }

@@ -145,7 +145,7 @@ func TestPage(t *testing.T) {
 	p := browsertest.Open(t, written(t, "html", o, nil))
 	p.CheckLooks("audit-few")
 	for selector, want := range map[string]string{
-		"#verdict": "6 passed, 2 failed", "h2": "Failures\nDrift", "#failures": "a final newline was added",
+		"#verdict": "1 record failed its checks", "#checked": "the other 6 passed", "#failures": "a final newline was added",
 		"#inputs": "ML-DSA-87, fingerprint", "#passes": "sha256:bbf51854f612", "#chart": "not a timeline",
 	} {
 		if got := p.Text(selector); !strings.Contains(got, want) {
@@ -171,7 +171,7 @@ func TestPage(t *testing.T) {
 	}
 
 	p.Load(written(t, "html", audit.Options{Paths: []string{"archive/keys"}}, nil))
-	if got := p.Text("#verdict"); !strings.Contains(got, "Incomplete") || !strings.Contains(got, "no record found") {
+	if got := p.Text("#verdict"); !strings.Contains(got, "Incomplete") || !strings.Contains(got, "No record found") {
 		t.Errorf("the verdict on no record is %q", got)
 	}
 }
@@ -201,7 +201,7 @@ func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
 	if bars := p.Texts("#chart .rank"); len(bars) != maxBars || strings.Join(strings.Fields(bars[0]), " ") != "hourly.jsonl:1778 24 edges" {
 		t.Errorf("the bars are %q", bars)
 	}
-	if got := p.Text("#verdict"); !strings.Contains(got, "integrity was not checked for 3000 records") {
+	if got := p.Text("#unchecked"); !strings.Contains(got, "integrity was not checked for 3000 records") {
 		t.Errorf("the verdict is %q", got)
 	}
 }

@@ -121,8 +121,6 @@ func writeLeftOut(w io.Writer, s *audit.Summary, quiet bool) {
 	}
 }
 
-func writePassedOver(w io.Writer, s *audit.Summary) { writeLeftOut(w, s, false) }
-
 // Brief writes what must not be missed by someone whose report is in a file,
 // or in a format that has no summary.
 func Brief(w io.Writer, s *audit.Summary) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/conform/conform/internal/records/history"
 )
 
 // A timeline is drawn as lanes, each a strip that is stretched to the page's
@@ -34,26 +36,15 @@ func (a axis) x(t time.Time) float64 {
 	return laneWidth * secondsAfter(t, a.start) / secondsAfter(a.end, a.start)
 }
 
-// A tick is a round time on the axis.
-type tick struct {
-	X     float64
-	Label string
+// A caption is some words at a place on the axis.
+type caption struct {
+	X      float64
+	Label  string
+	Anchor string // which part of the words stands there: start, middle or end
 }
 
-// Percent returns where the tick stands, for SVG.
-func (t tick) Percent() string { return fmt.Sprintf("%.2f%%", 100*t.X/laneWidth) }
-
-// Anchor keeps a label near either end from leaving the page.
-func (t tick) Anchor() string {
-	const margin = 0.06 * laneWidth
-	switch {
-	case t.X < margin:
-		return "start"
-	case t.X > laneWidth-margin:
-		return "end"
-	}
-	return "middle"
-}
+// Percent returns where the caption stands, for SVG.
+func (c caption) Percent() string { return fmt.Sprintf("%.2f%%", 100*c.X/laneWidth) }
 
 // maxTicks is as many labels as fit side by side. A narrow page shows every other one.
 const maxTicks = 8
@@ -75,24 +66,30 @@ var tickSteps = []struct {
 	{0, 2400, "2006"}, {0, 24000, "2006"},
 }
 
-// ticks returns the most that fit.
-func (a axis) ticks() (ticks []tick) {
+// ticks returns the most round times that fit. Each names what starts there, so
+// there is none at the very end. Within one year, a month needs no more than its name.
+func (a axis) ticks() (ticks []caption) {
+	const longestLabel = 0.06 * laneWidth
+	inOneYear := a.start.Year() == a.end.Add(-time.Nanosecond).Year()
 	for _, step := range tickSteps {
-		t := a.start.Truncate(step.fixed)
+		t, room := a.start.Truncate(step.fixed), maxTicks
 		if step.months > 0 {
 			months := 12*a.start.Year() + int(a.start.Month()) - 1
 			t = time.Date(0, time.Month(months-months%step.months+1), 1, 0, 0, 0, 0, time.UTC)
 		}
-		for ticks = nil; !t.After(a.end) && len(ticks) <= maxTicks; t = t.AddDate(0, step.months, 0).Add(step.fixed) {
+		if step.months == 1 && inOneYear {
+			step.layout, room = "Jan", 12
+		}
+		for ticks = nil; (t.Before(a.end) || t.Equal(a.start)) && len(ticks) <= room; t = t.AddDate(0, step.months, 0).Add(step.fixed) {
 			layout := step.layout
 			if step.fixed > 0 && t.Equal(t.Truncate(day)) {
 				layout = "2 Jan"
 			}
-			if !t.Before(a.start) {
-				ticks = append(ticks, tick{a.x(t), t.Format(layout)})
+			if !t.Before(a.start) && a.x(t) < laneWidth-longestLabel {
+				ticks = append(ticks, caption{a.x(t), t.Format(layout), "start"})
 			}
 		}
-		if len(ticks) <= maxTicks {
+		if len(ticks) <= room {
 			break
 		}
 	}
@@ -101,23 +98,46 @@ func (a axis) ticks() (ticks []tick) {
 
 // A lane shows the times at which one thing was so.
 type lane struct {
-	Label, Tone string
-	Class, Note string // of an edge
-	Count       int    // of the stretches that were added
+	Label, Tone   string
+	Class, Note   string // of an edge
+	Grid, Borders string // paths: at the ticks, and between records
+	Holes         *lane  // drawn over it
+	Captions      []caption
 
-	spans [][2]float64
+	axis        axis
+	spans       [][2]float64
+	captionsEnd float64
 }
 
 // add marks a stretch that starts no earlier than the last one did. Stretches
 // that the eye could not tell apart are joined, so a lane has few of them.
-func (l *lane) add(a axis, start, end time.Time) {
+func (l *lane) add(start, end time.Time) {
 	const joined = 2
-	l.Count++
-	from, to := a.x(start), a.x(end)
+	from, to := l.axis.x(start), l.axis.x(end)
 	if n := len(l.spans); n > 0 && from < l.spans[n-1][1]+joined {
 		l.spans[n-1][1] = max(l.spans[n-1][1], to)
 	} else {
 		l.spans = append(l.spans, [2]float64{from, to})
+	}
+}
+
+// addCaption writes the dates of a stretch beneath it, if the last caption has left room.
+func (l *lane) addCaption(start, end time.Time) {
+	const characterWidth = laneWidth / 70 // on a sheet of A4
+	c := caption{(l.axis.x(start) + l.axis.x(end)) / 2, history.Period(start, end), "middle"}
+	if len(c.Label) > len("2006-01-02 to 2006-01-02") {
+		c.Label = start.Format("2006-01-02 15:04")
+	}
+	width := characterWidth * float64(len(c.Label))
+	left := min(max(c.X-width/2, 0), laneWidth-width)
+	switch left {
+	case 0:
+		c.X, c.Anchor = 0, "start"
+	case laneWidth - width:
+		c.X, c.Anchor = laneWidth, "end"
+	}
+	if left >= l.captionsEnd {
+		l.Captions, l.captionsEnd = append(l.Captions, c), left+width+2*characterWidth
 	}
 }
 
