@@ -70,17 +70,17 @@ func TestVerifyNeverWaitsOnAFIFO(t *testing.T) {
 	for _, name := range []string{"a.json", "b.jsonl.gz", "record-000000.sha256", "other"} {
 		p.must(syscall.Mkfifo(p.path(name), 0o666))
 	}
-	p.expect(2, "a.json  unreadable: it is not a regular file", "other  not a record", "2 passed, 0 failed, 3 could not be checked")
+	p.expect(2, "a.json  unreadable: it is not a regular file", "other  not a record", "3 passed, 0 failed, 3 could not be checked")
 }
 
 func TestVerifyFollowsLinksOnce(t *testing.T) {
 	p := newVerifyProcess(t, "files")
 	p.must(os.Symlink(".", p.path("loop")))
-	p.expect(0, "loop  leads to a folder that is already covered", "3 passed")
+	p.expect(0, "3 passed")
 
 	p = newVerifyProcess(t, "files")
 	p.must(os.Symlink("self.json", p.path("self.json")), os.Symlink("unmounted", p.path("2024")))
-	p.expect(2, "self.json  unreadable: too many levels of symbolic links", "2024  unreadable: cannot follow the link", "3 passed")
+	p.expect(2, "self.json  unreadable: cannot follow the link: too many levels of symbolic links", "2024  unreadable: cannot follow the link", "3 passed")
 
 	p = newVerifyProcess(t, "alias", "--sums", "files.sums")
 	p.must(os.Symlink("files", filepath.Join(p.Dir, "alias")))

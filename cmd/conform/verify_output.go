@@ -22,7 +22,7 @@ func (v *verifyFlags) checkOutput() error {
 		return nil
 	}
 	v.host.output, _ = os.Stat(v.output)
-	if archive.IsEvidence(v.output) || archive.LayoutOf(v.output) != archive.Unknown && v.outputInFolder() {
+	if archive.IsCompanion(v.output) || archive.IsTelling(v.output) && v.outputInFolder() {
 		return v.refuseOutput("under that name it would be taken for one of the inputs")
 	}
 	if stdin, err := os.Stdin.Stat(); err == nil && stdin.Mode().IsRegular() && os.SameFile(stdin, v.host.output) {

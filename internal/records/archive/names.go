@@ -151,11 +151,14 @@ var (
 // IsLog reports whether a file has .log in its name, rotated or not.
 func IsLog(path string) bool { return logName.MatchString(filepath.Base(path)) }
 
-// IsEvidence reports whether a file of this name would be taken for a hash, a signature or a list.
-func IsEvidence(path string) bool {
+// IsCompanion reports whether a file of this name would be taken for a sidecar or a signature.
+func IsCompanion(path string) bool {
 	_, form := companionOf(path)
-	return form.isCertain || listName.MatchString(filepath.Base(path))
+	return form.isCertain
 }
+
+// IsTelling reports whether, in a folder, this name makes a file a record or a list.
+func IsTelling(path string) bool { return isRecord(path) || listName.MatchString(filepath.Base(path)) }
 
 func isRecord(name string) bool     { return hasRecordExt(BeforeRotation(name)) }
 func hasRecordExt(name string) bool { return hasExt(WithoutGzip(name), ".json", ".jsonl", ".ndjson") }

@@ -184,7 +184,9 @@ func typeRows(s *audit.Summary) (rows []typeRow) {
 		if t.Version != 0 {
 			row.Version = strconv.Itoa(t.Version)
 		}
-		rows = append(rows, row)
+		if tally != (audit.Tally{}) {
+			rows = append(rows, row)
+		}
 	}
 	slices.SortFunc(rows, func(a, b typeRow) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Digest, b.Digest))

@@ -102,7 +102,7 @@ func TestJSONIsALineForEachResult(t *testing.T) {
 		if err := json.Unmarshal(line, &r); err != nil || r.Format != 1 || r.HashSource != "--sums" || r.OK != (r.Code == "") {
 			t.Fatalf("%s: %v", line, err)
 		}
-		if !strings.HasPrefix(r.Path, hostile[:len(hostile)-1]+"\ufffd") {
+		if !strings.HasPrefix(r.Path, hostile[:len(hostile)-1]+"<0xFF>") {
 			t.Errorf("the path came back as %q", r.Path)
 		}
 		codes = append(codes, r.Code)
