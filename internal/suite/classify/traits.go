@@ -25,19 +25,18 @@ type Trait struct {
 // What Contents.seen holds besides types.
 const respelled, oddKey = "respelled", "odd key"
 
-// The traits that others ask for by name.
+// The traits that are asked for by name.
 var (
-	NotNFC       = &Trait{"text that is not in NFC", "V3", text(func(s string) bool { return nfc.String(s) != s })}
-	Normalizable = &Trait{"text that some normal form changes", "V3", text(func(s string) bool { return !norm.NFKC.IsNormalString(s) || !norm.NFD.IsNormalString(s) })}
-	LeadingMark  = &Trait{"text that starts with a byte-order mark", "B1", text(func(s string) bool { return strings.HasPrefix(s, "\ufeff") })}
-	Fraction     = &Trait{"a fraction or an exponent", "B9 B12", number(`[.eE]`)}
+	LeadingMark = &Trait{"text that starts with a byte-order mark", "B1", text(func(s string) bool { return strings.HasPrefix(s, "\ufeff") })}
+	Fraction    = &Trait{"a fraction or an exponent", "B9 B12", number(`[.eE]`)}
 
-	nonASCII    = &Trait{"text outside ASCII", "V3", character(func(r rune) bool { return r > unicode.MaxASCII })}
+	notNFC      = &Trait{"text that is not in NFC", "V3 D1", text(func(s string) bool { return nfc.String(s) != s })}
+	nonASCII    = &Trait{"text outside ASCII", "V3 V2", character(func(r rune) bool { return r > unicode.MaxASCII })}
 	ignore      = &Trait{"paths to ignore", "B8", larger(IgnoredPaths, 0)}
 	form        = &Trait{"a form, or text like one", "B5 B3", larger(FormPairs, 0)}
 	document    = &Trait{"a document in a string", "B4 B3", larger(Documents, 0)}
 	longNumber  = &Trait{"a number that a float cannot hold", "B12 B9", number(`.{16}|[eE][-+]?[0-9]{3}|^-0`)}
-	notJSON     = &Trait{"text that is not JSON", "B1", func(c *Contents) bool { return c.NotJSON != nil }}
+	almostJSON  = &Trait{"text that is almost JSON", "B1 B3", func(c *Contents) bool { return slices.ContainsFunc(c.NotJSON, looksLikeDocument) }}
 	spelling    = &Trait{"whitespace or a needless escape", "B1", seen(respelled)}
 	punctuation = &Trait{"punctuation or controls", "", character(func(r rune) bool { return r <= unicode.MaxASCII && isUnusual(r) })}
 )
@@ -50,10 +49,11 @@ var (
 		{"a symbol", "V1", tag("$atom")},
 		{"ill-formed text", "V3", tag("$bytes")},
 		{"a $map", "V1", tag("$map")},
-		{"a large integer", "V6", larger(Digits, 15)},
+		{"a large integer", "V6", func(c *Contents) bool { return c.Sizes[Digits] > 15 || tag("$int")(c) }},
 		{"U+FFFD", "V3", characters("\ufffd")},
 		{"U+FEFF or a noncharacter", "V3", characters("\ufeff\ufffe\uffff\ufdd0")},
-		NotNFC,
+		notNFC,
+		{"text that some normal form changes", "V3", text(func(s string) bool { return !norm.NFKC.IsNormalString(s) || !norm.NFD.IsNormalString(s) })},
 		{"a combining mark", "V3", character(unicode.IsMark)},
 		{"a character above U+FFFF", "V3", character(func(r rune) bool { return r > 0xFFFF })},
 		nonASCII,
@@ -61,7 +61,7 @@ var (
 		{"a control character", "V5", character(func(r rune) bool { return r < ' ' })},
 		{"a character to escape", "V5", character(func(r rune) bool { return r < ' ' || r == '"' || r == '\\' })},
 		{"a weight", "G1", func(c *Contents) bool { return slices.Contains(c.Words, "weight") }},
-		{"an algorithm other than sha256", "H2", namesOtherAlgorithm},
+		{"an algorithm other than sha256", "H2 H3", namesOtherAlgorithm},
 		{"version 1", "H1", version(1)},
 		{"version 2", "H1", version(2)},
 		{"version 4", "H1", version(4)},
@@ -80,17 +80,18 @@ var (
 		{"null", "B11", seen("null")},
 		{"a key that a path must quote", "B14", seen(oddKey)},
 		{"a repeated name or a lone surrogate", "B13", func(c *Contents) bool { return c.Lax }},
+		almostJSON,
 	}
 )
 
 // Traits returns those that the request has and that bring a rule into play, the narrowest first.
 func (c *Contents) Traits() []*Trait {
-	return slices.DeleteFunc(slices.Clone(c.Possible()), func(t *Trait) bool { return !t.In(c) })
+	return slices.DeleteFunc(slices.Clone(TraitsOf(protocol.OpOf(c.request))), func(t *Trait) bool { return !t.In(c) })
 }
 
-// Possible returns all the traits that Traits chooses from.
-func (c *Contents) Possible() []*Trait {
-	if c.ofBodies {
+// TraitsOf returns all that Traits chooses from for an op.
+func TraitsOf(op protocol.Op) []*Trait {
+	if op.Takes(protocol.BodyInput) {
 		return traitsOfBodies
 	}
 	return traitsOfValues
@@ -131,7 +132,9 @@ func version(n int) func(*Contents) bool {
 }
 
 func namesOtherAlgorithm(c *Contents) bool {
-	return !slices.Contains([]string{"", versions.DefaultAlgorithm}, c.request.Text("algorithm"))
+	return slices.ContainsFunc(versions.Algorithms, func(name string) bool {
+		return name != versions.DefaultAlgorithm && (name == c.request.Text("algorithm") || slices.Contains(c.Words, name))
+	})
 }
 
 func arrayUnder(engine string) func(*Contents) bool {
@@ -164,7 +167,7 @@ func (c *Contents) Fingerprint() (kinds, details []string) {
 		}
 		return names
 	}
-	kinds = append(names(ignore, form, document, notJSON, spelling, Fraction, longNumber, NotNFC, nonASCII, punctuation), c.Tags...)
+	kinds = append(names(ignore, form, document, almostJSON, spelling, Fraction, longNumber, notNFC, nonASCII, punctuation), c.Tags...)
 	set := maps.Clone(c.seen)
 	for _, word := range append([]string{c.request.Text("op"), c.request.Text("arrays")}, c.Words...) {
 		set[word] = true

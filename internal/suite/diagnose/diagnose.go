@@ -1,28 +1,28 @@
 // Package diagnose names the few bugs behind many failing cases. It runs after
-// judging, and never changes a verdict.
+// judging, never changes a verdict, and knows no list of bugs.
 //
-// It knows no list of bugs, and works in three steps.
+// It is a pipeline of four steps, and each only reads what the one before it made.
 //
-//  1. Each wrong answer is examined for clues (clue.go): how the bytes are
-//     spelled, what differs in their content, which refusal came instead of
-//     which. Only the clues are kept (evidence.go).
-//  2. Clues about the same thing make one cause. A cause that a lower one
-//     accounts for, as a wrong string accounts for a wrong record, is folded into
-//     it (this file). Where an answer shows nothing but that it is wrong, the rule
-//     is the one that the failing cases cite and the passing ones do not (weigh.go).
-//  3. Each cause is put to the test (experiment.go). If its smallest case passes
-//     in a fresh process, the earlier request that spoils it is looked for
-//     (state.go). Otherwise its request is shrunk (smallest.go), which shows
-//     whether the bug needs a certain size (threshold.go) or two strings that
-//     are alike (lookalike.go).
+//  1. Observe (observe*.go). Each wrong answer gives clues. A clue is an instance of
+//     a topic, such as "the slash is escaped", and topics.go has the table of those.
+//  2. Group (group.go, vote.go). Clues of one topic make a cause. A cause that
+//     another accounts for, as a wrong string accounts for a wrong record, is
+//     folded into it. Where answers show no rule, the failing cases vote for one.
+//  3. Experiment (experiment*.go). Each cause's smallest case is put to the target
+//     again. That shows whether it depends on earlier requests or on chance, or else
+//     how small its request can be, and whether other operations share the bug.
+//  4. Attribute (attribute.go). The findings settle each cause's rule, and
+//     message.go puts it into words.
 //
-// A message says what was seen. It adds an explanation only if that gives
-// exactly the wrong answers, and no passing case speaks against it (message.go).
+// A cause is reported only if it has evidence of its own, and an explanation only
+// if it gives exactly the wrong answers and no passing case speaks against it.
 package diagnose
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -30,147 +30,122 @@ import (
 	"github.com/conform/conform/internal/suite/shrink"
 )
 
+// An Investigator is the implementation under test, as a run or the fuzzer lends it to the diagnosis.
+type Investigator struct {
+	Open     func() Client // returns a client that has asked nothing yet
+	Lifetime Lifetime
+	Claims   protocol.Abilities
+	Redact   func(suite.Verdict) suite.Verdict // removes the target's secrets
+	Before   func(name string) []suite.Case    // the cases that a case's process had run before it, in their order
+	Rerun    func(names []string) string       // the command that runs these cases in one process, or ""
+}
+
+// A Client asks one process or connection. After Close, it starts another when it is next asked.
+type Client interface {
+	suite.Asker
+	Close(context.Context)
+}
+
+// A Lifetime says how long a target can remember a request.
+type Lifetime int
+
+// The lifetimes.
+const (
+	PerRequest Lifetime = iota // each request has a process of its own
+	PerClient                  // each client has a process of its own
+	Unbounded                  // a service or a function, which cannot be started anew
+)
+
+// The effort is bounded, so that a failing run still ends soon.
+const (
+	UsualTime    = 30 * time.Second // for all the experiments of a run
+	mostRepeated = 24               // causes whose smallest case is run again
+	mostStudied  = 3                // causes that get the other experiments too: as many as the text report shows in full
+)
+
 // Causes returns the bugs that explain the failing cases, the likeliest first,
 // from their answers alone. It needs the passing cases too.
-func Causes(judged []Judged, claims protocol.Abilities) []result.Cause {
-	evidence := make([]Evidence, len(judged))
-	for i, j := range judged {
-		evidence[i] = Examine(j, claims)
+func Causes(judged []Judged, claims protocol.Abilities) (reported []result.Cause) {
+	var evidence []Evidence
+	for _, j := range judged {
+		evidence = append(evidence, Examine(j, claims))
 	}
-	return reportAll(explain(evidence))
-}
-
-func explain(evidence []Evidence) (causes []*cause, passes []*pass) {
-	var failures []*failure
-	for _, e := range evidence {
-		if e.failure != nil {
-			failures = append(failures, e.failure)
-		} else {
-			passes = append(passes, e.pass)
-		}
-	}
-	// Small cases come first everywhere, since they make the clearest examples.
-	slices.SortStableFunc(failures, func(a, b *failure) int { return a.size - b.size })
-
-	causes = fold(gather(failures))
-	causes = join(causes, weigh(unexplained(failures, causes), passes))
-	slices.SortStableFunc(causes, func(a, b *cause) int {
-		return cmp.Or(cmp.Compare(a.doubt, b.doubt), b.priority()-a.priority())
-	})
-	return causes, passes
-}
-
-// A cause is one bug, as far as the evidence can tell.
-type cause struct {
-	clue     // that of its smallest case
-	clues    []clue
-	failures []*failure // those it shows in, then those it accounts for
-	weighed  bool       // its rule comes from what the cases cite, not from the answers
-	doubt    doubt
-	remark   string // what its failing requests have in common
-
-	// What the experiments found.
-	dependsOn        result.Dependence
-	finding          string
-	outline, request string
-	trial            shrink.Trial       // the smallest failing request, or the one that is spoiled
-	after            []protocol.Request // the requests that spoil it
-	spoilers         []suite.Case       // and their cases
-	rerun            string
-}
-
-// priority counts a cause in text or values twice, since it may be behind failures that were not traced to it.
-func (c *cause) priority() int {
-	if c.layer < layerContent {
-		return 2 * len(c.failures)
-	}
-	return len(c.failures)
-}
-
-// gather makes a cause of each topic that has a rule.
-func gather(failures []*failure) []*cause {
-	var causes []*cause
-	for _, f := range failures {
-		for _, k := range f.clues {
-			if k.rule == "" {
-				continue
-			}
-			at := slices.IndexFunc(causes, func(c *cause) bool { return c.topic == k.topic && c.rule == k.rule })
-			if at < 0 {
-				at, causes = len(causes), append(causes, &cause{clue: k})
-			}
-			causes[at].clues = append(causes[at].clues, k)
-			causes[at].add(f)
-		}
-	}
-	return causes
-}
-
-func (c *cause) add(failures ...*failure) {
-	for _, f := range failures {
-		if !slices.Contains(c.failures, f) {
-			c.failures = append(c.failures, f)
-		}
-	}
-}
-
-// fold merges each cause into a lower or larger one that accounts for it.
-func fold(causes []*cause) []*cause {
-	slices.SortStableFunc(causes, func(a, b *cause) int {
-		return cmp.Or(cmp.Compare(a.layer, b.layer), len(b.failures)-len(a.failures))
-	})
-	var roots []*cause
+	causes, passes := group(evidence)
 	for _, c := range causes {
-		// Several roots may share the work, when two bugs have the same consequence.
-		owners := make([]*cause, len(c.failures))
-		unaccounted := 0
-		for i, f := range c.failures {
-			if at := slices.IndexFunc(roots, func(root *cause) bool { return root.accountsFor(c, f) }); at >= 0 {
-				owners[i] = roots[at]
-			} else {
-				unaccounted++
-			}
-		}
-		// A few that nothing accounts for are more likely untraced consequences than a bug of their own.
-		if unaccounted*10 > len(c.failures) {
-			roots = append(roots, c)
-			continue
-		}
-		first := cmp.Or(owners...)
-		for i, f := range c.failures {
-			cmp.Or(owners[i], first).add(f)
-		}
+		reported = append(reported, c.report(passes))
 	}
-	return roots
+	return reported
 }
 
-// accountsFor reports whether the root would by itself make f show the other cause's clue.
-func (c *cause) accountsFor(other *cause, f *failure) bool {
-	switch {
-	case slices.Contains(other.follows, c.topic):
-		return true
-	case c.rule == other.rule && c.layer == other.layer:
-		return other.layer >= layerContent && slices.Contains(c.failures, f)
-	}
-	return c.layer < other.layer && slices.ContainsFunc(f.clues, func(k clue) bool {
-		return k.topic == other.topic && (slices.Contains(k.causedBy, c.rule) || slices.Contains(k.follows, c.topic))
-	})
-}
-
-// unexplained gives each failure without a rule to a cause that would explain it, and returns the rest.
-func unexplained(failures []*failure, causes []*cause) []*failure {
-	var rest []*failure
-	for _, f := range failures {
-		if slices.ContainsFunc(f.clues, func(k clue) bool { return k.rule != "" }) {
-			continue
+// Investigate is Causes with experiments, for a limited time. It also returns a
+// command for each case that fails only after other cases, by the case's name.
+func (in Investigator) Investigate(ctx context.Context, evidence []Evidence, limit time.Duration) (reported []result.Cause, reruns map[string]string) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	causes, passes := group(evidence)
+	l := &lab{Investigator: in, ctx: ctx, passes: passes}
+	var kept []*cause
+	for i, c := range causes {
+		// Every try at a case that hangs costs a whole timeout.
+		if ctx.Err() == nil && i < mostRepeated && (i == 0 || !c.failures[0].timedOut) {
+			l.experiment(c, kept)
 		}
-		if at := slices.IndexFunc(causes, func(c *cause) bool {
-			return slices.Contains(f.clues[0].causedBy, c.rule) || slices.Contains(f.clues[0].follows, c.topic)
-		}); at >= 0 {
-			causes[at].add(f)
+		if at := slices.IndexFunc(kept, c.isSameBugAs); at >= 0 {
+			kept[at].add(c.failures...)
 		} else {
-			rest = append(rest, f)
+			kept = append(kept, c)
 		}
 	}
-	return rest
+	for _, c := range kept {
+		if c.dependsOn == result.OnState {
+			reruns = l.findReruns(c)
+		}
+		reported = append(reported, c.report(passes))
+	}
+	return reported, reruns
+}
+
+// A Disagreement is one wrong answer that the fuzzer met.
+type Disagreement struct {
+	Name     string // of its case
+	Trial    shrink.Trial
+	Earlier  []protocol.Request // what its case had asked before it
+	Controls []shrink.Trial     // small ones that were answered rightly, earlier in the run
+
+	Topic string                  // if set, the one of its [Topics] that shrinking must keep
+	Known func(shrink.Trial) bool // if set, the study ends as soon as this holds for a smaller wrong trial
+}
+
+// A Finding is what a study found out about a disagreement.
+type Finding struct {
+	Cause result.Cause
+	Rules []string // for its vector: at least one
+	// Trial is the smallest request that fails in a fresh process, or else the one that came.
+	Trial          shrink.Trial
+	After          []protocol.Request // the earlier requests that spoil it, if they were found
+	Known          bool               // Disagreement.Known held for Trial
+	SpoiledForGood bool               // a target that cannot be restarted now fails a control
+}
+
+// Study is Investigate for one disagreement.
+func (in Investigator) Study(ctx context.Context, d Disagreement) Finding {
+	ctx, cancel := context.WithTimeout(ctx, 3*UsualTime)
+	defer cancel()
+	asCase := func(name string, t shrink.Trial, earlier []protocol.Request) Evidence {
+		v := &suite.Vector{Name: name, Before: earlier, Request: t.Request, Expect: t.Want}
+		return Examine(Judged{v.Case(), in.Redact(t.Verdict())}, in.Claims)
+	}
+	evidence := []Evidence{asCase(d.Name, d.Trial, d.Earlier)}
+	for _, control := range d.Controls {
+		evidence = append(evidence, asCase("a small request", control, nil))
+	}
+	causes, passes := group(evidence)
+	c := causes[max(0, slices.IndexFunc(causes, func(c *cause) bool { return c.clues[0].String() == d.Topic }))]
+	l := &lab{Investigator: in, ctx: ctx, passes: passes, topic: d.Topic, known: d.Known}
+	if c.trial = d.Trial; ctx.Err() == nil {
+		l.experiment(c, nil)
+	}
+	cause := c.report(nil)
+	rule := cmp.Or(cause.Rule, protocol.OpOf(d.Trial.Request).Rule)
+	return Finding{Cause: cause, Rules: []string{rule}, Trial: c.trial, After: c.after, Known: c.isKnown, SpoiledForGood: c.isSpoiledForGood}
 }

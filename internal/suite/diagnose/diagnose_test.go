@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"hash/crc32"
@@ -16,6 +17,7 @@ import (
 	"github.com/conform/conform/internal/suite/corpus"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
+	"github.com/conform/conform/internal/suite/shrink"
 )
 
 // A bug changes the reference's answer. The patches in examples/mistakes
@@ -33,10 +35,14 @@ func (b bug) Ask(ctx context.Context, r protocol.Request) (protocol.Answer, erro
 func rewrite(change func(string) string) bug {
 	return func(r protocol.Request, a *protocol.Answer) error {
 		if a.Bytes = change(a.Bytes); a.Hash != "" {
-			a.Hash = digest(algorithmOf(r), a.Bytes)
+			a.Hash = digest(r, a.Bytes)
 		}
 		return nil
 	}
+}
+
+func digest(r protocol.Request, text string) string {
+	return shrink.Digest(cmp.Or(r.Text("algorithm"), "sha256"), text)
 }
 
 func replace(pairs ...string) bug { return rewrite(strings.NewReplacer(pairs...).Replace) }
@@ -99,7 +105,7 @@ func TestCauses(t *testing.T) {
 		"an empty class":               {replace(`"changed_sign":[]`, `"changed_sign":null`), diffs, []string{"D7 changed_sign is null"}},
 		"a wrong digest of right bytes": {func(r protocol.Request, a *protocol.Answer) error {
 			if a.Hash != "" {
-				a.Hash = digest(algorithmOf(r), a.Bytes+"\n")
+				a.Hash = digest(r, a.Bytes+"\n")
 			}
 			return nil
 		}, diffs, []string{"H3 final newline"}},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,9 +15,11 @@ import (
 	"github.com/conform/conform/internal/nfc"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/shrink"
+	"github.com/conform/conform/reference/canonical"
 )
 
 var obj = jsontree.Obj
@@ -35,12 +38,13 @@ type fakeClient struct {
 
 func (c *fakeClient) Close(context.Context) { c.bug = c.start() }
 
-func (t fakeTarget) Open() Client                         { return &fakeClient{t.start(), t.start} }
-func (t fakeTarget) Lifetime() Lifetime                   { return t.lifetime }
-func (t fakeTarget) Rerun(names []string) string          { return strings.Join(names, ",") }
-func (t fakeTarget) Redact(v suite.Verdict) suite.Verdict { return v }
-func (t fakeTarget) Before(name string) []suite.Case {
-	return t.cases[:slices.Index(namesOf(t.cases), name)]
+func (f fakeTarget) investigator() Investigator {
+	return Investigator{
+		Open: func() Client { return &fakeClient{f.start(), f.start} }, Lifetime: f.lifetime, Claims: protocol.Everything,
+		Redact: func(v suite.Verdict) suite.Verdict { return v },
+		Before: func(name string) []suite.Case { return f.cases[:max(0, slices.Index(namesOf(f.cases), name))] },
+		Rerun:  func(names []string) string { return strings.Join(names, ",") },
+	}
 }
 
 func always(b bug) func() bug { return func() bug { return b } }
@@ -57,15 +61,21 @@ func casesOf(t *testing.T, rule string, requests ...protocol.Request) (cases []s
 	return cases
 }
 
-// investigate runs the cases in one process, and returns their only cause.
-func (f fakeTarget) investigate(t *testing.T) (result.Cause, map[string]string) {
-	t.Helper()
-	client := f.Open()
+// causes runs the cases in one process, and investigates those that fail.
+func (f fakeTarget) causes(t *testing.T) ([]result.Cause, map[string]string) {
+	in := f.investigator()
+	client := in.Open()
 	var evidence []Evidence
 	for _, c := range f.cases {
 		evidence = append(evidence, Examine(Judged{c, c.Run(t.Context(), client)}, protocol.Everything))
 	}
-	causes, reruns := Investigate(t.Context(), evidence, protocol.Everything, f, time.Hour)
+	return in.Investigate(t.Context(), evidence, time.Hour)
+}
+
+// investigate returns the only cause.
+func (f fakeTarget) investigate(t *testing.T) (result.Cause, map[string]string) {
+	t.Helper()
+	causes, reruns := f.causes(t)
 	if len(causes) != 1 {
 		t.Fatalf("want one cause, got %+v", causes)
 	}
@@ -145,7 +155,7 @@ func agree(_ protocol.Request, a *protocol.Answer) error {
 	return nil
 }
 
-func above(d dimension, limit int) func(protocol.Request, protocol.Answer) bool {
+func above(d classify.Dimension, limit int) func(protocol.Request, protocol.Answer) bool {
 	return func(r protocol.Request, a protocol.Answer) bool {
 		return sizesOf(shrink.Trial{Request: r, Want: a})[d] > limit
 	}
@@ -174,15 +184,15 @@ func TestThresholds(t *testing.T) {
 		phrase  string
 	}{
 		{"output past a buffer", value(prose), rewrite(func(s string) string { return s[:min(len(s), 8192)] }), "V2", "output: right up to 8,192 bytes, wrong from 8,193"},
-		{"a long string, with what matters in its middle", value(prose + "/" + prose), when(above(stringBytes, 1024), replace("/", `\/`)), "V5", "string: right up to 1,024 bytes, wrong from 1,025"},
-		{"a limit that is no round number", value(prose + "/"), when(above(stringBytes, 777), replace("/", `\/`)), "V5", "string: right up to 777 bytes, wrong from 778"},
-		{"many members", value(wide), when(above(members, 32), replace("/", `\/`)), "V5", "right up to 32 members, wrong from 33"},
-		{"many nodes", envelope(numbered("n%d", 600)...), when(above(nodes, 256), badHash), "H3", "right up to 256 nodes, wrong from 257"},
-		{"many edges in both graphs", diffOf(numbered("n%d", 80)...), when(above(edges, 20), badHash), "H3", "right up to 20 edges, wrong from 21"},
-		{"a held class", verification(diffOf(numbered("n%d", 300)...)), when(above(entries, 128), refuse("order")), "A8", "right up to 128 entries, wrong from 129"},
-		{"both bodies", comparison(array+",0]", array+",1]", "ordered"), when(above(elements, 1000), agree), "B6", "right up to 1,000 elements, wrong from 1,001"},
-		{"a long string in both bodies", comparison(`{"a":"`+prose+`x"}`, `{"a":"`+prose+`y"}`, "ordered"), when(above(stringBytes, 4096), agree), "B2", "string: right up to 4,096 bytes, wrong from 4,097"},
-		{"nesting", value(deep), when(above(depth, 32), refuse("uncanonical.label_value")), "V7", "right up to 32 levels, wrong from 33"},
+		{"a long string, with what matters in its middle", value(prose + "/" + prose), when(above(classify.StringBytes, 1024), replace("/", `\/`)), "V5", "string: right up to 1,024 bytes, wrong from 1,025"},
+		{"a limit that is no round number", value(prose + "/"), when(above(classify.StringBytes, 777), replace("/", `\/`)), "V5", "string: right up to 777 bytes, wrong from 778"},
+		{"many members", value(wide), when(above(classify.Members, 32), replace("/", `\/`)), "V5", "right up to 32 members, wrong from 33"},
+		{"many nodes", envelope(numbered("n%d", 600)...), when(above(classify.Nodes, 256), badHash), "H3", "right up to 256 nodes, wrong from 257"},
+		{"many edges in both graphs", diffOf(numbered("n%d", 80)...), when(above(classify.Edges, 20), badHash), "H3", "right up to 20 edges, wrong from 21"},
+		{"a held class", verification(diffOf(numbered("n%d", 300)...)), when(above(classify.Entries, 128), refuse("order")), "A8", "right up to 128 entries, wrong from 129"},
+		{"both bodies", comparison(array+",0]", array+",1]", "ordered"), when(above(classify.Elements, 1000), agree), "B6", "right up to 1,000 elements, wrong from 1,001"},
+		{"a long string in both bodies", comparison(`{"a":"`+prose+`x"}`, `{"a":"`+prose+`y"}`, "ordered"), when(above(classify.StringBytes, 4096), agree), "B2", "string: right up to 4,096 bytes, wrong from 4,097"},
+		{"nesting", value(deep), when(above(classify.Depth, 32), refuse("uncanonical.label_value")), "V7", "right up to 32 levels, wrong from 33"},
 		{"whole blocks only", value(strings.Repeat("x", 16384-len(`{"v":""}`))), rewrite(func(s string) string {
 			if len(s)%4096 == 0 {
 				return s[:len(s)-1]
@@ -223,7 +233,7 @@ func TestLargeCasesNeedNotMeanSize(t *testing.T) {
 
 	const uuid = "3f2504e0-4f89-11d3-9a0c-0305e82c33"
 	foldsUUIDs := func(r protocol.Request, _ protocol.Answer) bool {
-		return strings.EqualFold(r.Text("baseline"), r.Text("candidate")) && slices.ContainsFunc(chosenStrings(r), func(s string) bool { return len(s) == 36 && strings.Count(s, "-") == 4 })
+		return strings.EqualFold(r.Text("baseline"), r.Text("candidate")) && slices.ContainsFunc(classify.Request(r).Texts, func(s string) bool { return len(s) == 36 && strings.Count(s, "-") == 4 })
 	}
 	c, _ = fakeTarget{always(when(foldsUUIDs, agree)), PerClient, casesOf(t, "B5", comparison(`{"a":"`+uuid+`0a"}`, `{"a":"`+uuid+`0A"}`, "ordered"))}.investigate(t)
 	expect(t, c, "B2", "", "differ only in letter case")
@@ -312,9 +322,15 @@ func TestAnswersThatVary(t *testing.T) {
 	}
 }
 
+// undecodedInts returns v with each $int tag turned into a plain object of that shape.
+func undecodedInts(v any) any {
+	tag := regexp.MustCompile(`\{"\$int":("[0-9]+")\}`)
+	return classify.Body(tag.ReplaceAllString(compact(v), `{"$$map":[["$$int",$1]]}`))
+}
+
 func TestAnAdaptersOwnMistakes(t *testing.T) {
 	undecoded := func(r protocol.Request, a *protocol.Answer) (err error) {
-		*a, err = adapter.Solve(asObjects(r, "$int").(jsontree.Object))
+		*a, err = adapter.Solve(undecodedInts(r).(jsontree.Object))
 		return err
 	}
 	large := obj("$int", "9007199254740993")
@@ -382,7 +398,7 @@ func TestAFaultyLabelThatOnlyGraphsAcceptIsAdmissionsFault(t *testing.T) {
 	node := obj("id", "a", "kind", "tool", "level", "mfa", "labels", obj("v", obj("$float", "1.0")))
 	request := envelope().With("graph", chain("declared").With("nodes", []any{node}))
 	accepts := bug(func(_ protocol.Request, a *protocol.Answer) error {
-		if a.Refusal != nil && a.Refusal.Code == badValue {
+		if a.Refusal != nil && a.Refusal.Code == canonical.CodeLabelValue {
 			*a, _ = adapter.Solve(envelope("a"))
 		}
 		return nil

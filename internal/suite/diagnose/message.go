@@ -2,103 +2,99 @@ package diagnose
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
-	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
 )
 
-func reportAll(causes []*cause, passes []*pass) (reported []result.Cause) {
-	for _, c := range causes {
-		r := result.Cause{Rule: c.rule, Cases: len(c.failures), Smallest: c.failures[0].Name,
-			DependsOn: c.dependsOn, Rerun: c.rerun, Outline: c.outline, Request: c.request}
-		for _, f := range c.failures {
-			r.Names = append(r.Names, f.Name)
-		}
-		slices.Sort(r.Names)
-		r.Message, r.Fixes = c.message(passes)
-		r.Message = display.Spell(display.Clip(strings.TrimSuffix(r.Message, "."), 1200) + ".")
-		reported = append(reported, r)
+// report says what the target did, what the experiments found, and what it should do.
+func (c *cause) report(passes []*pass) result.Cause {
+	rule, remark := c.attribute()
+	r := result.Cause{Rule: rule, Cases: len(c.failures), Smallest: c.failures[0].Name,
+		DependsOn: c.dependsOn, Rerun: c.rerun, Outline: c.outline, Request: c.request}
+	for _, f := range c.failures {
+		r.Names = append(r.Names, f.Name)
 	}
-	return reported
-}
+	slices.Sort(r.Names)
 
-// message says what the target did, what the experiments found, and what it should do.
-func (c *cause) message(passes []*pass) (string, []result.Fix) {
-	switch c.dependsOn {
+	// The clues of an unstable cause describe a spoiled answer, so nothing that they suggest is the bug.
+	switch seen := "What goes wrong: " + c.failures[0].seen; c.dependsOn {
 	case result.OnState:
-		// The clues describe a spoiled answer, so nothing that they suggest is the bug.
-		return sentences(c.finding, "What goes wrong: "+c.failures[0].seen, "Nothing may be kept from one request to the next that can change an answer"), nil
+		r.Message = sentences(c.finding, seen, "Nothing may be kept from one request to the next that can change an answer")
 	case result.OnChance:
-		return sentences(c.finding, "What goes wrong: "+c.failures[0].seen, "Look for iteration over a hash table, a race, a clock or a random number"), nil
-	}
-	text, examples, g := c.says, c.examples(), c.bestGuess(passes)
-	switch {
-	case g.says != "" && examples != nil:
-		text = fmt.Sprintf("%s: %s (%s)", text, g.says, examples[0])
-	case g.says != "":
-		text += ": " + g.says
-	case examples != nil:
-		text += ": " + strings.Join(examples[:min(len(examples), 2)], "; ")
-	}
-	advice := c.advice
-	if summary := suite.Rules[c.rule].Summary; advice == "" && c.weighed && summary != "" {
-		advice = "The rule is " + c.rule + ": " + summary
-	}
-	if c.dependsOn == result.OnSize && g.fix == "" {
-		return sentences(text, c.finding, advice), nil // the usual remedy is already in place for small input
-	}
-	return sentences(text, c.finding, c.remark, advice), fixes[cmp.Or(g.fix, c.fix)]
-}
-
-func (c *cause) examples() []string {
-	var all []string
-	for _, k := range c.clues {
-		if k.example != "" && !slices.Contains(all, k.example) {
-			all = append(all, k.example)
+		r.Message = sentences(c.finding, seen, "Look for iteration over a hash table, a race, a clock or a random number")
+	default:
+		k, g := c.mainClue(), c.bestGuess(passes)
+		advice := cmp.Or(k.remedy, k.advice)
+		if summary := suite.Rules[rule].Summary; summary != "" && (advice == "" && k.rule == "" || k.rule != "" && rule != k.brokenRule()) {
+			advice = "The rule is " + rule + ": " + summary
+		}
+		r.Message = sentences(c.describe(g), c.finding, remark, advice)
+		switch {
+		case g.hints != nil:
+			r.Fixes = g.hints.fixes()
+		case g.says != "" || c.dependsOn != result.OnSize: // otherwise the usual remedy is already in place for small input
+			r.Fixes = k.hints.fixes()
 		}
 	}
-	return all
+	r.Message = display.Spell(strings.TrimSuffix(r.Message, ".") + ".")
+	return r
 }
 
-// bestGuess returns the first explanation that fits the example and the other clues, and that the passing cases do not refute.
+// alike returns the clues that have the main one's topic, starting with it.
+func (c *cause) alike() []*clue {
+	main := c.mainClue()
+	// The smallest case would say what the smallest request does, at greater length.
+	return append([]*clue{main}, slices.DeleteFunc(slices.Clone(c.clues[1:]), func(k *clue) bool { return k.topic != main.topic })...)
+}
+
+// describe says what is wrong, with a guess and an example, or else two examples.
+func (c *cause) describe(g guess) string {
+	var examples []string
+	for _, k := range c.alike() {
+		if k.example != "" && len(examples) < 2 && !slices.Contains(examples, k.example) {
+			examples = append(examples, k.example)
+		}
+	}
+	detail := cmp.Or(g.says, strings.Join(examples, "; "))
+	if g.says != "" && examples != nil {
+		detail += " (" + examples[0] + ")"
+	}
+	return strings.TrimSuffix(c.mainClue().words()+": "+detail, ": ")
+}
+
+// bestGuess returns the first explanation that fits the clues, and that the passing cases do not refute.
 func (c *cause) bestGuess(passes []*pass) guess {
-	for _, g := range c.clues[0].guesses {
-		// One answer in twenty may show a second bug as well.
-		misfits := slices.DeleteFunc(slices.Clone(c.clues), func(k clue) bool { return slices.Contains(k.guesses, g) })
-		if len(misfits)*20 > len(c.clues) {
-			continue
-		}
-		// A short list that is in the wrong order is in many orders at once.
-		if g.byChance && len(c.failures) < 3 && !c.hasLongList() {
-			continue
+	clues := append(c.alike(), c.clues[0])
+	for _, g := range c.mainClue().guesses {
+		misfits, isChance, isRefutable := 0, len(c.failures) < 3, g.spoils != nil
+		for _, k := range clues {
+			if at := slices.IndexFunc(k.guesses, func(other guess) bool { return other.says == g.says }); at < 0 {
+				misfits++
+			} else {
+				isChance, isRefutable = isChance && k.guesses[at].byChance, isRefutable && k.guesses[at].spoils != nil
+			}
 		}
 		// Small cases say nothing about the code that only large ones reach.
-		if c.dependsOn != result.OnSize && slices.ContainsFunc(passes, func(p *pass) bool { return c.isRefuted(g, p) }) {
-			continue
+		isRefuted := isRefutable && c.dependsOn != result.OnSize && slices.ContainsFunc(passes, func(p *pass) bool {
+			return p.request != nil && p.question == c.failures[0].question && g.spoils(p.request)
+		})
+		if misfits*20 <= len(clues) && !isChance && !isRefuted { // one answer in twenty may show a second bug as well
+			return g
 		}
-		return g
 	}
 	return guess{}
 }
 
-func (c *cause) hasLongList() bool {
-	return slices.ContainsFunc(c.clues, func(k clue) bool { return k.length > 4 })
-}
-
-// isRefuted reports whether a case that passed would have failed, were the guess true.
-func (c *cause) isRefuted(g guess, p *pass) bool {
-	switch {
-	case p.request == nil || p.op != c.failures[0].op():
-		return false
-	case p.op == protocol.Compare:
-		return refutesMisreading(p.request, g)
+func (h hints) fixes() (fixes []result.Fix) {
+	for _, language := range slices.Sorted(maps.Keys(h)) {
+		fixes = append(fixes, result.Fix{Language: language, Text: h[language]})
 	}
-	return c.length > 0 && !p.refused && !(g.rough && c.hasLongList()) && refutesOrdering(p.request, g, c.topic == "key order")
+	return fixes
 }
 
 // sentences joins those that are not empty.

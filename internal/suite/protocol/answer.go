@@ -25,6 +25,14 @@ type Answer struct {
 	Flaw string
 }
 
+// Code returns the code of the answer's refusal, or "" if it is a result.
+func (a Answer) Code() string {
+	if a.Refusal == nil {
+		return ""
+	}
+	return a.Refusal.Code
+}
+
 // A Refusal is an implementation's "no".
 type Refusal struct {
 	Code    string

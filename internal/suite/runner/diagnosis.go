@@ -10,6 +10,7 @@ import (
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/diagnose"
 	"github.com/conform/conform/internal/suite/result"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 // diagnose adds the causes to a report whose results are final. It changes no
@@ -31,8 +32,14 @@ func (e *evidence) diagnose(ctx context.Context, s *Session, r *result.Report) {
 	}
 	bar := display.StartProgress("diagnosing", -1)
 	defer bar.Stop()
+	in := Investigator(s.Target, s.client)
+	open := in.Open
+	in.Before, in.Rerun, in.Open = e.before, s.rerunOf, func() diagnose.Client {
+		bar.Step()
+		return open()
+	}
 	var reruns map[string]string
-	r.Causes, reruns = diagnose.Investigate(ctx, all, s.claims().Abilities, lentTarget{s, e, bar}, limit)
+	r.Causes, reruns = in.Investigate(ctx, all, limit)
 	for i, res := range r.Results {
 		if rerun := reruns[res.Name]; rerun != "" {
 			r.Results[i].Rerun = rerun
@@ -40,39 +47,33 @@ func (e *evidence) diagnose(ctx context.Context, s *Session, r *result.Report) {
 	}
 }
 
-// A lentTarget is a session's target, as the diagnosis may use it.
-type lentTarget struct {
-	session  *Session
-	evidence *evidence
-	bar      display.Progress
-}
-
-func (t lentTarget) Open() diagnose.Client {
-	t.bar.Step()
-	return t.session.client.Clone()
-}
-
-func (t lentTarget) Lifetime() diagnose.Lifetime {
-	switch to := t.session.Target; {
-	case to.Stateless:
-		return diagnose.PerRequest
-	case to.Transport == "process":
-		return diagnose.PerClient
+// Investigator lends a target to the diagnosis, which opens clients like this one.
+// It knows of no earlier cases and of no command to rerun them, until the caller sets those.
+func Investigator(t *target.Target, client *target.Client) diagnose.Investigator {
+	in := diagnose.Investigator{
+		Open:     func() diagnose.Client { return client.Clone() },
+		Lifetime: diagnose.Unbounded,
+		Claims:   client.Claims().Abilities,
+		Redact:   func(v suite.Verdict) suite.Verdict { return Redact(t, v) },
+		Before:   func(string) []suite.Case { return nil },
+		Rerun:    func([]string) string { return "" },
 	}
-	return diagnose.Unbounded
+	switch {
+	case t.Stateless:
+		in.Lifetime = diagnose.PerRequest
+	case t.Transport == "process":
+		in.Lifetime = diagnose.PerClient
+	}
+	return in
 }
-
-func (t lentTarget) Before(name string) []suite.Case { return t.evidence.before(name) }
-
-func (t lentTarget) Redact(v suite.Verdict) suite.Verdict { return Redact(t.session.Target, v) }
 
 const (
 	mostNamed    = 8    // more cases than this are given by globs
 	longestRerun = 8000 // Windows's cmd takes 8,191 characters
 )
 
-func (t lentTarget) Rerun(names []string) string {
-	s := t.session
+// rerunOf returns the command that runs some cases in one process, or "".
+func (s *Session) rerunOf(names []string) string {
 	if len(names) > mostNamed {
 		var runnable []string
 		for _, c := range s.Corpus.Cases {

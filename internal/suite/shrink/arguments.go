@@ -5,15 +5,19 @@ import (
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/nfc"
+	"github.com/conform/conform/internal/suite/protocol"
 )
 
-// shrinkArguments shrinks a request for one of the ops that write bytes.
-func (s *shrinker) shrinkArguments() {
+// shrinkArguments shrinks a request whose inputs are values, graphs or options.
+func (s *shrinker) shrinkArguments(op protocol.Op) {
 	s.keep(s.best.Request.Without("algorithm"))
-	s.keep(renamed(s.best.Request, nfc.String).(jsontree.Object)) // both graphs then spell an id alike
-	s.keepAs("options")(jsontree.Obj("window", jsontree.Obj()))
+	s.keep(jsontree.MapStrings(s.best.Request, nfc.String).(jsontree.Object)) // both graphs then spell an id alike
+	for _, member := range op.Members(protocol.OptionsInput) {
+		s.keepAs(member)(jsontree.Obj("window", jsontree.Obj()))
+	}
 	// The lists go first, since they are most of a request.
-	graphs := []string{"observed", "declared", "graph"}
+	graphs := op.Members(protocol.GraphInput)
+	slices.Reverse(graphs)
 	s.dropUntouched(graphs)
 	s.dropFromBoth("edges")
 	for _, member := range graphs {
@@ -28,13 +32,10 @@ func (s *shrinker) shrinkArguments() {
 		dropRuns(s.reducer, untouched(graph), func(kept []int) bool { return s.keepAs(member)(withNodes(graph, kept)) })
 	}
 	s.shrinkPrefixes(s.best.Request)
-	for _, member := range append(graphs, "options", "value") {
-		if v, has := s.best.Request.Lookup(member); has {
-			s.value(v, s.keepAs(member))
-		}
+	for _, member := range append(graphs, op.Members(protocol.OptionsInput, protocol.ValueInput)...) {
+		s.value(s.best.Request.Get(member), s.keepAs(member))
 	}
-	op := s.best.Request.Get("op")
-	s.linked(s.best.Request.Without("op"), func(v any) bool { return s.keep(append(jsontree.Obj("op", op), v.(jsontree.Object)...)) })
+	s.repeatedStrings(s.best.Request, func(v any) bool { return s.keep(v.(jsontree.Object)) })
 }
 
 // dropUntouched drops, all at once, the nodes that no edge names.
@@ -52,29 +53,30 @@ func (s *shrinker) dropFromBoth(list string) {
 	if min(len(declared.Array(list)), len(observed.Array(list))) <= fewElements {
 		return
 	}
-	identity := func(v any) string {
-		o, _ := v.(jsontree.Object)
-		return o.Text("id") + "\x00" + o.Text("from") + "\x00" + o.Text("to") + "\x00" + o.Text("kind")
+	identities := func(graph jsontree.Object) (all []string) {
+		for _, v := range graph.Array(list) {
+			o, _ := v.(jsontree.Object)
+			all = append(all, o.Text("id")+"\x00"+o.Text("from")+"\x00"+o.Text("to")+"\x00"+o.Text("kind"))
+		}
+		return all
 	}
-	pairs := pairEqual(mapped(declared.Array(list), identity), mapped(observed.Array(list), identity))
+	pairs := pairEqual(identities(declared), identities(observed))
 	keep := func(pairs []pair) bool {
 		d, o := pairedOnly(pairs, declared.Array(list), observed.Array(list))
 		return s.keep(s.best.Request.With("declared", declared.With(list, d)).With("observed", observed.With(list, o)))
 	}
 	// A bug at size is often one class's, and the classes are mixed in the lists, where no run would part them.
-	class := func(p pair) int {
-		if p[0] < 0 || p[1] < 0 {
-			return min(p[0], 0) + 1
-		}
-		d, _ := declared.Array(list)[p[0]].(jsontree.Object)
-		o, _ := observed.Array(list)[p[1]].(jsontree.Object)
-		if d.Text("sign") != o.Text("sign") {
-			return 2
-		}
-		return 3
+	sign := func(graph jsontree.Object, i int) string {
+		edge, _ := graph.Array(list)[i].(jsontree.Object)
+		return edge.Text("sign")
 	}
-	for dropped := range 4 {
-		if rest := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return class(p) == dropped }); len(rest) < len(pairs) && keep(rest) {
+	for _, isInClass := range []func(pair) bool{
+		func(p pair) bool { return p[0] < 0 },
+		func(p pair) bool { return p[1] < 0 },
+		func(p pair) bool { return min(p[0], p[1]) >= 0 && sign(declared, p[0]) != sign(observed, p[1]) },
+		func(p pair) bool { return min(p[0], p[1]) >= 0 && sign(declared, p[0]) == sign(observed, p[1]) },
+	} {
+		if rest := slices.DeleteFunc(slices.Clone(pairs), isInClass); keep(rest) {
 			pairs = rest
 		}
 	}
@@ -106,12 +108,4 @@ func withNodes(graph jsontree.Object, kept []int) jsontree.Object {
 		}
 	}
 	return graph.With("nodes", nodes)
-}
-
-func mapped[T any](list []T, f func(T) string) []string {
-	texts := make([]string, len(list))
-	for i, element := range list {
-		texts[i] = f(element)
-	}
-	return texts
 }

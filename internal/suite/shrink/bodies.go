@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -12,12 +13,10 @@ import (
 func (s *shrinker) shrinkBodies() {
 	dropRuns(s.reducer, s.best.Request.Array("ignore"), func(paths []any) bool { return s.keepAs("ignore")(paths) })
 	// What the bodies share often has to go from both at once.
-	s.together(s.best.Request.Text("baseline"), s.best.Request.Text("candidate"), s.keepBodies)
+	s.shrinkBoth(s.best.Request.Text("baseline"), s.best.Request.Text("candidate"), s.keepBodies)
 	for s.enterBodies() {
 	}
-	baseline, _ := jsontree.ParseLoose([]byte(s.best.Request.Text("baseline")))
-	candidate, _ := jsontree.ParseLoose([]byte(s.best.Request.Text("candidate")))
-	s.shrinkPrefixes([]any{baseline, candidate})
+	s.shrinkPrefixes([]any{classify.Body(s.best.Request.Text("baseline")), classify.Body(s.best.Request.Text("candidate"))})
 	if b, c := s.best.Request.Text("baseline"), s.best.Request.Text("candidate"); b == c {
 		s.jsonText(b, func(text string) bool { return s.keepBodies(text, text) })
 	}
@@ -51,12 +50,12 @@ func (l layout) with(parts []string) string {
 	return l.head + strings.Join(parts, l.separator) + l.tail
 }
 
-// together drops the parts of two texts in pairs, and then goes into the pairs that are left. It returns what it made of them.
-func (s *shrinker) together(a, b string, keep func(a, b string) bool) (string, string) {
+// shrinkBoth drops the parts of two texts in pairs, and then goes into the pairs that are left. It returns what it made of them.
+func (s *shrinker) shrinkBoth(a, b string, keep func(a, b string) bool) (string, string) {
 	if headA, contentA, isA := lastString(a); isA {
 		if headB, contentB, isB := lastString(b); isB {
 			quote := func(head, content string) string { return head + string(jsontree.Compact(content)) }
-			x, y := s.together(contentA, contentB, func(x, y string) bool { return keep(quote(headA, x), quote(headB, y)) })
+			x, y := s.shrinkBoth(contentA, contentB, func(x, y string) bool { return keep(quote(headA, x), quote(headB, y)) })
 			if x == contentA && y == contentB {
 				return a, b
 			}
@@ -75,7 +74,7 @@ func (s *shrinker) together(a, b string, keep func(a, b string) bool) (string, s
 	pairs = dropRuns(s.reducer, pairs, func(pairs []pair) bool { return keepParts(pairedOnly(pairs, x.parts, y.parts)) })
 	for _, p := range pairs {
 		if i, j := p[0], p[1]; x.separator != "" && i >= 0 && j >= 0 && len(pairs) <= fewElements {
-			x.parts[i], y.parts[j] = s.together(x.parts[i], y.parts[j], func(left, right string) bool {
+			x.parts[i], y.parts[j] = s.shrinkBoth(x.parts[i], y.parts[j], func(left, right string) bool {
 				return keepParts(pairedOnly(pairs, replaced(x.parts, i, left), replaced(y.parts, j, right)))
 			})
 		}
@@ -136,7 +135,7 @@ func (s *shrinker) dropShared() {
 			}
 			drop := func(text string) string { return strings.ReplaceAll(text, shared, "") }
 			s.keep(request.With("baseline", drop(request.Text("baseline"))).With("candidate", drop(request.Text("candidate"))).
-				With("ignore", renamed(request.Get("ignore"), drop)))
+				With("ignore", jsontree.MapStrings(request.Get("ignore"), drop)))
 		}
 	}
 }

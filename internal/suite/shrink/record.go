@@ -7,6 +7,7 @@ import (
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
 	"github.com/conform/conform/verifier"
@@ -18,7 +19,7 @@ func (s *shrinker) shrinkRecord() {
 	held := func() string { return heldBytes(s.best.Request) }
 	keepAsIs := func(text string) bool { return s.keep(withRecord(text)) }
 	// The lists are cut out of the text, which may be misspelt on purpose. Entries can only go if the counts follow them.
-	for _, name := range []string{"changed_sign", "declared_and_observed", "declared_never_observed", "observed_but_undeclared", "edges", "nodes"} {
+	for _, name := range slices.Concat(classify.Classes, []string{"edges", "nodes"}) {
 		before, rest, found := strings.Cut(held(), `"`+name+`":[`)
 		if !found {
 			continue
@@ -36,7 +37,7 @@ func (s *shrinker) shrinkRecord() {
 	s.shrinkPrefixes(parsed(held()))
 	s.jsonText(held(), keepAsIs)
 	if record := parsed(held()); string(jsontree.Compact(record)) == held() {
-		s.linked(record, func(v any) bool { return keepAsIs(string(jsontree.Compact(v))) })
+		s.repeatedStrings(record, func(v any) bool { return keepAsIs(string(jsontree.Compact(v))) })
 	}
 }
 
@@ -47,8 +48,7 @@ func heldBytes(request protocol.Request) string {
 
 // parsed returns the object that text spells, or nil.
 func parsed(text string) jsontree.Object {
-	tree, _ := jsontree.ParseLoose([]byte(text))
-	object, _ := tree.(jsontree.Object)
+	object, _ := classify.Body(text).(jsontree.Object)
 	return object
 }
 
@@ -70,7 +70,7 @@ func rehasher(request protocol.Request) func(string) protocol.Request {
 		},
 	}
 	for _, algorithm := range versions.Algorithms {
-		ways = append(ways, func(text string) string { return digest(algorithm, text) })
+		ways = append(ways, func(text string) string { return Digest(algorithm, text) })
 	}
 	rehash := func(text string) string { // another end
 		hash := right(text)
@@ -84,8 +84,12 @@ func rehasher(request protocol.Request) func(string) protocol.Request {
 	}
 }
 
-func digest(algorithm, held string) string {
+// Digest returns the hash of some bytes, or "" if H2 has no such algorithm.
+func Digest(algorithm, held string) string {
 	h := versions.NewHash(algorithm)
+	if h == nil {
+		return ""
+	}
 	h.Write([]byte(held))
 	return hex.EncodeToString(h.Sum(nil))
 }
@@ -94,7 +98,7 @@ func digest(algorithm, held string) string {
 func VerifyRequest(held string) protocol.Request {
 	info, _ := verifier.Check([]byte(held))
 	if info.Hash == "" {
-		info.Hash = digest(versions.DefaultAlgorithm, held)
+		info.Hash = Digest(versions.DefaultAlgorithm, held)
 	}
 	return jsontree.Obj("op", protocol.Verify, "bytes", protocol.Text(held), "hash", info.Hash)
 }

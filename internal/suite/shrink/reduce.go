@@ -218,59 +218,27 @@ func splitContainer(s string) (head string, parts []string, tail string) {
 	return head, parts, ""
 }
 
-// linked reduces each string that occurs several times in all its places at
+// repeatedStrings reduces each string that occurs several times in all its places at
 // once, so that an id keeps its edges.
-func (r reducer) linked(v any, keep func(any) bool) any {
+func (r reducer) repeatedStrings(v any, keep func(any) bool) {
 	var repeated []string
 	counts := map[string]int{}
-	renamed(v, func(s string) string {
-		if counts[s]++; counts[s] == 2 && !classify.IsFixedWord(s) {
+	jsontree.MapStrings(v, func(s string) string {
+		isFloat := strings.ContainsAny(s, ".eE") && isNumber(s) // see value
+		if counts[s]++; counts[s] == 2 && !classify.IsFixedWord(s) && !isFloat {
 			repeated = append(repeated, s)
 		}
 		return s
 	})
 	for _, old := range repeated[:min(len(repeated), 2*fewElements)] {
-		if r.spent() {
-			break
-		}
-		from := v
-		r.text(old, func(with string) bool {
-			other := renamed(from, func(s string) string {
+		replace := func(with string) any {
+			return jsontree.MapStrings(v, func(s string) string {
 				if s == old {
 					return with
 				}
 				return s
 			})
-			kept := keep(other)
-			if kept {
-				v = other
-			}
-			return kept
-		})
-	}
-	return v
-}
-
-// renamed returns v with each string value replaced, except in a $float.
-func renamed(v any, rename func(string) string) any {
-	if tag, _ := protocol.Tag(v); tag == "$float" {
-		return v
-	}
-	switch v := v.(type) {
-	case string:
-		return rename(v)
-	case []any:
-		v = slices.Clone(v)
-		for i := range v {
-			v[i] = renamed(v[i], rename)
 		}
-		return v
-	case jsontree.Object:
-		v = slices.Clone(v)
-		for i := range v {
-			v[i].Value = renamed(v[i].Value, rename)
-		}
-		return v
+		v = replace(r.text(old, func(with string) bool { return !r.spent() && keep(replace(with)) }))
 	}
-	return v
 }

@@ -81,17 +81,18 @@ func Smallest(ctx context.Context, asker suite.Asker, first Trial, alike func(Tr
 	s.noteLimit = s.limit
 	// A case's author may have gone where Askable does not, and then no smaller request would be asked.
 	s.wary = needs.Askable(first.Request, asker.Claims().Abilities)
-	s.documents = s.way.Op == protocol.Compare
+	op := protocol.OpOf(first.Request)
+	s.documents = op.Takes(protocol.BodyInput)
 	for before := ""; before != s.text && !s.spent(); {
 		before = s.text
 		s.keep(s.best.Request.Without("comment"))
-		switch s.way.Op {
-		case protocol.Verify:
+		switch {
+		case op.Takes(protocol.RecordInput):
 			s.shrinkRecord()
-		case protocol.Compare:
+		case op.Takes(protocol.BodyInput):
 			s.shrinkBodies()
 		default:
-			s.shrinkArguments()
+			s.shrinkArguments(op)
 		}
 	}
 	return Result{Trial: s.best, Limits: s.limits, Finished: !s.spent()}
@@ -141,7 +142,7 @@ func (s *shrinker) keep(request protocol.Request) bool {
 // ask puts a request to the target, unless it is not askable or its right answer is of another sort.
 func (s *shrinker) ask(request protocol.Request, size int) (t Trial, asked bool) {
 	want, err := adapter.Solve(request)
-	if err != nil || codeOf(want) != s.way.want || !s.mayAsk(request) {
+	if err != nil || want.Code() != s.way.want || !s.mayAsk(request) {
 		return t, false
 	}
 	t = Try(s.ctx, s.target, request, want)
@@ -214,22 +215,20 @@ func Replace(request protocol.Request, old, with string) protocol.Request {
 // format's own words. A body or a held record is changed as a whole, and spell
 // says how a string stands in it. The record gets a hash that is as right or as wrong as it was.
 func MapText(request protocol.Request, change func(text string, spell func(string) string) string) protocol.Request {
-	if request.Text("op") == protocol.Verify {
-		return rehasher(request)(change(heldBytes(request), unquoted))
-	}
-	request = slices.Clone(request)
-	for i, m := range request {
-		switch m.Name {
-		case "op", "algorithm", "arrays":
-		case "baseline", "candidate":
-			request[i].Value = change(request.Text(m.Name), unquoted)
+	for _, input := range protocol.OpOf(request).Inputs {
+		switch input.Kind {
+		case protocol.HashInput, protocol.EngineInput:
+		case protocol.RecordInput:
+			request = rehasher(request)(change(heldBytes(request), unquoted))
+		case protocol.BodyInput:
+			request = request.With(input.Member, change(request.Text(input.Member), unquoted))
 		default:
-			request[i].Value = jsontree.MapStrings(m.Value, func(s string) string {
+			request = request.With(input.Member, jsontree.MapStrings(request.Get(input.Member), func(s string) string {
 				if classify.IsFixedWord(s) {
 					return s
 				}
 				return change(s, strings.Clone)
-			})
+			}))
 		}
 	}
 	return request

@@ -55,10 +55,10 @@ type Way struct {
 
 // Way returns how the trial went wrong.
 func (t Trial) Way() Way {
-	w := Way{Op: t.Request.Text("op"), Hangs: errors.Is(t.Err, target.ErrTimeout), fault: t.Fault, want: codeOf(t.Want), errored: t.Err != nil}
+	w := Way{Op: t.Request.Text("op"), Hangs: errors.Is(t.Err, target.ErrTimeout), fault: t.Fault, want: t.Want.Code(), errored: t.Err != nil}
 	_, w.skipped = errors.AsType[suite.Skip](t.Err)
 	if t.codes { // otherwise the code may be any text, and differ with each request
-		w.got = codeOf(t.Got)
+		w.got = t.Got.Code()
 	}
 	return w
 }
@@ -66,11 +66,4 @@ func (t Trial) Way() Way {
 // IsAdapterError reports whether the target answered with an "error" of its own, and so is still running.
 func IsAdapterError(err error) bool {
 	return err != nil && strings.HasPrefix(err.Error(), protocol.ErrorPrefix)
-}
-
-func codeOf(a protocol.Answer) string {
-	if a.Refusal == nil {
-		return ""
-	}
-	return a.Refusal.Code
 }
