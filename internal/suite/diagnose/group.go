@@ -145,6 +145,8 @@ func (c *cause) accountsFor(k *clue, f *failure) bool {
 	switch {
 	case slices.Contains(k.follows, own.topic), slices.Contains(k.causedBy, c.suspect):
 		return true
+	case (k.topic == accepted || k.topic == missedCheck) && slices.ContainsFunc(c.failures, func(f *failure) bool { return f.clues[0].symptom == k.symptom }):
+		return true // the same fault is overlooked in a case that it does account for
 	case own.layer == spelling || own.layer > k.layer:
 		return false
 	case f.has(c.trigger):

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/classify"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/bodydiff"
 )
@@ -106,9 +108,15 @@ func (o *observer) noteMissed(path string) *clue {
 
 var inDocument, inForm = place{"a document", "B4"}, place{"a form", "B5"}
 
+var quotedStep = regexp.MustCompile(`"([^"\\]|\\.)*"`)
+
 // bareSteps returns the paths without the punctuation between their steps.
 func bareSteps(paths []string) (bare []string) {
 	for _, path := range paths {
+		path = quotedStep.ReplaceAllStringFunc(path, func(step string) string {
+			key, _ := classify.Body(step).(string)
+			return key
+		})
 		bare = append(bare, strings.Join(strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(`$.[]"'/\`, r) }), " "))
 	}
 	return bare

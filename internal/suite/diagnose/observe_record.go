@@ -143,13 +143,14 @@ func (o *observer) areReadable(want, got jsontree.Object, whole, entry place) bo
 			o.at = whole
 			o.note(wrongShape, name+" is "+shown(list))
 		}
-		if w, g := want.Array(name), got.Array(name); len(w) > 0 && len(g) > 0 {
-			lacksField := func(m jsontree.Member) bool {
-				return is[string](m.Value) && !is[string](g[0].(jsontree.Object).Get(m.Name))
-			}
-			if first, _ := w[0].(jsontree.Object); !o.observeShape(first, g[0], entry) || slices.ContainsFunc(first, lacksField) {
-				return false
-			}
+		if len(want.Array(name)) == 0 || len(got.Array(name)) == 0 {
+			continue
+		}
+		w, _ := want.Array(name)[0].(jsontree.Object)
+		g, _ := got.Array(name)[0].(jsontree.Object)
+		isMisfit := func(field string) bool { return is[string](w.Get(field)) != is[string](g.Get(field)) }
+		if !o.observeShape(w, got.Array(name)[0], entry) || slices.ContainsFunc([]string{"id", "from", "to", "kind", "provenance"}, isMisfit) {
+			return false
 		}
 	}
 	o.at = whole

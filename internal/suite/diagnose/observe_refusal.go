@@ -71,9 +71,8 @@ func (o *observer) observeRefusal() {
 	}
 	switch {
 	case o.fault == suite.Accepted:
-		why := o.reason()
-		k := o.note(accepted, why+" ("+want+")")
-		k.symptom, k.suspects = varying.ReplaceAllString(why, ""), admissionStep(want)
+		k := o.note(accepted, "").withReason(o.reason())
+		k.example, k.suspects = k.example+" ("+want+")", admissionStep(want)
 	case o.fault == suite.Refused:
 		o.noteRefused()
 	case o.fault == suite.WrongSubject:
@@ -108,6 +107,12 @@ func (o *observer) noteRefused() {
 	if stackTrace.MatchString(o.got.Refusal.Text) { // as from a program under --as
 		k.remedy = "That is a stack trace, so it may be a crash: give refusals an exit status of their own, and name it with --refusal-exit"
 	}
+}
+
+// withReason gives the clue of an overlooked fault what the reference says of that fault.
+func (k *clue) withReason(reason string) *clue {
+	k.example, k.symptom = reason, varying.ReplaceAllString(reason, "")
+	return k
 }
 
 // reason returns what the reference or the verifier finds wrong with the request.
@@ -164,7 +169,8 @@ func (o *observer) observeCheck() {
 	case got < len(checks) && o.hasTwoFaults():
 		blame(want, precedence, quoted(o.got.Code())+" before "+quoted(o.wantCode))
 	default:
-		blame(want, missedCheck, o.reason()).guess(got < len(checks), guess{says: "the records are refused only as " + quoted(o.got.Code()) + ", which comes later"})
+		k := blame(want, missedCheck, "").withReason(o.reason())
+		k.guess(got < len(checks), guess{says: "the records are refused only as " + quoted(o.got.Code()) + ", which comes later"})
 	}
 }
 

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
 	"github.com/conform/conform/internal/suite/shrink"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 // A Finding is a disagreement, shrunk.
@@ -31,49 +33,141 @@ type Finding struct {
 	Cause  result.Cause
 	Path   string // where it was saved, if it was
 
-	known    familiarity // unless it is new, the finding may hold nothing else
 	trial    shrink.Trial
 	evidence diagnose.Judged
 }
 
-// isUnstable reports whether the finding depends on more than its request.
-func (f *Finding) isUnstable() bool {
-	return f.Cause.DependsOn == result.OnState || f.Cause.DependsOn == result.OnChance
+// isUnstable reports whether a bug depends on more than its request.
+func isUnstable(cause result.Cause) bool {
+	return cause.DependsOn == result.OnState || cause.DependsOn == result.OnChance
 }
 
-// opRules stand in where the diagnosis blames no rule, as for a crash.
-var opRules = map[string]string{
-	protocol.EncodeValue: "V1", protocol.EncodeGraph: "G3", protocol.Diff: "D7", protocol.Verify: "A1", protocol.Compare: "B1",
-}
+// A case may hold thousands of requests, and after the first few that are wrong the rest add little.
+const mostWrongInCase = 8
 
-// newFinding returns the finding of a trial that is wrong after some requests, or by itself.
-func (s *session) newFinding(t shrink.Trial, before []protocol.Request) *Finding {
-	v := s.vectorOf(t, before)
-	f := &Finding{Vector: v, trial: t, evidence: diagnose.Judged{Case: v.Case(), Verdict: s.verdict(t)}}
-	for _, cause := range diagnose.Causes([]diagnose.Judged{f.evidence}, s.claims) {
-		if cause.Rule != "" && !slices.Contains(v.Rules, cause.Rule) {
-			v.Rules = append(v.Rules, cause.Rule)
+// lookInto makes findings of a case's disagreements, and reports whether all of them were saved earlier.
+func (s *session) lookInto(ctx context.Context, c *fuzzCase) (allSaved bool) {
+	allSaved = true
+	for _, position := range c.wrong[:min(len(c.wrong), mostWrongInCase)] {
+		way := c.trials[position].Way()
+		if !s.Thorough && s.studied[way] == mostOfOneWay || way.Hangs && s.timeouts > 0 {
+			return false
+		}
+		s.allStudied, s.studied[way] = s.allStudied+1, s.studied[way]+1
+		found, known := s.study(ctx, c, position)
+		if ctx.Err() != nil {
+			return false
+		}
+		allSaved = allSaved && known == wasSaved
+		if known == isNew {
+			s.add(s.newFinding(found, c.index))
+		}
+		if isUnstable(found.Cause) { // what else is wrong in a spoiled process says nothing more
+			s.restartWorker(ctx, c.index)
+			break
+		}
+		if !s.Thorough {
+			break
 		}
 	}
-	if v.Rules == nil {
-		v.Rules = []string{opRules[t.Request.Text("op")]}
-	}
-	f.Result = runner.Result(v.Case(), f.evidence.Verdict, s.claims)
-	return f
+	return allSaved
 }
 
-// vectorOf returns a trial as a vector that still lacks its rules. Of what the target said, it holds only a digest.
-func (s *session) vectorOf(t shrink.Trial, before []protocol.Request) *suite.Vector {
+// study hands a wrong trial to the diagnosis, unless it is plainly known.
+func (s *session) study(ctx context.Context, c *fuzzCase, position int) (diagnose.Finding, familiarity) {
+	t, known := s.withoutKnownCharacters(ctx, c.trials[position])
+	if known != isNew {
+		return diagnose.Finding{}, known
+	}
+	d := diagnose.Disagreement{Name: caseName(c.index), Trial: t}
+	for _, earlier := range c.trials[:position] {
+		if earlier.Err == nil {
+			d.Earlier = append(d.Earlier, earlier.Request)
+		}
+	}
+	if control, has := s.controls[c.part]; has {
+		d.Controls = []shrink.Trial{control}
+	}
+	if len(s.saved)+len(s.found) > 0 {
+		d.Topic, d.Known = s.newTopic(t), func(smaller shrink.Trial) bool { return s.recognize(smaller, nil) != isNew }
+	}
+	in := s.investigator
+	in.Before = func(string) []suite.Case { return mapped(s.casesBefore(c.index), s.replay) }
+	found := in.Study(ctx, d)
+	if found.SpoiledForGood {
+		s.Stopped = "restart the target, since it no longer answers as it did"
+	}
+	if found.After == nil && found.Cause.DependsOn == result.OnState {
+		found.After = append(s.latestRequests(c.index), d.Earlier...)
+	}
+	return found, s.recognize(found.Trial, found.After)
+}
+
+func caseName(index int) string { return fmt.Sprint("case ", index+1) }
+
+// casesBefore returns the indexes of the cases that went to the same process before this one.
+func (s *session) casesBefore(index int) (indexes []int) {
+	for i := s.workers[index%len(s.workers)].since; i < index; i += len(s.workers) {
+		indexes = append(indexes, i)
+	}
+	return indexes
+}
+
+// replay returns a case that makes its requests again, since keeping them all would take gigabytes.
+func (s *session) replay(index int) suite.Case {
+	return suite.Case{Name: caseName(index), Run: func(ctx context.Context, asker suite.Asker) (v suite.Verdict) {
+		requests, _ := s.plan.requests(index)
+		for _, request := range requests {
+			if _, v.Err = asker.Ask(ctx, request); errors.Is(v.Err, target.ErrLost) || ctx.Err() != nil {
+				break
+			}
+		}
+		return v
+	}}
+}
+
+// latestRequests returns what a case's worker was asked before it, as far back as a vector file can well hold.
+func (s *session) latestRequests(index int) (requests []protocol.Request) {
+	const mostBytes = 16 << 20
+	size := 0
+	for _, earlier := range slices.Backward(s.casesBefore(index)) {
+		more, _ := s.plan.requests(earlier)
+		for _, request := range more {
+			size += len(jsontree.ASCII(request))
+		}
+		if size > mostBytes {
+			break
+		}
+		requests = append(more, requests...)
+	}
+	return requests
+}
+
+func (s *session) newFinding(found diagnose.Finding, index int) *Finding {
+	v := s.vectorOf(found)
+	evidence := diagnose.Judged{Case: v.Case(), Verdict: s.verdict(found.Trial)}
+	return &Finding{
+		Case: index + 1, Vector: v, Cause: found.Cause, Result: runner.Result(evidence.Case, evidence.Verdict, s.claims),
+		trial: found.Trial, evidence: evidence,
+	}
+}
+
+// verdict returns a trial without the target's secrets.
+func (s *session) verdict(t shrink.Trial) suite.Verdict { return s.investigator.Redact(t.Verdict()) }
+
+// vectorOf returns a finding as a vector. Of what the target said, it holds only a digest.
+func (s *session) vectorOf(found diagnose.Finding) *suite.Vector {
+	t, before := found.Trial, found.After
 	v := &suite.Vector{
-		Why:    "Fuzzing found that an implementation disagreed with the reference on this request. " + s.wrongAnswerNote(t),
-		Source: "reference", Before: before, Request: t.Request, Expect: t.Want,
+		Why:   "Fuzzing found that an implementation disagreed with the reference on this request. " + s.wrongAnswerNote(t),
+		Rules: found.Rules, Source: "reference", Before: before, Request: t.Request, Expect: t.Want,
 	}
 	sum := sha256.New()
 	for _, request := range append(slices.Clone(before), t.Request) {
 		sum.Write(jsontree.ASCII(request))
 		needed := needs.Of(request)
 		v.Needs = append(v.Needs, needed.Features...)
-		if request.Text("op") == protocol.Verify && t.Request.Text("op") == protocol.Verify && len(needed.Versions) > 0 {
+		if !protocol.OpOf(request).Versioned() && !protocol.OpOf(t.Request).Versioned() && len(needed.Versions) > 0 {
 			v.NeedsVersion = needed.Versions[0]
 		}
 	}
@@ -100,7 +194,7 @@ func (s *session) add(f *Finding) {
 	var evidence []diagnose.Judged
 	var leaders []string
 	for _, f := range all {
-		if !f.isUnstable() {
+		if !isUnstable(f.Cause) {
 			evidence = append(evidence, f.evidence)
 		} else if len(leaders) == 0 {
 			leaders = append(leaders, f.Vector.Name)

@@ -6,8 +6,8 @@
 // So the fuzzer knows every kind of request that the suite knows, and holds no copy of any.
 // Every mutant is checked, before it is sent, to have one answer for every correct implementation.
 //
-// A disagreement is shrunk, or traced to the earlier requests that cause it
-// (experiment.go), and becomes a vector (finding.go). If a vector that was saved
+// Package diagnose shrinks a disagreement, or traces it to the earlier requests
+// that cause it, and it becomes a vector (finding.go). If a vector that was saved
 // earlier shows the same bug, the disagreement is passed over (known.go).
 package fuzz
 
@@ -22,6 +22,7 @@ import (
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/adapter"
+	"github.com/conform/conform/internal/suite/diagnose"
 	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/result"
@@ -42,9 +43,12 @@ const (
 	mostDisagreed = 200 // unless there are known disagreements, to which the run may have to add all that are left
 
 	// These hold unless the run is thorough.
-	mostShrunk   = 16
+	mostStudied  = 16
 	mostOfOneWay = 3
 )
+
+// longestControl bounds the request by which a service is seen to be spoiled for good.
+const longestControl = 2000
 
 // ErrNothingClaimed reports a target that cannot be asked anything.
 var ErrNothingClaimed = errors.New("the target claims nothing to fuzz")
@@ -88,17 +92,18 @@ type Report struct {
 type session struct {
 	Config
 	Report
-	plan    plan
-	claims  protocol.Abilities
-	workers []*worker
-	// spare is the client for experiments, so that they leave the workers' processes as they are.
+	plan         plan
+	claims       protocol.Abilities
+	workers      []*worker
+	investigator diagnose.Investigator
+	// spare asks about known bugs, so that this leaves the workers' processes as they are.
 	spare *target.Client
 	saved knownBugs // from Config.Known
 	found knownBugs // in this run
 
-	control               map[string]shrink.Trial // for each op, a request that was answered rightly
-	shrunk                map[shrink.Way]int
-	allShrunk             int
+	controls              map[string]shrink.Trial // for each part, a request that was answered rightly
+	studied               map[shrink.Way]int
+	allStudied            int
 	timeouts, timeoutsRow int
 }
 
@@ -116,7 +121,7 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	config.Thorough = config.Thorough || len(config.Known) > 0
-	s := &session{Config: config, workers: []*worker{{Client: client}}, spare: client.Clone(), control: map[string]shrink.Trial{}, shrunk: map[shrink.Way]int{}}
+	s := &session{Config: config, workers: []*worker{{Client: client}}, spare: client.Clone(), controls: map[string]shrink.Trial{}, studied: map[shrink.Way]int{}}
 	for len(s.workers) < min(config.Jobs, config.Cases) {
 		s.workers = append(s.workers, &worker{client.Clone(), len(s.workers)})
 	}
@@ -129,14 +134,13 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 	if s.plan, err = newPlan(config.Seed, client.Claims(), config.Profiles); err != nil {
 		return nil, err
 	}
-	s.claims = client.Claims().Abilities
+	s.claims, s.investigator = client.Claims().Abilities, runner.Investigator(config.Target, client)
 	s.Report = Report{
 		Target: runner.Describe(config.Target, client.Claims()), Profiles: profile.Names(config.Profiles), Planned: config.Cases,
 		Judged: map[string]int{}, Skipped: map[string]int{}, parts: mapped(s.plan.parts, func(p part) string { return p.name }),
 	}
 	s.learnKnown(ctx)
 	s.askAll(ctx)
-	s.explainFindings(ctx)
 	return &s.Report, ctx.Err()
 }
 
@@ -246,7 +250,9 @@ func (s *session) note(ctx context.Context, c *fuzzCase) {
 		return
 	}
 	s.Judged[c.part]++
-	s.keepControl(c.trials[0])
+	if t := c.trials[0]; t.Agrees() && len(compact(t.Request)) < longestControl {
+		s.controls[c.part] = t
+	}
 	isNew := len(c.wrong) > 0 && !s.lookInto(ctx, c)
 	switch {
 	case isNew:
@@ -269,7 +275,7 @@ func (s *session) note(ctx context.Context, c *fuzzCase) {
 	case s.timeouts == 2*mostTimeouts:
 		s.Stopped = fmt.Sprintf("%d cases got no answer within %v (--timeout)", s.timeouts, s.Timeout)
 	case len(s.Findings) >= mostFindings || len(s.Findings)+len(s.Variants) >= mostVectors,
-		!s.Thorough && s.allShrunk >= mostShrunk, len(s.Known) == 0 && s.Disagreed >= mostDisagreed:
+		!s.Thorough && s.allStudied >= mostStudied, len(s.Known) == 0 && s.Disagreed >= mostDisagreed:
 		s.Stopped = "mend these first, since they may hide others"
 	}
 }

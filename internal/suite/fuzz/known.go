@@ -14,6 +14,7 @@ import (
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/diagnose"
+	"github.com/conform/conform/internal/suite/needs"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/suite/shrink"
 	"github.com/conform/conform/internal/suite/target"
@@ -130,40 +131,24 @@ func (s *session) learnKnown(ctx context.Context) {
 	}
 }
 
-// shrinkUnlessKnown shrinks a wrong trial, and stops as soon as what is left is a known bug.
+// withoutKnownCharacters says whether a wrong trial is a known bug, as far as that shows without shrinking it.
 //
 // A request may meet a known bug and a new one, and shrinking could lose the new
-// one. So the characters that a known bug needs are taken out first, and a clue
-// that no known bug gives is kept to the end.
-func (s *session) shrinkUnlessKnown(ctx context.Context, t shrink.Trial) (shrink.Trial, familiarity) {
-	if len(s.saved)+len(s.found) == 0 {
-		return shrink.Smallest(ctx, s.spare, t, nil).Trial, isNew
+// one. So it returns the trial without the characters that a known bug needs.
+func (s *session) withoutKnownCharacters(ctx context.Context, t shrink.Trial) (shrink.Trial, familiarity) {
+	if len(s.saved)+len(s.found) == 0 || s.newTopic(t) != "" {
+		return t, isNew
 	}
-	if s.newTopic(t) == "" {
-		if t = s.withoutCharactersOf(ctx, s.saved, t); t.Agrees() {
-			return t, wasSaved
-		}
-		if t = s.withoutCharactersOf(ctx, s.found, t); t.Agrees() {
-			return t, wasFound
-		}
+	if !t.Way().Hangs && shrink.Try(ctx, s.spare, t.Request, t.Want).Way() != t.Way() {
+		return t, isNew // it needs earlier requests, so it would pass below whatever were taken out
 	}
-	known := s.recognize(t, nil)
-	if known != isNew {
-		return t, known
+	if t = s.withoutCharactersOf(ctx, s.saved, t); t.Agrees() {
+		return t, wasSaved
 	}
-	topic := s.newTopic(t)
-	shrinking, stop := context.WithCancel(ctx)
-	defer stop()
-	smallest := shrink.Smallest(shrinking, s.spare, t, func(smaller shrink.Trial) bool {
-		if topic != "" && !slices.Contains(s.topics(smaller), topic) {
-			return false
-		}
-		if known = s.recognize(smaller, nil); known != isNew {
-			stop()
-		}
-		return true
-	})
-	return smallest.Trial, known
+	if t = s.withoutCharactersOf(ctx, s.found, t); t.Agrees() {
+		return t, wasFound
+	}
+	return t, s.recognize(t, nil)
 }
 
 // newTopic returns something that the diagnosis sees in a wrong answer and in no known bug's, or "".
@@ -200,7 +185,7 @@ func (s *session) askWithout(ctx context.Context, request protocol.Request, char
 		}
 		request = cleaned
 	}
-	if len(characters) == 0 || !shrink.Askable(request, s.claims) {
+	if len(characters) == 0 || !needs.Askable(request, s.claims) {
 		return shrink.Trial{}, false
 	}
 	t := shrink.Try(ctx, s.spare, request, solved(request).Want)
