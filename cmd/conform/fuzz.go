@@ -123,7 +123,7 @@ func (f *fuzzFlags) saveAll(r *fuzz.Report, t *target.Target) error {
 		if err := finding.Save(f.save); err != nil {
 			return err
 		}
-		finding.Result.Rerun = f.rerun(t, f.save)(finding.Vector.Name)
+		finding.Result.Rerun = f.rerun(t, "--vectors", display.ShellWord(f.save))(finding.Vector.Name)
 	}
 	return nil
 }

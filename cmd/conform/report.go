@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +13,8 @@ import (
 
 func newReport() *cobra.Command {
 	var (
-		format, out string
-		maxBytes    int64
+		out      runOutput
+		maxBytes int64
 	)
 	cmd := &cobra.Command{
 		Use:   "report RUN.json...",
@@ -31,25 +30,20 @@ that contradicts itself or the suite that it names is refused.`,
   conform report before.json after.json
   conform report run.json --format svg --output badge.svg`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			switch {
-			case len(paths) == 0:
+			if len(paths) == 0 {
 				return usagef(cmd, "missing RUN.json")
-			case len(paths) > 1 && format == "junit":
-				return usagef(cmd, "--format junit takes one run, not %d", len(paths))
 			}
 			if err := oneStdin(cmd, paths...); err != nil {
 				return err
 			}
-			if err := files.CheckOutput(out, paths...); err != nil {
+			if err := files.CheckOutput(out.path, paths...); err != nil {
 				return err
 			}
 			runs, err := loadRuns(paths, maxBytes)
 			if err != nil {
 				return err
 			}
-			// Only text on stdout is sure to be read where the command was given.
-			textOnStdout := format == "text" && files.IsStdout(out)
-			if !textOnStdout {
+			if !out.isRead() {
 				for _, warning := range report.Warnings(runs) {
 					fmt.Fprintln(cmd.ErrOrStderr(), "conform: warning:", warning)
 				}
@@ -59,16 +53,10 @@ that contradicts itself or the suite that it names is refused.`,
 					fmt.Fprintf(cmd.ErrOrStderr(), "conform: warning: %s names a suite that this tool does not know, so its cases were not checked\n", display.Text(r.Path))
 				}
 			}
-			return files.Write(out, func(w io.Writer) error {
-				if textOnStdout && len(runs) == 1 {
-					return report.Terminal(w, runs[0].Report)
-				}
-				return report.WriteSaved(w, format, runs)
-			})
+			return out.write(runs...)
 		},
 	}
-	choiceFlag(cmd, &format, "format", "what to write", append(report.Names(), "svg")...)
-	outputFlag(cmd, &out)
+	out.add(cmd)
 	maxBytesFlag(cmd, &maxBytes)
 	return cmd
 }

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +16,6 @@ import (
 	"github.com/conform/conform/internal/suite/profile"
 	"github.com/conform/conform/internal/suite/result"
 	"github.com/conform/conform/internal/suite/runner"
-	"github.com/conform/conform/internal/suite/target"
 )
 
 type runFlags struct {
@@ -58,7 +55,6 @@ With --profile, the verdict is about those profiles alone.`,
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
-	defer runtime.KeepAlive(higherFloor())
 	config, err := f.config(cmd, args)
 	if err != nil {
 		return err
@@ -119,20 +115,12 @@ func (f *runFlags) config(cmd *cobra.Command, args []string) (config runner.Conf
 			return config, err
 		}
 	}
+	if config.Target.Transport == "function" {
+		config.Notes = append(config.Notes, "no target was given, so this run tested conform's own reference and nothing of yours")
+	}
 	config.Corpus, config.Added, err = f.corpus()
-	config.Rerun = f.rerunLine(config.Target)
+	config.Rerun = f.rerun(config.Target, f.suiteFlags.words()...)
 	return config, err
-}
-
-// rerunLine returns what spells the command that puts some cases to t again.
-func (f *runFlags) rerunLine(t *target.Target) func(cases string) string {
-	flags := f.suiteFlags.words()
-	if f.timeout != target.DefaultTimeout {
-		flags = append(flags, "--timeout", f.timeout.String())
-	}
-	return func(cases string) string {
-		return strings.Join(slices.Concat([]string{program(), "run", "--run", display.ShellWord(cases)}, flags, t.Args), " ")
-	}
 }
 
 func (f *runFlags) readKnown(cmd *cobra.Command) (*runner.Known, error) {

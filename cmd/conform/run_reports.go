@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -9,25 +10,43 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/render"
 	"github.com/conform/conform/internal/suite/report"
 	"github.com/conform/conform/internal/suite/result"
 )
 
-// reportFlags say where a run is written, and how.
-type reportFlags struct {
-	format, output string
-	reports        []string
-	destinations   []destination
+// A runOutput is where runs are written, and how.
+type runOutput struct {
+	format render.Format[report.Writer]
+	path   string
 }
 
-type destination struct {
-	report.Format
-	path string
+func (o *runOutput) add(cmd *cobra.Command) {
+	formatFlag(cmd, &o.format, report.Formats)
+	outputFlag(cmd, &o.path)
+}
+
+// isRead reports whether the output is sure to be read where the command was given.
+func (o runOutput) isRead() bool { return o.format.Name == "text" && files.IsStdout(o.path) }
+
+func (o runOutput) write(runs ...report.Saved) error {
+	return files.Write(o.path, func(w io.Writer) error {
+		if o.isRead() && len(runs) == 1 {
+			return report.Terminal(w, runs[0].Report)
+		}
+		return o.format.Write(w, runs)
+	})
+}
+
+// reportFlags choose the reports of a run.
+type reportFlags struct {
+	main    runOutput
+	reports []string
+	outputs []runOutput
 }
 
 func (f *reportFlags) add(cmd *cobra.Command) {
-	choiceFlag(cmd, &f.format, "format", "the main report's format", report.Names()...)
-	outputFlag(cmd, &f.output)
+	f.main.add(cmd)
 	cmd.Flags().StringArrayVar(&f.reports, "report", nil, "also write a report, as `FORMAT=FILE` (repeatable)")
 }
 
@@ -37,35 +56,27 @@ func (f *reportFlags) check(cmd *cobra.Command, knownFailures string, command []
 	if !files.IsStdout(knownFailures) {
 		taken = append(taken, knownFailures)
 	}
-	if f.output == "" {
-		f.output = "-"
-	}
-	for _, spec := range append(f.reports, f.format+"="+f.output) {
+	for _, spec := range append(f.reports, f.main.format.Name+"="+cmp.Or(f.main.path, "-")) {
 		name, path, _ := strings.Cut(spec, "=")
-		format, known := report.Lookup(name)
+		format, err := report.Formats.Lookup(name)
 		switch {
-		case !known || path == "":
-			return usagef(cmd, "--report %q is not FORMAT=FILE with one of %s", spec, strings.Join(report.Names(), ", "))
+		case err != nil || path == "":
+			return usagef(cmd, "--report %q is not FORMAT=FILE with one of %s", spec, strings.Join(report.Formats.Names(), ", "))
 		case slices.ContainsFunc(taken, func(other string) bool { return files.SameOutput(path, other) }):
 			return usagef(cmd, "%q is named for two purposes", path)
 		}
 		if err := files.CheckOutput(path, append([]string{knownFailures}, command...)...); err != nil {
 			return err
 		}
-		if name == "text" && files.IsStdout(path) {
-			format.Write = report.Terminal
-		}
-		taken = append(taken, path)
-		f.destinations = append(f.destinations, destination{format, path})
+		taken, f.outputs = append(taken, path), append(f.outputs, runOutput{format, path})
 	}
 	return nil
 }
 
 // write goes on after a report that cannot be written, so that the others are not lost.
-func (f *reportFlags) write(r *result.Report) error {
-	var errs []error
-	for _, d := range f.destinations {
-		errs = append(errs, files.Write(d.path, func(w io.Writer) error { return d.Write(w, r) }))
+func (f *reportFlags) write(r *result.Report) (err error) {
+	for _, o := range f.outputs {
+		err = errors.Join(err, o.write(report.Saved{Report: r}))
 	}
-	return errors.Join(errs...)
+	return err
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,8 +24,6 @@ is loopback; port 0 picks a free port. The URL is printed on stdout.`,
   conform serve --http :8080`,
 		Args: exactArgs(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			debug.SetGCPercent(30) // garbage would otherwise double what a dense request needs
-			defer runtime.KeepAlive(higherFloor())
 			if address == "" {
 				return adapter.ServeLines(os.Stdin, os.Stdout)
 			}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,7 +33,7 @@ func (f *targetFlags) add(cmd *cobra.Command) {
 	textFlag(cmd, &f.program.Op, "as", "test a command that has no adapter, as the operation `OP`: "+strings.Join(protocol.Everything.Ops, ", "))
 	cmd.RegisterFlagCompletionFunc("as", cobra.FixedCompletions(protocol.Everything.Ops, cobra.ShellCompDirectiveNoFileComp))
 	listFlag(cmd, &f.program.Claims, "claim", "with --as, what the command can do: a `LIST` such as v1,float,ordered (default v3, unordered)")
-	countFlag(cmd, &f.program.RefusalExit, "refusal-exit", target.DefaultRefusalExit, "with --as, take exit status `N` as the command's refusal")
+	countFlag(cmd, &f.program.RefusalExit, "refusal-exit", 0, "with --as, the exit status `N` with which the command refuses and never fails (default 1, if a failure looks different)")
 	cmd.Flags().BoolVar(&f.program.TrimNewline, "trim-newline", false, "with --as, forgive one final line end in the command's output")
 }
 
@@ -65,7 +67,7 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string) (*target.Target,
 		f.program.Command = args
 		t, err := target.AsIs(f.program)
 		if err != nil {
-			return nil, hinted{err, "docs/as-is.md lists the placeholders and the claims"}
+			return nil, hinted{err, "docs/implementing.md lists the placeholders and the claims"}
 		}
 		return t, nil
 	case f.url != "":
@@ -79,20 +81,23 @@ func (f *targetFlags) target(cmd *cobra.Command, args []string) (*target.Target,
 	case dash == 0:
 		return target.Command(args), nil
 	}
+	// These flags say something of an implementation, so one was meant.
+	for _, name := range []string{"profile", "known-failures", "known"} {
+		if cmd.Flags().Changed(name) {
+			return nil, hinted{fmt.Errorf("--%s needs a target, and there is none; is a variable empty?", name),
+				"give a command after --, or --url; the reference is '-- conform serve'"}
+		}
+	}
 	return target.Func("built in", adapter.Answer), nil
 }
 
-// rerun returns what spells the command that puts one case of a suite to t.
-func (f *targetFlags) rerun(t *target.Target, vectors string) func(name string) string {
-	return func(name string) string {
-		words := []string{program(), "run", "--run", name}
-		if vectors != "" {
-			words = append(words, "--vectors", display.ShellWord(vectors))
-		}
-		if f.timeout != target.DefaultTimeout {
-			words = append(words, "--timeout", f.timeout.String())
-		}
-		return strings.Join(append(words, t.Args...), " ")
+// rerun returns what spells the command that puts some cases to t again, given the flags that choose their suite.
+func (f *targetFlags) rerun(t *target.Target, flags ...string) func(cases string) string {
+	if f.timeout != target.DefaultTimeout {
+		flags = append(flags, "--timeout", f.timeout.String())
+	}
+	return func(cases string) string {
+		return strings.Join(slices.Concat([]string{program(), "run", "--run", display.ShellWord(cases)}, flags, t.Args), " ")
 	}
 }
 

@@ -47,15 +47,8 @@ func (v *Vector) Case() Case {
 			needs.Versions = append(needs.Versions, version)
 		}
 	}
-	part := PartOf(op, version)
-	switch op {
-	case protocol.Verify:
-		part = PartOf(op, statedVersion(v.Request.Text("bytes")))
-	case protocol.Compare:
-		part += " " + v.Request.Text("arrays")
-	}
 	return Case{
-		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: part, Vector: v, Sequence: len(v.Before) > 0,
+		Name: v.Name, Why: v.Why, Rules: v.Rules, Needs: needs, Part: v.part(version), Vector: v, Sequence: len(v.Before) > 0,
 		Text:    func() string { return v.text("") },
 		Content: func() []byte { return jsontree.ASCII(v.tree().Without("why").Without("source").Without("rules")) },
 		Run:     v.run,
@@ -76,6 +69,19 @@ func (v *Vector) run(ctx context.Context, target Asker) Verdict {
 		verdict.Failure = string(Judge(v.Expect, got, target.Claims().Abilities))
 	}
 	return verdict
+}
+
+// part names the vector's line in the summary.
+func (v *Vector) part(version int) string {
+	op := protocol.OpOf(v.Request)
+	for _, member := range op.Members(protocol.RecordInput) {
+		version = statedVersion(v.Request.Text(member))
+	}
+	part := PartOf(op.Name, version)
+	for _, member := range op.Members(protocol.EngineInput) {
+		part += " " + v.Request.Text(member)
+	}
+	return part
 }
 
 var versionMember = regexp.MustCompile(`"schema_version":([0-9]+)[,}]`)

@@ -23,26 +23,34 @@ type Profile struct {
 }
 
 // All lists the profiles in the order that reports give them.
-var All = slices.Concat(
-	[]Profile{newProfile("encoder", protocol.EncodeValue)},
-	eachVersion("writer", protocol.Diff),
-	eachVersion("graph", protocol.EncodeGraph),
-	[]Profile{
-		newProfile("verifier", protocol.Verify, protocol.StrictVerify),
-		newProfile("comparer-ordered", protocol.Compare, protocol.Ordered),
-		newProfile("comparer-unordered", protocol.Compare, protocol.Unordered),
-	},
-)
+var All = func() (all []Profile) {
+	for _, op := range protocol.Ops {
+		all = append(all, profilesOf(op)...)
+	}
+	// Saved reports list the writers second, and are checked against this order.
+	rank := func(p Profile) int {
+		return slices.Index([]string{protocol.Diff, protocol.EncodeValue}, p.Needs.Ops[0])
+	}
+	slices.SortStableFunc(all, func(a, b Profile) int { return rank(b) - rank(a) })
+	return all
+}()
 
-func newProfile(name, op string, features ...string) Profile {
-	return Profile{name, protocol.Abilities{Ops: []string{op}, Features: features}}
-}
-
-func eachVersion(name, op string) (profiles []Profile) {
-	for _, version := range protocol.Everything.Versions {
-		p := newProfile(name+"-"+protocol.VersionName(version), op)
-		p.Needs.Versions = []int{version}
-		profiles = append(profiles, p)
+func profilesOf(op protocol.Op) (profiles []Profile) {
+	add := func(suffix string, versions []int, engine ...string) {
+		needs := protocol.Abilities{Ops: []string{op.Name}, Versions: versions, Features: slices.Concat(op.ProfileNeeds, engine)}
+		profiles = append(profiles, Profile{op.Profile + suffix, needs})
+	}
+	switch {
+	case op.Versioned():
+		for _, version := range protocol.Everything.Versions {
+			add("-"+protocol.VersionName(version), []int{version})
+		}
+	case op.Takes(protocol.EngineInput):
+		for _, engine := range protocol.Engines {
+			add("-"+engine, nil, engine)
+		}
+	default:
+		add("", nil)
 	}
 	return profiles
 }
@@ -73,7 +81,7 @@ func (p Profile) Covers(needs protocol.Abilities) bool {
 		return false
 	}
 	needsOther := func(engine string) bool { return needs.Has(engine) && !p.Needs.Has(engine) }
-	return !needsOther(protocol.Ordered) && !needsOther(protocol.Unordered)
+	return !slices.ContainsFunc(protocol.Engines, needsOther)
 }
 
 // AnyCovers reports whether one of the profiles covers the needs.
@@ -113,5 +121,5 @@ func (p Profile) choosesDigest() bool {
 			return true
 		}
 	}
-	return p.Needs.Ops[0] == protocol.Verify
+	return protocol.OpNamed(p.Needs.Ops[0]).Takes(protocol.RecordInput)
 }

@@ -53,6 +53,17 @@ func compare(runs []Saved) *comparison {
 	return c
 }
 
+// Warnings say why runs may not be comparable.
+func Warnings(runs []Saved) []string {
+	var warnings []string
+	for i, r := range runs {
+		if r.Suite.Digest != runs[0].Suite.Digest || r.Suite.AddedDigest != runs[0].Suite.AddedDigest {
+			warnings = append(warnings, fmt.Sprintf("the suite digests of runs 1 and %d differ, so their cases may differ too, even under one name", i+1))
+		}
+	}
+	return warnings
+}
+
 func (c *comparison) changeBetween(from, to int) change {
 	ch := change{From: from, To: to}
 	later := c.runs[to].ResultsByName()

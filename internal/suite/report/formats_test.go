@@ -20,7 +20,7 @@ func TestEveryFormatNamesItsRuns(t *testing.T) {
 	one, other := runOf("first-target", result.Passed), runOf("second-target", result.Failed)
 	one.Target.Unclaimed, one.Date, one.Profiles = []string{"verify"}, "2026-10-31", []string{"graph-v2"}
 	one.Target.As, one.Target.TrimNewline, one.Target.NotJudged = "encode_graph", true, []string{"hashes"}
-	for _, format := range append(Names(), "svg") {
+	for _, format := range Formats.Names() {
 		texts := []string{rendered(t, format, concluded(one))}
 		if format != "junit" {
 			texts = append(texts, rendered(t, format, other, one))
@@ -188,7 +188,7 @@ func TestChanges(t *testing.T) {
 func TestOtherSuitesAreWarnedOf(t *testing.T) {
 	one, other := runOf("x", result.Passed), runOf("y", result.Passed)
 	other.Suite.Digest = "07e4"
-	for format := range comparisonFormats {
+	for _, format := range []string{"text", "json", "markdown", "html"} {
 		const warning = "suite digests of runs 1 and 2 differ"
 		if !strings.Contains(rendered(t, format, one, other), warning) || strings.Contains(rendered(t, format, one, one), warning) {
 			t.Errorf("%s must warn if and only if the digests differ", format)

@@ -4,55 +4,49 @@
 package report
 
 import (
+	"fmt"
 	"io"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/conform/conform/internal/render"
 	"github.com/conform/conform/internal/suite/result"
 )
 
-// A Format is one way to render a run.
-type Format struct {
-	Name  string
-	Write func(io.Writer, *result.Report) error
+// A Saved is a run, and the file that it came from, if any.
+type Saved struct {
+	Path string
+	*result.Report
 }
 
-// Formats lists the formats of a run, the default first.
-var Formats = []Format{
-	{"text", Text},
-	{"json", JSON},
-	{"junit", JUnit},
-	{"html", HTML},
-	{"markdown", Markdown},
+// A Writer renders one run, or several side by side.
+type Writer func(io.Writer, []Saved) error
+
+// Formats lists the formats, the default first.
+var Formats = render.Formats[Writer]{
+	{Name: "text", Write: oneOrSeveral(Text, (*comparison).text)},
+	{Name: "json", Write: oneOrSeveral(JSON, (*comparison).json)},
+	{Name: "junit", Write: oneOrSeveral(JUnit, nil)},
+	{Name: "html", Write: oneOrSeveral(HTML, (*comparison).html)},
+	{Name: "markdown", Write: oneOrSeveral(Markdown, (*comparison).markdown)},
+	{Name: "svg", Write: badge},
 }
 
-// Names lists the names of the formats.
-func Names() []string {
-	names := make([]string, len(Formats))
-	for i, f := range Formats {
-		names[i] = f.Name
-	}
-	return names
-}
-
-// Lookup returns the format of that name.
-func Lookup(name string) (Format, bool) {
-	for _, f := range Formats {
-		if f.Name == name {
-			return f, true
+func oneOrSeveral(one func(io.Writer, *result.Report) error, several func(*comparison, io.Writer) error) Writer {
+	return func(w io.Writer, runs []Saved) error {
+		switch {
+		case len(runs) == 1:
+			return one(w, runs[0].Report)
+		case several == nil:
+			return fmt.Errorf("this format takes one run, not %d", len(runs))
 		}
+		return several(compare(runs), w)
 	}
-	return Format{}, false
 }
 
 // JSON writes the run as result.Load reads it.
 func JSON(w io.Writer, r *result.Report) error { return writeJSON(w, r) }
 
 func writeJSON(w io.Writer, v any) error {
-	if err := json.MarshalWrite(w, v, jsontext.WithIndent("  ")); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
-	return err
+	return render.NewJSON(w, jsontext.WithIndent("  ")).Write(v)
 }

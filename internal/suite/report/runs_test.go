@@ -47,7 +47,8 @@ func rendered(t *testing.T, format string, reports ...*result.Report) string {
 		runs = append(runs, Saved{r.Target.Name + ".json", r})
 	}
 	var b strings.Builder
-	if err := WriteSaved(&b, format, runs); err != nil {
+	f, _ := Formats.Lookup(format)
+	if err := f.Write(&b, runs); err != nil {
 		t.Fatal(err)
 	}
 	return b.String()

@@ -110,7 +110,7 @@ func (r *Report) checkProfiles() error {
 		}
 		known, _ := profile.Parse([]string{s.Name}) // a later release may have more
 		for _, p := range known {
-			if status, reason := r.profileStatus(p, s.Summary, 0); status != ProfileEarned {
+			if status, reason := r.profileStatus(p, s.Summary, 0, 0); status != ProfileEarned {
 				return fmt.Errorf("it says that %s is earned, but %s", p.Name, reason)
 			}
 		}

@@ -181,6 +181,7 @@ type Result struct {
 	Status  Status   `json:"status"`
 	Rules   []string `json:"rules"`
 	Skip    Skip     `json:"skip,omitempty"`
+	Sampled bool     `json:"sampled,omitzero"`  // only some of its probes were asked, so it earns no profile
 	Message string   `json:"message,omitempty"` // what went wrong, or why it was skipped
 
 	Why      string    `json:"why,omitempty"`      // why the case exists

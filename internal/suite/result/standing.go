@@ -30,7 +30,7 @@ const (
 	ProfileEarned        ProfileStatus = "earned"
 	ProfileKnownFailures ProfileStatus = "known_failures" // it would be earned but for them
 	ProfileFailed        ProfileStatus = "failed"
-	ProfileIncomplete    ProfileStatus = "incomplete" // some of its cases were not run
+	ProfileIncomplete    ProfileStatus = "incomplete" // some of its cases were not run, or only sampled
 	ProfileUnclaimed     ProfileStatus = "unclaimed"
 )
 
@@ -66,7 +66,7 @@ func (r *Report) ResultsByName() map[string]*Result {
 func (r *Report) standing(p profile.Profile, offered []suite.Case, results map[string]*Result) Standing {
 	s, claims := Standing{Name: p.Name}, r.Target.Claims()
 	var needs []protocol.Abilities
-	var notRun int
+	var notRun, sampled int
 	var notAsked []string
 	for _, c := range offered {
 		if !p.Covers(c.Needs) {
@@ -81,6 +81,8 @@ func (r *Report) standing(p profile.Profile, offered []suite.Case, results map[s
 		case len(claims.Lacks(c.Needs)) > 0:
 		case res == nil || res.Status == Skipped && (res.Skip == GivenUp || res.Skip == ""):
 			notRun++
+		case res.Sampled:
+			sampled++
 		case res.Skip == TooLarge || res.Skip == CannotAsk:
 			notAsked = append(notAsked, res.Message)
 		}
@@ -88,14 +90,14 @@ func (r *Report) standing(p profile.Profile, offered []suite.Case, results map[s
 	extensions := p.Extensions(needs)
 	s.Unclaimed = claims.Missing(extensions)
 	s.Extensions = slices.DeleteFunc(extensions, func(name string) bool { return slices.Contains(s.Unclaimed, name) })
-	if s.Status, s.Reason = r.profileStatus(p, s.Summary, notRun); s.Status != ProfileUnclaimed {
+	if s.Status, s.Reason = r.profileStatus(p, s.Summary, notRun, sampled); s.Status != ProfileUnclaimed {
 		s.NotJudged = slices.Concat(r.Target.NotJudged, tally(notAsked))
 	}
 	return s
 }
 
 // profileStatus is the rule by which a profile is earned.
-func (r *Report) profileStatus(p profile.Profile, s Summary, notRun int) (status ProfileStatus, reason string) {
+func (r *Report) profileStatus(p profile.Profile, s Summary, notRun, sampled int) (status ProfileStatus, reason string) {
 	unclaimed, limit := p.Unclaimed(r.Target.Claims()), r.Target.RequestLimit()
 	switch {
 	case len(unclaimed) > 0:
@@ -108,6 +110,8 @@ func (r *Report) profileStatus(p profile.Profile, s Summary, notRun int) (status
 		return ProfileIncomplete, "the run was given up"
 	case notRun > 0:
 		return ProfileIncomplete, "a filter left out " + display.Count(notRun, "case")
+	case sampled > 0:
+		return ProfileIncomplete, "it was only sampled, to save time; --profile " + p.Name + " asks it in full"
 	case s.Judged() == 0:
 		return ProfileIncomplete, "none of its cases was judged"
 	case s.KnownFailure > 0:

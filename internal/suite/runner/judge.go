@@ -21,11 +21,12 @@ const maxTimeouts = 5
 // that one slow start does not give such a run up, it is tried maxRestarts times.
 const maxRestarts = 3
 
-// An outcome is what the gates need to know of a case. That of a case that passed is zero.
+// An outcome is what the gates need to know of a case.
 type outcome struct {
 	skip    result.Skip
 	reason  string // for the skip
 	failure string // how it went wrong; see describeFailure
+	sampled bool
 }
 
 var (
@@ -57,11 +58,12 @@ func (s *Session) judge(ctx context.Context, client *target.Client, c suite.Case
 		return
 	}
 	if skipped, ok := s.skipFor(c, verdict.Err); ok {
+		skipped.sampled = verdict.Sampled
 		s.record(c, skipped)
 		return
 	}
 	failure := describeFailure(Redact(s.Target, verdict), s.claims().Abilities)
-	s.record(c, outcome{failure: failure})
+	s.record(c, outcome{failure: failure, sampled: verdict.Sampled})
 	s.evidence.add(s, client, c, verdict)
 	s.countTimeouts(c, errors.Is(verdict.Err, target.ErrTimeout), failure)
 }

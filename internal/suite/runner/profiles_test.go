@@ -202,6 +202,9 @@ func TestFamilies(t *testing.T) {
 		{"a sibling fails", "bad", func(*Config) {}, true},
 		{"a sibling is filtered out", "ok", func(c *Config) { c.Filter.Skip = []string{"ok"} }, true},
 		{"a profile is asked for", "ok", func(c *Config) { c.Profiles = profile.All[:1] }, true},
+		{"the target has one version", "ok", func(c *Config) {
+			c.Target = c.Target.Claiming(protocol.Abilities{Ops: protocol.Everything.Ops, Versions: []int{3}})
+		}, true},
 		{"it is a known failure", "ok", func(c *Config) { c.Known = known(t, "sampled") }, true},
 	} {
 		config := configFor(t, "sampled", tt.sibling)
@@ -211,6 +214,26 @@ func TestFamilies(t *testing.T) {
 		if status := run(t, config).Results[0].Status; (status != result.Passed) != tt.whole {
 			t.Errorf("%s: the case %s", tt.why, status)
 		}
+	}
+}
+
+func TestASampleEarnsNoProfile(t *testing.T) {
+	newest, err := corpus.Embedded()
+	if err != nil {
+		t.Fatal(err)
+	}
+	config := profileConfig(t, edited())
+	config.Corpus = &corpus.Corpus{Embedded: true, Cases: slices.DeleteFunc(slices.Clone(newest.Cases), func(c suite.Case) bool {
+		return !c.Matches("generated/type/graph-v*") && !c.Matches("value/key/*")
+	})}
+	r := run(t, config)
+	s := r.Standings[slices.Index(profile.Names(profile.All), "graph-v1")]
+	if !slices.Contains(r.Profiles, "encoder") || slices.Contains(r.Profiles, s.Name) || !strings.Contains(s.Reason, "only sampled") {
+		t.Errorf("got %q and %+v", r.Profiles, s)
+	}
+	config.Profiles, _ = profile.Parse([]string{s.Name})
+	if r = run(t, config); !slices.Contains(r.Profiles, s.Name) {
+		t.Errorf("asked in full: %+v", r.Standings)
 	}
 }
 

@@ -108,9 +108,11 @@ func (s *Session) excuse(r result.Result) result.Result {
 }
 
 func (s *Session) result(c suite.Case) result.Result {
-	if o := s.outcomes[c.Name]; o.skip != "" {
-		return result.Result{Name: c.Name, Status: result.Skipped, Rules: c.Rules, Skip: o.skip, Message: o.reason}
+	o := s.outcomes[c.Name]
+	if o.skip != "" {
+		return result.Result{Name: c.Name, Status: result.Skipped, Rules: c.Rules, Skip: o.skip, Sampled: o.sampled, Message: o.reason}
 	}
 	r, _ := s.evidence.result(c.Name)
+	r.Sampled = o.sampled
 	return r
 }

@@ -74,7 +74,7 @@ func brief(a protocol.Answer, op string) string {
 		return show("refusal " + a.Refusal.Code + " of " + string(jsontree.Compact(jsontree.Strings(a.Refusal.Subject))))
 	case a.Refusal != nil:
 		return show("refusal " + a.Refusal.Code)
-	case op == protocol.Verify || op == protocol.Compare:
+	case !protocol.OpNamed(op).Writes():
 		a.Differences, a.Absorbed = slices.Sorted(slices.Values(a.Differences)), slices.Sorted(slices.Values(a.Absorbed))
 		return show(string(jsontree.Compact(a.Tree(op))))
 	}

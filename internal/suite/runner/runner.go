@@ -149,10 +149,11 @@ func (s *Session) judgeAll(ctx context.Context) {
 
 // sampledFamilies returns the families that may save time as suite.Case describes:
 // those that are all in the run, unless a profile or a known failure rests on
-// exactly which of their probes are asked.
+// exactly which of their probes are asked. A target of one version is asked
+// everything: that is quick enough, and only then can it earn its profiles.
 func (s *Session) sampledFamilies() map[string]bool {
 	sampled := map[string]bool{}
-	if len(s.Profiles) > 0 || s.UpdateKnown {
+	if len(s.Profiles) > 0 || s.UpdateKnown || len(s.claims().Versions) < 2 {
 		return sampled
 	}
 	for _, c := range s.offered {

@@ -47,7 +47,7 @@ func Dial(ctx context.Context, t *Target, timeout time.Duration) (*Client, error
 
 // handshakeAdvice lists the likely reasons for a failed handshake, a line each.
 func (t *Target) handshakeAdvice(failure *Error) string {
-	if errors.Is(failure, ErrLost) || t.Transport == "function" {
+	if errors.Is(failure, ErrLost) || errors.Is(failure, errCredentials) || t.Transport == "function" {
 		return failure.Advice
 	}
 	var lines []string
@@ -108,17 +108,11 @@ func (c *Client) Ask(ctx context.Context, request protocol.Request) (protocol.An
 }
 
 func (c *Client) askProgram(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
-	limited, cancel := context.WithTimeout(ctx, c.timeout)
-	defer cancel()
-	answer, err := c.target.program.ask(limited, request)
+	answer, err := c.target.program.ask(ctx, request, c.timeout)
 	if _, skipped := err.(suite.Skip); err == nil || skipped {
 		return answer, err
 	}
-	failure := c.explain("", err)
-	if errors.Is(failure, ErrTimeout) {
-		failure.Message = fmt.Sprintf("the program did not exit within %v (--timeout)", c.timeout)
-	}
-	return answer, failure
+	return answer, c.explain("", err)
 }
 
 func (c *Client) reconnect(ctx context.Context) (err error) {
@@ -157,8 +151,33 @@ func (c *Client) handshake(ctx context.Context) (claims protocol.Claims, err err
 	return claims, nil
 }
 
-// exchange returns the members of the answer, whose id it has checked.
+// A busy service is asked one request this often, and waited for during this many timeouts.
+const maxTries, timeoutsOfPatience = 20, 10
+
+// exchange returns the members of the answer. It waits for a service that asks
+// for a pause, and no timeout runs meanwhile.
 func (c *Client) exchange(ctx context.Context, request protocol.Request) (jsontree.Object, error) {
+	patience := timeoutsOfPatience * c.timeout
+	for try := 1; ; try++ {
+		members, err := c.exchangeOnce(ctx, request)
+		busy, _ := errors.AsType[*Error](err)
+		if busy == nil || busy.retryAfter == 0 {
+			return members, err
+		}
+		if patience -= busy.retryAfter; patience < 0 || try == maxTries {
+			return nil, &Error{kind: ErrLost, Advice: "try again later, with fewer --jobs or a longer --timeout",
+				Message: fmt.Sprintf("the service is too busy: at try %d it asks to wait %v, with %s", try, busy.retryAfter, busy.Message)}
+		}
+		select {
+		case <-time.After(busy.retryAfter):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// exchangeOnce checks the id of the answer.
+func (c *Client) exchangeOnce(ctx context.Context, request protocol.Request) (jsontree.Object, error) {
 	c.lastID++
 	limited, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()

@@ -2,6 +2,7 @@ package target
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -98,7 +100,7 @@ func (e *endpoint) exchange(ctx context.Context, request []byte) ([]byte, error)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			err = errors.New("the service closed the connection before its answer was complete")
 		}
-		if err == nil || ctx.Err() == nil && !unsent && !(handshake && unready) {
+		if err == nil || asError(err).retryAfter > 0 || ctx.Err() == nil && !unsent && !(handshake && unready) {
 			return answer, err
 		}
 		if ctx.Err() == nil {
@@ -133,14 +135,7 @@ func (e *endpoint) post(ctx context.Context, request []byte) (answer []byte, sta
 	}
 	defer response.Body.Close()
 	if status = response.StatusCode; status != http.StatusOK {
-		failure := &Error{Message: strings.TrimSpace(fmt.Sprintf("HTTP status %d %s", status, http.StatusText(status))),
-			Advice: "answer with status 200, a refusal too"}
-		switch {
-		case status/100 == 3:
-			failure.Advice = "redirects are not followed; give the final URL"
-		case status == http.StatusRequestEntityTooLarge:
-			failure.Advice, failure.kind = "raise the service's limit, or state it as max_request_bytes in the answer to describe", ErrStatus413
-		}
+		failure := statusError(response)
 		body, _ := io.ReadAll(io.LimitReader(response.Body, quoteSize+1))
 		failure.Message += e.secrets.quote(body)
 		return nil, status, failure
@@ -151,6 +146,45 @@ func (e *endpoint) post(ctx context.Context, request []byte) (answer []byte, sta
 		}
 	}
 	return nil, status, fmt.Errorf("the answer is %w", protocol.ErrTooLarge)
+}
+
+// statusError explains an answer whose status is not 200.
+func statusError(response *http.Response) *Error {
+	status := response.StatusCode
+	failure := &Error{Message: strings.TrimSpace(fmt.Sprintf("HTTP status %d %s", status, http.StatusText(status))),
+		Advice: "answer with status 200, a refusal too"}
+	switch {
+	case status/100 == 3:
+		failure.Advice = "redirects are not followed; give the final URL"
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		failure.Advice, failure.kind = "check the credentials; they go in a header, such as --header 'Authorization: Bearer TOKEN'", errCredentials
+	case status == http.StatusRequestEntityTooLarge:
+		failure.Advice, failure.kind = "raise the service's limit, or state it as max_request_bytes in the answer to describe", ErrStatus413
+	case status == http.StatusTooManyRequests:
+		failure.retryAfter = cmp.Or(retryAfter(response.Header), time.Second)
+	case status == http.StatusServiceUnavailable:
+		// Without the header, this is also what a proxy says when the request has crashed the service.
+		failure.retryAfter = retryAfter(response.Header)
+	}
+	return failure
+}
+
+// retryAfter returns the pause that Retry-After asks for, in seconds or by a date
+// (RFC 9110, 10.2.3), or 0 if there is no such header.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return max(time.Duration(seconds)*time.Second, retryPause)
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0
+	}
+	now, err := http.ParseTime(header.Get("Date")) // the service's clock may differ from ours
+	if err != nil {
+		now = time.Now()
+	}
+	return max(until.Sub(now), retryPause)
 }
 
 func withoutURL(err error) error {

@@ -36,10 +36,10 @@ func checkDigest(claims protocol.Claims, request protocol.Request) error {
 
 // digestOf returns the digest that a request asks for, or "" if it needs none.
 func digestOf(request protocol.Request) string {
-	switch request.Text("op") {
-	case protocol.Diff, protocol.EncodeGraph:
+	switch op := protocol.OpOf(request); {
+	case op.Versioned():
 		return cmp.Or(request.Text("algorithm"), versions.DefaultAlgorithm)
-	case protocol.Verify:
+	case op.Takes(protocol.RecordInput):
 		return heldInfo(request).Algorithm
 	}
 	return ""

@@ -26,7 +26,7 @@ type oneShot struct {
 // exchange takes an answer only from a process that then ends well: one that
 // always fails must not pass for one that refuses.
 func (o *oneShot) exchange(ctx context.Context, request []byte) ([]byte, error) {
-	p, err := start(o.argv)
+	p, err := start(o.argv, false)
 	if err != nil {
 		return nil, err
 	}

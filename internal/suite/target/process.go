@@ -26,7 +26,7 @@ func Command(argv []string) *Target {
 	return &Target{
 		Transport: "process", Address: display.ShellCommand(argv), Args: []string{"--", display.ShellCommand(argv)}, longLived: true,
 		connect: func() (conn, error) {
-			p, err := start(argv)
+			p, err := start(argv, false)
 			if err != nil {
 				return nil, err
 			}
@@ -45,7 +45,8 @@ type process struct {
 	state         *os.ProcessState
 }
 
-func start(argv []string) (*process, error) {
+// start breaks stdin, if asked to, by handing over the end of its pipe that cannot be read.
+func start(argv []string, breakStdin bool) (*process, error) {
 	var ours, theirs [3]*os.File
 	defer closeAll(theirs[:])
 	for i := range ours {
@@ -54,7 +55,7 @@ func start(argv []string) (*process, error) {
 			closeAll(ours[:])
 			return nil, err
 		}
-		if ours[i], theirs[i] = r, w; i == 0 {
+		if ours[i], theirs[i] = r, w; i == 0 && !breakStdin {
 			ours[i], theirs[i] = w, r
 		}
 	}

@@ -17,16 +17,18 @@ import (
 
 // A Program is a command that does one operation on files, and has no adapter.
 // This file checks how it was described. Each request then becomes files and
-// arguments (program_input.go), and the exit status and stdout become an answer
-// (program_run.go).
+// arguments (program_input.go), and the exit status (program_exit.go) and stdout
+// become an answer (program_run.go).
 type Program struct {
 	Op          string
 	Command     []string // its arguments hold placeholders such as {declared}
 	Claims      []string // as --claim spells them
-	RefusalExit int      // the exit status that refuses, or says that bodies differ
+	RefusalExit int      // the exit status that refuses, or says that bodies differ; 0 if the user named none
 	TrimNewline bool
 
-	claims protocol.Claims
+	op        protocol.Op
+	claims    protocol.Claims
+	rehearsal *rehearsal
 }
 
 // DefaultRefusalExit is the status with which diff, cmp and sha256sum say no.
@@ -35,38 +37,43 @@ const DefaultRefusalExit = 1
 // assumedVersion is the graph version that most implementations write.
 const assumedVersion = 3
 
-// A usage is how a program takes one operation.
-type usage struct {
-	required, optional []string // placeholders
-	writes             bool     // stdout is the result
-	notJudged          []string
-}
-
-var usages = map[string]usage{
-	protocol.Diff: {required: []string{"{declared}", "{observed}", "{window}"}, optional: []string{"{algorithm}"},
-		writes: true, notJudged: []string{"hashes", "refusal codes"}},
-	protocol.EncodeValue: {optional: []string{"{value}"}, writes: true, notJudged: []string{"refusal codes"}},
-	protocol.EncodeGraph: {optional: []string{"{graph}", "{algorithm}"}, writes: true, notJudged: []string{"hashes", "refusal codes"}},
-	protocol.Verify:      {required: []string{"{record}", "{hash}"}, notJudged: []string{"kind, version and algorithm", "refusal codes"}},
-	protocol.Compare:     {required: []string{"{baseline}", "{candidate}"}, notJudged: []string{"paths"}},
-}
-
 // AsIs returns a target that runs the program once for each request.
 func AsIs(p Program) (*Target, error) {
-	usage, known := usages[p.Op]
-	if !known {
+	p.op, p.rehearsal = protocol.OpNamed(p.Op), new(rehearsal)
+	if p.op.Name == "" {
 		return nil, fmt.Errorf("--as takes one of %s", strings.Join(protocol.Everything.Ops, ", "))
 	}
-	if p.RefusalExit < 1 || p.RefusalExit > 255 {
+	if p.RefusalExit < 0 || p.RefusalExit > 255 {
 		return nil, errors.New("--refusal-exit takes an exit status from 1 to 255")
 	}
-	if err := cmp.Or(p.checkPlaceholders(usage), p.readClaims()); err != nil {
+	if err := cmp.Or(p.checkPlaceholders(), p.readClaims()); err != nil {
 		return nil, err
 	}
 	return &Target{
 		Transport: "program", Address: display.ShellCommand(p.Command), Args: p.flags(), Stateless: true,
-		As: p.Op, TrimNewline: p.TrimNewline && usage.writes, NotJudged: usage.notJudged, program: &p,
+		As: p.Op, TrimNewline: p.TrimNewline && p.op.Writes(), NotJudged: p.notJudged(), program: &p,
 	}, nil
+}
+
+func (p *Program) refusalExit() int { return cmp.Or(p.RefusalExit, DefaultRefusalExit) }
+
+// untold names the members of a result that neither stdout nor an exit status carries.
+var untold = map[string]string{"hash": "hashes", "kind": "kind, version and algorithm", "differences": "paths"}
+
+// notJudged lists what the program cannot tell, even in cases that pass.
+func (p *Program) notJudged() (list []string) {
+	for _, member := range p.op.Result {
+		if words, ok := untold[member]; ok {
+			list = append(list, words)
+		}
+	}
+	if !p.op.Gives("differences") {
+		list = append(list, "refusal codes")
+	}
+	if p.RefusalExit == DefaultRefusalExit {
+		list = append(list, "crashes that exit 1 without a stack trace")
+	}
+	return list
 }
 
 // takes reports whether one of the arguments holds the placeholder.
@@ -80,14 +87,15 @@ var strayPlaceholder = regexp.MustCompile(`^(?:[-\w]*[=@]+)?(\{\w+\})$`)
 
 // checkPlaceholders refuses a command that would not see its input: the exit
 // status for a missing file could pass for a refusal.
-func (p *Program) checkPlaceholders(u usage) error {
-	known := slices.Concat(u.required, u.optional)
+func (p *Program) checkPlaceholders() error {
+	required, optional := placeholders(p.op)
+	known := slices.Concat(required, optional)
 	for _, arg := range p.Command[1:] {
 		if m := strayPlaceholder.FindStringSubmatch(arg); m != nil && !slices.Contains(known, m[1]) {
 			return fmt.Errorf("--as %s has no placeholder %s; it has %s", p.Op, m[1], strings.Join(known, " "))
 		}
 	}
-	if missing := slices.DeleteFunc(slices.Clone(u.required), p.takes); len(missing) > 0 {
+	if missing := slices.DeleteFunc(required, p.takes); len(missing) > 0 {
 		return fmt.Errorf("--as %s needs %s among the command's arguments", p.Op, strings.Join(missing, " "))
 	}
 	return nil
@@ -109,13 +117,13 @@ func (p *Program) readClaims() error {
 	if digests := slices.DeleteFunc(slices.Clone(versions.Algorithms), unclaimed); len(digests) > 0 {
 		c.Algorithms = digests
 	}
-	if len(c.Versions) == 0 && p.Op != protocol.EncodeValue && p.Op != protocol.Compare {
+	if len(c.Versions) == 0 && (p.op.Versioned() || p.op.Takes(protocol.RecordInput)) {
 		c.Versions = []int{assumedVersion}
 	}
-	if p.Op == protocol.Compare && c.Has(protocol.Ordered) && c.Has(protocol.Unordered) {
+	if p.op.Takes(protocol.EngineInput) && c.Has(protocol.Ordered) && c.Has(protocol.Unordered) {
 		return errors.New("--claim: the program is not told which engine to use, so test ordered and unordered in a run each")
 	}
-	if p.Op == protocol.Compare && unclaimed(protocol.Ordered) && unclaimed(protocol.Unordered) {
+	if p.op.Takes(protocol.EngineInput) && unclaimed(protocol.Ordered) && unclaimed(protocol.Unordered) {
 		c.Features = append(c.Features, protocol.Unordered)
 	}
 	if p.lacksAlgorithm() {
@@ -127,7 +135,7 @@ func (p *Program) readClaims() error {
 
 // lacksAlgorithm reports whether the operation has a digest that the command cannot be told.
 func (p *Program) lacksAlgorithm() bool {
-	return slices.Contains(usages[p.Op].optional, "{algorithm}") && !p.takes("{algorithm}")
+	return p.op.Versioned() && !p.takes("{algorithm}")
 }
 
 // checkClaim refuses a claim that would stand in reports without being tested.
@@ -136,7 +144,7 @@ func (p *Program) checkClaim(name string) error {
 	switch {
 	case name == protocol.RefusalCodes:
 		return errors.New("--claim refusal_codes: an exit status carries no code; that takes an adapter")
-	case name == protocol.Atom, name == protocol.Map, name == protocol.Opaque, name == protocol.Bytes && p.Op != protocol.Verify:
+	case name == protocol.Atom, name == protocol.Map, name == protocol.Opaque, name == protocol.Bytes && !p.op.Takes(protocol.RecordInput):
 		return fmt.Errorf("--claim %s: a JSON file cannot hold such values; that takes an adapter", name)
 	case slices.Contains(versions.Algorithms, name) && name != versions.DefaultAlgorithm && p.lacksAlgorithm():
 		return fmt.Errorf("--claim %s needs {algorithm} among the command's arguments", name)
@@ -165,7 +173,7 @@ func (p *Program) flags() []string {
 	if len(p.Claims) > 0 {
 		flags = append(flags, "--claim", display.ShellWord(strings.Join(p.Claims, ",")))
 	}
-	if p.RefusalExit != DefaultRefusalExit {
+	if p.RefusalExit != 0 {
 		flags = append(flags, "--refusal-exit", strconv.Itoa(p.RefusalExit))
 	}
 	if p.TrimNewline {

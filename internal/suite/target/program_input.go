@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite"
@@ -17,6 +18,9 @@ import (
 type input struct {
 	files map[string][]byte
 	words map[string]string // these stand on the command line themselves
+
+	timeout    time.Duration
+	unreadable bool // the files are missing and stdin is broken, to make the program fail
 }
 
 // The reasons for which a program cannot be asked a request.
@@ -32,46 +36,83 @@ const (
 )
 
 var (
-	knownMembers = map[string][]string{
-		protocol.EncodeValue: {"op", "value"},
-		protocol.EncodeGraph: {"op", "schema_version", "graph", "algorithm"},
-		protocol.Diff:        {"op", "schema_version", "declared", "observed", "options", "algorithm"},
-		protocol.Verify:      {"op", "bytes", "hash"},
-		protocol.Compare:     {"op", "baseline", "candidate", "arrays", "ignore"},
-	}
-	graphMembers = map[string][]string{protocol.EncodeGraph: {"graph"}, protocol.Diff: {"declared", "observed"}}
-
 	wellFormedHash = regexp.MustCompile(`^(?:[0-9a-f]{32}){2,4}$`) // as long as one of H2's digests
 	safeWord       = regexp.MustCompile(`^\w[-\w]*$`)
 )
 
+// placeholders lists what stands for an op's inputs in a command. A lone input may come on stdin instead.
+func placeholders(op protocol.Op) (required, optional []string) {
+	for _, from := range op.Inputs {
+		if name := placeholderOf(from); name != "" {
+			required = append(required, "{"+name+"}")
+		}
+	}
+	if len(required) == 1 {
+		required, optional = nil, required
+	}
+	if op.Versioned() {
+		optional = append(optional, "{algorithm}")
+	}
+	return required, optional
+}
+
+// placeholderOf returns "" for an input that a program is not told.
+func placeholderOf(from protocol.Input) string {
+	switch from.Kind {
+	case protocol.OptionsInput:
+		return "window"
+	case protocol.RecordInput:
+		return "record"
+	case protocol.EngineInput, protocol.PathsInput:
+		return ""
+	}
+	return from.Member
+}
+
 // inputOf returns what the program is given for a request, or the reason to skip it.
 func (p *Program) inputOf(request protocol.Request) (input, error) {
 	in := input{files: map[string][]byte{}, words: map[string]string{}}
-	if hasUnknown(request, knownMembers[p.Op]...) {
+	var err error
+	known := []string{"op"}
+	for _, from := range p.op.Inputs {
+		known = append(known, from.Member)
+		err = cmp.Or(err, in.add(placeholderOf(from), from.Kind, request.Get(from.Member)))
+	}
+	if p.op.Versioned() {
+		known = append(known, "schema_version", "algorithm")
+		err = cmp.Or(err, p.addAlgorithm(in, request))
+	}
+	if hasUnknown(request, known...) {
 		return in, skipUnknown
 	}
-	var err error
-	switch p.Op {
-	case protocol.EncodeValue:
-		err = in.addJSON("value", request.Get("value"))
-	case protocol.EncodeGraph:
-		err = cmp.Or(in.addGraph("graph", request), p.addAlgorithm(in, request))
-	case protocol.Diff:
-		err = cmp.Or(in.addGraph("declared", request), in.addGraph("observed", request), in.addWindow(request), p.addAlgorithm(in, request))
-	case protocol.Verify:
-		record, _ := protocol.ReadBytes(request.Get("bytes"))
-		in.files["record"], in.words["hash"] = []byte(record), request.Text("hash")
-		if !wellFormedHash.MatchString(in.words["hash"]) {
-			err = skipHash
+	return in, cmp.Or(err, checkDigest(p.claims, request))
+}
+
+func (in input) add(name string, kind protocol.InputKind, v any) error {
+	switch kind {
+	case protocol.ValueInput:
+		return in.addJSON(name, v)
+	case protocol.GraphInput:
+		return cmp.Or(in.addJSON(name, v), checkGraphMembers(v))
+	case protocol.OptionsInput:
+		options, _ := v.(jsontree.Object)
+		if !slices.Equal(options.Names(), []string{"window"}) {
+			return skipOptions
 		}
-	case protocol.Compare:
-		in.files["baseline"], in.files["candidate"] = []byte(request.Text("baseline")), []byte(request.Text("candidate"))
-		if len(request.Array("ignore")) > 0 {
-			err = skipIgnore
+		return in.addJSON(name, options.Get("window"))
+	case protocol.RecordInput, protocol.BodyInput:
+		text, _ := protocol.ReadBytes(v)
+		in.files[name] = []byte(text)
+	case protocol.HashInput:
+		if in.words[name], _ = v.(string); !wellFormedHash.MatchString(in.words[name]) {
+			return skipHash
+		}
+	case protocol.PathsInput:
+		if paths, _ := v.([]any); len(paths) > 0 {
+			return skipIgnore
 		}
 	}
-	return in, cmp.Or(err, checkDigest(p.claims, request))
+	return nil
 }
 
 func (p *Program) addAlgorithm(in input, request protocol.Request) error {
@@ -89,19 +130,8 @@ func (p *Program) addAlgorithm(in input, request protocol.Request) error {
 	return nil
 }
 
-func (in input) addWindow(request protocol.Request) error {
-	options := request.Object("options")
-	if !slices.Equal(options.Names(), []string{"window"}) {
-		return skipOptions
-	}
-	return in.addJSON("window", options.Get("window"))
-}
-
-func (in input) addGraph(name string, request protocol.Request) error {
-	if err := in.addJSON(name, request.Get(name)); err != nil {
-		return err
-	}
-	graph := request.Object(name)
+func checkGraphMembers(v any) error {
+	graph, _ := v.(jsontree.Object)
 	unknownInNode := func(v any) bool { return hasUnknown(v, "id", "kind", "level", "labels") }
 	unknownInEdge := func(v any) bool { return hasUnknown(v, "from", "to", "kind", "provenance", "sign", "weight") }
 	if hasUnknown(graph, "schema_version", "nodes", "edges") ||

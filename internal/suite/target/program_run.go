@@ -10,9 +10,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
@@ -24,25 +24,22 @@ import (
 // An outcome is all that a run of a program shows.
 type outcome struct {
 	stdout, stderr string
+	log            []byte // more of stderr than is shown
 	state          *os.ProcessState
 }
 
-// curl --fail exits 22 for a refusal and for a failure of the service alike, but names the status on stderr.
-var serviceFailure = regexp.MustCompile(`curl: \(22\) The requested URL returned error: (5\d\d|408|413|429)`)
-
-func (p *Program) ask(ctx context.Context, request protocol.Request) (protocol.Answer, error) {
+func (p *Program) ask(ctx context.Context, request protocol.Request, timeout time.Duration) (protocol.Answer, error) {
 	in, err := p.inputOf(request)
 	if err != nil {
 		return protocol.Answer{}, err
 	}
+	in.timeout = timeout
 	out, err := p.run(ctx, in)
 	if err == nil {
-		err = p.checkExit(out)
+		err = p.checkExit(ctx, in, out)
 	}
 	if err != nil {
-		failure := asError(err)
-		failure.Stderr = out.stderr
-		return protocol.Answer{}, failure
+		return protocol.Answer{}, &Error{Message: err.Error(), Stderr: out.stderr, kind: err}
 	}
 	return p.answer(request, out)
 }
@@ -65,16 +62,24 @@ func (p *Program) run(ctx context.Context, in input) (outcome, error) {
 			continue
 		}
 		path := filepath.Join(dir, name+".json")
+		replacements = append(replacements, "{"+name+"}", path)
+		if in.unreadable {
+			continue
+		}
 		if err := os.WriteFile(path, content, 0o666); err != nil {
 			return outcome{}, cannotWrite(err)
 		}
-		replacements = append(replacements, "{"+name+"}", path)
 	}
 	argv, replacer := slices.Clone(p.Command), strings.NewReplacer(replacements...)
 	for i := 1; i < len(argv); i++ {
 		argv[i] = replacer.Replace(argv[i])
 	}
-	out, err := runToEnd(ctx, argv, stdin)
+	ctx, cancel := context.WithTimeout(ctx, in.timeout)
+	defer cancel()
+	out, err := runToEnd(ctx, argv, stdin, in.unreadable && stdin != nil)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = &Error{Message: fmt.Sprintf("the program did not exit within %v (--timeout)", in.timeout), kind: ErrTimeout}
+	}
 	// The folder's random name would make one failure read differently in each run.
 	out.stderr = strings.ReplaceAll(out.stderr, dir+string(filepath.Separator), "")
 	return out, err
@@ -84,8 +89,8 @@ func cannotWrite(err error) error {
 	return &Error{Message: "the program's input cannot be written: " + err.Error(), kind: ErrLost}
 }
 
-func runToEnd(ctx context.Context, argv []string, stdin []byte) (outcome, error) {
-	p, err := start(argv)
+func runToEnd(ctx context.Context, argv []string, stdin []byte, breakStdin bool) (outcome, error) {
+	p, err := start(argv, breakStdin)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -104,33 +109,12 @@ func runToEnd(ctx context.Context, argv []string, stdin []byte) (outcome, error)
 	p.kill()
 	p.close(ctx)
 	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		err = &Error{kind: ErrTimeout}
 	case errors.As(err, new(*files.LimitError)):
 		err = fmt.Errorf("the output is %w", protocol.ErrTooLarge)
 	case err == io.EOF:
 		err = errors.New("the program exited, but something that it started keeps its stdout open")
 	}
-	return outcome{string(stdout), p.stderr(), p.state}, err
-}
-
-// checkExit fails unless the program said yes or no. A crash is never a refusal.
-func (p *Program) checkExit(out outcome) error {
-	switch status := out.state.ExitCode(); {
-	case status == 0:
-		return nil
-	case status != p.RefusalExit:
-		no := map[bool]string{false: "a refusal", true: "a difference"}[p.Op == protocol.Compare]
-		return &Error{Message: fmt.Sprintf("the program failed (%v); %s is exit status %d (--refusal-exit)", out.state, no, p.RefusalExit)}
-	}
-	switch m := serviceFailure.FindStringSubmatch(out.stderr); {
-	case m == nil:
-		return nil
-	case m[1] == "413":
-		return &Error{Message: "curl got HTTP status 413", kind: ErrStatus413}
-	default:
-		return &Error{Message: "curl got HTTP status " + m[1] + ", which is no refusal"}
-	}
+	return outcome{string(stdout), p.stderr(), p.log.Bytes(), p.state}, err
 }
 
 // answer puts an outcome in the protocol's terms. What a program cannot tell is
@@ -138,11 +122,11 @@ func (p *Program) checkExit(out outcome) error {
 func (p *Program) answer(request protocol.Request, out outcome) (protocol.Answer, error) {
 	yes := out.state.Success()
 	switch {
-	case p.Op == protocol.Compare:
+	case p.op.Gives("differences"):
 		return comparison(request, yes), nil
 	case !yes:
 		return protocol.Answer{Refusal: &protocol.Refusal{Text: cmp.Or(out.stderr, out.state.String())}}, nil
-	case p.Op == protocol.Verify:
+	case p.op.Gives("kind"):
 		info := heldInfo(request)
 		return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, nil
 	}
@@ -176,7 +160,7 @@ func comparison(request protocol.Request, agree bool) protocol.Answer {
 // the request, and the bytes are the right ones for the graphs' own. An adapter
 // must refuse such graphs, but a program that knows several versions need not.
 func isRightInStatedVersion(request protocol.Request, written string) bool {
-	graphs := graphMembers[request.Text("op")]
+	graphs := protocol.OpOf(request).Members(protocol.GraphInput)
 	if len(graphs) == 0 {
 		return false
 	}

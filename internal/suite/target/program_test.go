@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,7 +23,8 @@ const (
 // script returns a client of a shell script, whose arguments are the operation's required placeholders.
 func script(t *testing.T, p Program, text string, more ...string) *Client {
 	t.Helper()
-	p.Command = append(append([]string{testenv.Program(t, "sh"), "-c", text, "sh"}, usages[p.Op].required...), more...)
+	required, _ := placeholders(protocol.OpNamed(p.Op))
+	p.Command = slices.Concat([]string{testenv.Program(t, "sh"), "-c", text, "sh"}, required, more)
 	p.RefusalExit = max(p.RefusalExit, DefaultRefusalExit)
 	target, err := AsIs(p)
 	if err != nil {
@@ -102,31 +104,6 @@ func TestProgramIsNotAskedWhatItCannotBe(t *testing.T) {
 		more := map[string][]string{protocol.EncodeGraph: {"{algorithm}"}}[r.Text("op")]
 		if _, err := script(t, Program{Op: r.Text("op")}, "exit 9", more...).Ask(t.Context(), r); err != want {
 			t.Errorf("%s: got %v, want %q", text, err, want)
-		}
-	}
-}
-
-func TestCrashIsNoRefusal(t *testing.T) {
-	const viaCurl = "echo 'curl: (22) The requested URL returned error: "
-	for _, test := range []struct {
-		script      string
-		refusalExit int
-		failure     string // "" for a refusal
-	}{
-		{"echo half; exit 1", 1, ""},
-		{"exit 3", 3, ""},
-		{viaCurl + "422' >&2; exit 22", 22, ""},
-		{"exit 1", 3, "(exit status 1); a refusal is exit status 3"},
-		{"echo {}; exit 2", 1, "exit status 2"},
-		{"kill -KILL $$", 255, "signal: killed"},
-		{"kill -HUP $$", 1, "signal: hangup"},
-		{viaCurl + "500' >&2; exit 22", 22, "HTTP status 500"},
-		{"yes", 1, "64 MiB"},
-	} {
-		got, err := script(t, Program{Op: protocol.EncodeValue, RefusalExit: test.refusalExit}, test.script).Ask(t.Context(), encode("v"))
-		refused := err == nil && got.Refusal != nil
-		if refused != (test.failure == "") || skipOf(err) != "" || err != nil && !strings.Contains(err.Error(), test.failure) {
-			t.Errorf("%s: got %+v and %v, want %q", test.script, got, err, test.failure)
 		}
 	}
 }

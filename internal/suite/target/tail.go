@@ -3,12 +3,17 @@ package target
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 )
 
-const tailSize = 2000
+const (
+	shownTail = 2000
+	// A stack trace may be followed by a message that quotes the whole of a large input.
+	keptTail = 4 << 20
+)
 
 // A tail drains a process's stderr, so that logging never blocks it, and keeps the end.
 type tail struct {
@@ -16,7 +21,6 @@ type tail struct {
 
 	mu   sync.Mutex
 	text []byte
-	cut  bool
 }
 
 func newTail(stderr *os.File) *tail {
@@ -33,8 +37,8 @@ func (t *tail) Write(p []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, p...)
-	if extra := len(t.text) - tailSize; extra > 0 {
-		t.text, t.cut = append(t.text[:0], t.text[extra:]...), true
+	if len(t.text) > 2*keptTail {
+		t.text = slices.Clone(t.text[len(t.text)-keptTail:])
 	}
 	return len(p), nil
 }
@@ -47,12 +51,18 @@ func (t *tail) finish(wait time.Duration) {
 	}
 }
 
-func (t *tail) String() string {
+// Bytes returns all that was kept.
+func (t *tail) Bytes() []byte {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	text := strings.TrimRight(string(t.text), "\r\n")
-	if t.cut {
-		return "..." + text
+	return t.text
+}
+
+// String returns as much as a report shows.
+func (t *tail) String() string {
+	text, cut := t.Bytes(), ""
+	if len(text) > shownTail {
+		text, cut = text[len(text)-shownTail:], "..."
 	}
-	return text
+	return cut + strings.TrimRight(string(text), "\r\n")
 }

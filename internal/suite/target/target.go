@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/conform/conform/internal/suite"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -62,6 +63,8 @@ var (
 	ErrTooLarge = errors.New("the request is too large for the target")
 	// ErrStatus413 is such a skip that the target did not announce. The caller decides whether it stands.
 	ErrStatus413 = errors.Join(ErrTooLarge, suite.Skip("the service refuses a request of this size (HTTP 413)"))
+
+	errCredentials = errors.New("the service does not let us in")
 )
 
 // An Error is an exchange that gave no answer to judge.
@@ -70,6 +73,8 @@ type Error struct {
 	Advice  string // what usually mends it
 	Stderr  string
 	kind    error
+	// retryAfter is set if a service did not look at the request, and wants it again later.
+	retryAfter time.Duration
 }
 
 func (e *Error) Error() string { return e.Message }
