@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/conform/conform/internal/display"
@@ -26,41 +25,26 @@ var byteSteps = []*definition{
 	define(checks, `the record's window has those same bytes`, windowIsValue),
 }
 
-// hashers are the operations that answer with a hash.
-var hashers = []string{protocol.Diff, protocol.EncodeGraph}
-
-func refused(w *world, s step) error {
-	exchange, err := w.latest(0, append([]string{protocol.Verify}, writers...)...)
-	if err != nil {
-		return err
-	}
-	return w.expect(exchange, protocol.Answer{Refusal: &protocol.Refusal{Code: s.arg(0), Subject: s.list(1)}})
+func refused(w *world, s step) {
+	w.expect(w.latest(0, append([]string{protocol.Verify}, writers...)...), protocol.Answer{Refusal: &protocol.Refusal{Code: s.arg(0), Subject: s.list(1)}})
 }
 
 // bytesAre knows the whole answer, since the hash follows from the bytes (H3).
-func bytesAre(w *world, s step) error {
-	exchange, err := w.latest(0, writers...)
-	if err != nil {
-		return err
+func bytesAre(w *world, s step) {
+	exchange, want := w.latest(0, writers...), protocol.Answer{Bytes: s.block()}
+	if protocol.OpOf(exchange.Request).Gives("hash") {
+		want.Hash = digest(cmp.Or(exchange.Request.Text("algorithm"), versions.DefaultAlgorithm), want.Bytes)
 	}
-	want := protocol.Answer{Bytes: s.block()}
-	if slices.Contains(hashers, exchange.Request.Text("op")) {
-		if want.Hash, err = digest(cmp.Or(exchange.Request.Text("algorithm"), versions.DefaultAlgorithm), want.Bytes); err != nil {
-			return err
-		}
-	}
-	return w.expect(exchange, want)
+	w.expect(exchange, want)
 }
 
-func bytesContain(w *world, s step) error {
+func bytesContain(w *world, s step) {
 	if s.arg(0) == "" {
-		return mistakef("all bytes contain the empty text")
+		mistakef("all bytes contain the empty text")
 	}
-	out, err := w.output(0, writers...)
-	if err == nil && !strings.Contains(out.Got.Bytes, s.arg(0)) {
-		return fmt.Errorf("expected that text, got %s", show(nearest(out.Got.Bytes, s.arg(0))))
+	if got := w.output(0, writers...).Got.Bytes; !strings.Contains(got, s.arg(0)) {
+		failf("expected that text, got %s", show(nearest(got, s.arg(0))))
 	}
-	return err
 }
 
 // nearest returns bytes from the place where the longest start of text is found.
@@ -81,21 +65,11 @@ func tail(text string, i int) string {
 	return "..." + text[display.RuneStart(text, i):]
 }
 
-func membersAre(w *world, s step) error {
-	out, err := w.output(0, writers...)
-	if err != nil {
-		return err
-	}
-	return sameJSON(jsontree.Strings(s.list(0)), jsontree.Strings(out.object.Names()))
+func membersAre(w *world, s step) {
+	must(sameJSON(jsontree.Strings(s.list(0)), jsontree.Strings(w.output(0, writers...).object.Names())))
 }
 
-func memberIs(w *world, s step) error {
-	out, err := w.output(0, writers...)
-	if err != nil {
-		return err
-	}
-	return out.memberIs(s.arg(0), s.arg(1))
-}
+func memberIs(w *world, s step) { must(w.output(0, writers...).memberIs(s.arg(0), s.arg(1))) }
 
 // memberIs compares the bytes of a member's value, not what they stand for.
 func (o output) memberIs(name, want string) error {
@@ -105,25 +79,12 @@ func (o output) memberIs(name, want string) error {
 	return unequal(want, jsontree.MemberText([]byte(o.Got.Bytes), name))
 }
 
-func hashIsDigest(w *world, s step) error {
-	if _, err := digest(s.arg(0), ""); err != nil {
-		return err
-	}
-	out, err := w.output(0, hashers...)
-	if err != nil {
-		return err
-	}
-	want, _ := digest(s.arg(0), out.Got.Bytes)
-	return out.hashIs(want)
+func hashIsDigest(w *world, s step) {
+	out := w.output(0, hashers...)
+	must(out.hashIs(digest(s.arg(0), out.Got.Bytes)))
 }
 
-func hashIs(w *world, s step) error {
-	out, err := w.output(0, hashers...)
-	if err != nil {
-		return err
-	}
-	return out.hashIs(s.arg(0))
-}
+func hashIs(w *world, s step) { must(w.output(0, hashers...).hashIs(s.arg(0))) }
 
 func (o output) hashIs(want string) error {
 	if o.Got.Hash != want {
@@ -132,45 +93,31 @@ func (o output) hashIs(want string) error {
 	return nil
 }
 
-func sameBytes(w *world, _ step) error {
-	first, second, err := w.lastTwo(writers...)
-	if err != nil {
-		return err
-	}
-	return byFirst(cmp.Or(unequal(first.Got.Bytes, second.Got.Bytes), second.hashIs(first.Got.Hash)))
+func sameBytes(w *world, _ step) {
+	first, second := w.output(1, writers...), w.output(0, writers...)
+	byFirst(cmp.Or(unequal(first.Got.Bytes, second.Got.Bytes), second.hashIs(first.Got.Hash)))
 }
 
-func differOnly(w *world, s step) error {
-	before, after := s.arg(0), s.arg(1)
-	if before == "" || before == after {
-		return mistakef("the first text must be neither empty nor the same as the second")
-	}
-	first, second, err := w.lastTwo(writers...)
-	if err != nil {
-		return err
-	}
+func differOnly(w *world, s step) {
+	before, after := s.replacement()
+	first, second := w.output(1, writers...), w.output(0, writers...)
 	if !strings.Contains(first.Got.Bytes, before) {
-		return fmt.Errorf("expected %s in the first answer, got %s", show(before), show(nearest(first.Got.Bytes, before)))
+		failf("expected %s in the first answer, got %s", show(before), show(nearest(first.Got.Bytes, before)))
 	}
-	return byFirst(unequal(strings.ReplaceAll(first.Got.Bytes, before, after), second.Got.Bytes))
+	byFirst(unequal(strings.ReplaceAll(first.Got.Bytes, before, after), second.Got.Bytes))
 }
 
-func windowIsValue(w *world, _ step) error {
-	value, valueErr := w.output(1, protocol.EncodeValue)
-	record, recordErr := w.output(0, protocol.Diff)
-	if err := firstError(valueErr, recordErr); err != nil {
-		return err
-	}
-	return byFirst(record.memberIs("window", value.Got.Bytes))
+func windowIsValue(w *world, _ step) {
+	value, record := w.output(1, protocol.EncodeValue), w.output(0, protocol.Diff)
+	byFirst(record.memberIs("window", value.Got.Bytes))
 }
 
-// byFirst says that an expectation came from the target's own earlier answer,
-// which may be the wrong one of the two.
-func byFirst(err error) error {
-	if err == nil {
-		return nil
+// byFirst is must for an expectation that came from the target's own earlier
+// answer, which may be the wrong one of the two.
+func byFirst(err error) {
+	if err != nil {
+		failf("going by the first answer, %w", err)
 	}
-	return fmt.Errorf("going by the first answer, %w", err)
 }
 
 // unequal shows two texts from a little before the first byte in which they differ.

@@ -14,51 +14,32 @@ var compareSteps = []*definition{
 	define(checks, `they (?:agree|differ at PATHS)(?:, with order set aside at PATHS)?`, compared),
 }
 
-func setBody(w *world, s step) error {
-	w.bodies[s.args[0]] = s.arg(1)
-	return nil
-}
+func setBody(w *world, s step) { w.bodies[s.args[0]] = s.arg(1) }
 
-func (w *world) checkBodies() error {
+func (w *world) bothBodies() (baseline, candidate string) {
 	if len(w.bodies) < 2 {
-		return mistakef("earlier steps must give both the baseline and the candidate")
+		mistakef("earlier steps must give both the baseline and the candidate")
 	}
-	return nil
+	return w.bodies["baseline"], w.bodies["candidate"]
 }
 
 // echoBodies spares a feature the backslashes of JSON inside JSON.
-func echoBodies(w *world, s step) error {
-	for name, body := range w.bodies {
-		w.bodies[name] = string(jsontree.Compact(jsontree.Obj(s.arg(0), body)))
-	}
-	return w.checkBodies()
+func echoBodies(w *world, s step) {
+	echo := func(body string) string { return string(jsontree.Compact(jsontree.Obj(s.arg(0), body))) }
+	baseline, candidate := w.bothBodies()
+	w.bodies["baseline"], w.bodies["candidate"] = echo(baseline), echo(candidate)
 }
 
-func ignorePaths(w *world, s step) error {
-	w.ignore = append(w.ignore, s.paths(0)...)
-	return nil
-}
+func ignorePaths(w *world, s step) { w.ignore = append(w.ignore, s.paths(0)...) }
 
-func swapBodies(w *world, _ step) error {
-	if err := w.checkBodies(); err != nil {
-		return err
-	}
-	w.bodies["baseline"], w.bodies["candidate"] = w.bodies["candidate"], w.bodies["baseline"]
-	return nil
-}
+func swapBodies(w *world, _ step) { w.bodies["candidate"], w.bodies["baseline"] = w.bothBodies() }
 
-func compare(w *world, s step) error {
-	if err := w.checkBodies(); err != nil {
-		return err
-	}
-	return w.ask(jsontree.Obj("op", protocol.Compare, "baseline", w.bodies["baseline"], "candidate", w.bodies["candidate"],
+func compare(w *world, s step) {
+	baseline, candidate := w.bothBodies()
+	w.ask(jsontree.Obj("op", protocol.Compare, "baseline", baseline, "candidate", candidate,
 		"arrays", s.args[0], "ignore", jsontree.Strings(w.ignore)))
 }
 
-func compared(w *world, s step) error {
-	exchange, err := w.latest(0, protocol.Compare)
-	if err != nil {
-		return err
-	}
-	return w.expect(exchange, protocol.Answer{Differences: s.paths(0), Absorbed: s.paths(1)})
+func compared(w *world, s step) {
+	w.expect(w.latest(0, protocol.Compare), protocol.Answer{Differences: s.paths(0), Absorbed: s.paths(1)})
 }

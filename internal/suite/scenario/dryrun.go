@@ -14,11 +14,6 @@ import (
 	"github.com/conform/conform/internal/versions"
 )
 
-// A mistake is a fault of the scenario, where any other error is the target's.
-type mistake struct{ error }
-
-func mistakef(format string, args ...any) error { return mistake{fmt.Errorf(format, args...)} }
-
 // dryRun runs the steps without a target, to learn which requests they send
 // and to find the first step with a mistake. So every step must read its
 // arguments before it gives up on an answer.
@@ -26,7 +21,7 @@ func (s *scenario) dryRun() (requests []protocol.Request, at int, err error) {
 	w := newWorld(context.Background(), fakeTarget{})
 	var askedAt []int
 	for i, step := range s.steps {
-		if m, ok := errors.AsType[mistake](step.run(w, step)); ok {
+		if m, ok := errors.AsType[mistake](step.take(w)); ok {
 			return nil, i, m
 		}
 		if step.role == asks {
@@ -50,7 +45,7 @@ func (fakeTarget) Claims() protocol.Claims { return protocol.Claims{} }
 
 func (fakeTarget) Ask(_ context.Context, r protocol.Request) (protocol.Answer, error) {
 	if err := checkRequest(r); err != nil {
-		return protocol.Answer{}, mistakef("the request cannot be sent: %v", err)
+		return protocol.Answer{}, mistake{fmt.Errorf("the request cannot be sent: %w", err)}
 	}
 	version, _ := r.Int("schema_version")
 	row, _ := versions.OfGraph(version)

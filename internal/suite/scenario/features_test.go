@@ -65,7 +65,7 @@ func TestFeatures(t *testing.T) {
 					if err != nil {
 						return err
 					}
-					return d.run(w, s)
+					return s.take(w)
 				})
 			}
 			worlds = append(worlds, w)

@@ -75,11 +75,12 @@ func (g *graph) ensure(id string) int {
 	return len(g.nodes) - 1
 }
 
-func (g *graph) find(id string) (int, error) {
-	if i := slices.Index(g.ids, id); i >= 0 {
-		return i, nil
+func (g *graph) find(id string) int {
+	i := slices.Index(g.ids, id)
+	if i < 0 {
+		mistakef(`no earlier step gave this graph the node "%s"`, show(id))
 	}
-	return 0, mistakef(`no earlier step gave this graph the node "%s"`, show(id))
+	return i
 }
 
 // A side is one of the two graphs, and the provenance of its edges.
@@ -95,18 +96,15 @@ func (w *world) sides(phrase string) []side {
 }
 
 // eachGraph applies a change to the graphs that the step's first argument names.
-func eachGraph(change func(*graph, step) error) func(*world, step) error {
-	return func(w *world, s step) error {
+func eachGraph(change func(*graph, step)) func(*world, step) {
+	return func(w *world, s step) {
 		for _, side := range w.sides(s.args[0]) {
-			if err := change(side.graph, s); err != nil {
-				return err
-			}
+			change(side.graph, s)
 		}
-		return nil
 	}
 }
 
-func addEdge(w *world, s step) error {
+func addEdge(w *world, s step) {
 	from, kind, to := s.arg(0), s.arg(2), s.arg(3)
 	var sign any = abstains{}
 	if s.args[4] != "" {
@@ -117,73 +115,54 @@ func addEdge(w *world, s step) error {
 		side.ensure(to)
 		side.edges = append(side.edges, jsontree.Obj("from", protocol.Text(from), "to", protocol.Text(to), "kind", kind, "provenance", side.provenance, "sign", sign))
 	}
-	return nil
 }
 
-func addNodes(g *graph, s step) error {
+func addNodes(g *graph, s step) {
 	for _, id := range s.list(2) {
 		i := g.ensure(id)
 		g.nodes[i] = g.nodes[i].With("kind", s.arg(1))
 	}
-	return nil
 }
 
-func removeNode(g *graph, s step) error {
-	i, err := g.find(s.arg(1))
-	if err == nil {
-		g.ids, g.nodes = slices.Delete(g.ids, i, i+1), slices.Delete(g.nodes, i, i+1)
-	}
-	return err
+func removeNode(g *graph, s step) {
+	i := g.find(s.arg(1))
+	g.ids, g.nodes = slices.Delete(g.ids, i, i+1), slices.Delete(g.nodes, i, i+1)
 }
 
-func repeatNode(g *graph, s step) error {
+func repeatNode(g *graph, s step) {
 	i := g.ensure(s.arg(1))
 	g.add(g.ids[i], g.nodes[i])
-	return nil
 }
 
-func setGraphMember(g *graph, s step) error {
-	v, err := s.value(2)
-	g.members = g.members.With(s.arg(1), v)
-	return err
-}
+func setGraphMember(g *graph, s step) { g.members = g.members.With(s.arg(1), s.value(2)) }
 
-func setNodeMember(g *graph, s step) error {
-	i, err := g.find(s.arg(1))
-	if err != nil {
-		return err
-	}
-	return setMember(&g.nodes[i], s, 2)
-}
+func setNodeMember(g *graph, s step) { setMember(&g.nodes[g.find(s.arg(1))], s, 2) }
 
-func setEdgeMember(g *graph, s step) error {
+func setEdgeMember(g *graph, s step) {
 	if len(g.edges) == 0 {
-		return mistakef("no earlier step gave this graph an edge")
+		mistakef("no earlier step gave this graph an edge")
 	}
-	return setMember(&g.edges[len(g.edges)-1], s, 1)
+	setMember(&g.edges[len(g.edges)-1], s, 1)
 }
 
 // setMember applies "the NAME VALUE" or "no NAME", whose three groups start at first.
-func setMember(object *jsontree.Object, s step, first int) error {
-	if absent := s.arg(first + 2); absent != "" {
-		if _, has := object.Lookup(absent); !has {
-			return mistakef("there is no member %.80q to leave out", absent)
-		}
+func setMember(object *jsontree.Object, s step, first int) {
+	switch absent := s.arg(first + 2); {
+	case absent == "":
+		*object = object.With(s.arg(first), s.value(first+1))
+	case slices.Contains(object.Names(), absent):
 		*object = object.Without(absent)
-		return nil
+	default:
+		mistakef("there is no member %.80q to leave out", absent)
 	}
-	v, err := s.value(first + 1)
-	*object = object.With(s.arg(first), v)
-	return err
 }
 
 // swapGraphs declares what was observed, and observes what was declared.
-func swapGraphs(w *world, _ step) error {
+func swapGraphs(w *world, _ step) {
 	w.declared, w.observed = w.observed, w.declared
 	for _, side := range w.sides("each graph") {
 		for i, edge := range side.edges {
 			side.edges[i] = edge.With("provenance", side.provenance)
 		}
 	}
-	return nil
 }

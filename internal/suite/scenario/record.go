@@ -41,39 +41,31 @@ var (
 	}
 )
 
-func checkClassName(name string) error {
+func className(name string) string {
 	if !slices.Contains(classNames, name) {
-		return mistakef("the class %.80q is none of %s", name, strings.Join(classNames, ", "))
+		mistakef("the class %.80q is none of %s", name, strings.Join(classNames, ", "))
 	}
-	return nil
+	return name
 }
 
 // classes returns the four arrays of a record. One that is missing is not empty (D7).
-func (o output) classes() (map[string][]any, error) {
+func (o output) classes() map[string][]any {
 	object, classes := o.object.Object("classes"), map[string][]any{}
 	for _, name := range classNames {
 		entries, isArray := object.Get(name).([]any)
 		if !isArray || len(object) != len(classNames) {
-			return nil, fmt.Errorf("expected the four classes, each an array, got %s", showValue(o.object.Get("classes")))
+			failf("%sexpected the four classes, each an array, got %s", o.which, showValue(o.object.Get("classes")))
 		}
 		classes[name] = entries
 	}
-	return classes, nil
+	return classes
 }
 
-func (w *world) classes() (map[string][]any, error) {
-	out, err := w.output(0, protocol.Diff)
-	if err != nil {
-		return nil, err
-	}
-	return out.classes()
-}
+// record returns the last answer, which must be a diff record.
+func (w *world) record() output { return w.output(0, protocol.Diff) }
 
-func (w *world) expectClasses(want map[string][]any) error {
-	got, err := w.classes()
-	if err != nil {
-		return err
-	}
+func (o output) classesAre(want map[string][]any) error {
+	got := o.classes()
 	for _, name := range classNames {
 		if err := sameEntries(want[name], got[name]); err != nil {
 			return fmt.Errorf("in %s, %w", name, err)
@@ -98,91 +90,62 @@ func sameEntries(want, got []any) error {
 	return nil
 }
 
-func classesAre(w *world, s step) error {
-	rows, err := s.objects("class", "from", "kind", "to", "declared_sign", "observed_sign")
-	if err != nil {
-		return err
-	}
+func classesAre(w *world, s step) {
 	want := map[string][]any{}
-	for _, row := range rows {
-		class := row.Text("class")
-		if err := checkClassName(class); err != nil {
-			return err
-		}
-		want[class] = append(want[class], row.Without("class"))
+	for _, row := range s.objects("class", "from", "kind", "to", "declared_sign", "observed_sign") {
+		entry := row.(jsontree.Object)
+		class := className(entry.Text("class"))
+		want[class] = append(want[class], entry.Without("class"))
 	}
-	return w.expectClasses(want)
+	must(w.record().classesAre(want))
 }
 
-func classesEmpty(w *world, _ step) error { return w.expectClasses(nil) }
+func classesEmpty(w *world, _ step) { must(w.record().classesAre(nil)) }
 
-func onlyEdge(w *world, s step) error {
-	if err := checkClassName(s.arg(0)); err != nil {
-		return err
-	}
-	classes, err := w.classes()
-	if err != nil {
-		return err
-	}
+func onlyEdge(w *world, s step) {
+	want, classes := "1 in "+className(s.arg(0)), w.record().classes()
 	var found []string
 	for _, name := range classNames {
 		if n := len(classes[name]); n > 0 {
 			found = append(found, fmt.Sprintf("%d in %s", n, name))
 		}
 	}
-	if got := strings.Join(found, " and "); got != "1 in "+s.arg(0) {
-		return fmt.Errorf("expected 1 in %s, got %s", s.arg(0), cmp.Or(got, "four empty classes"))
+	if got := strings.Join(found, " and "); got != want {
+		failf("expected %s, got %s", want, cmp.Or(got, "four empty classes"))
 	}
-	return nil
 }
 
-func countsAre(w *world, s step) error {
+func countsAre(w *world, s step) {
 	for _, row := range s.rows {
 		if len(row) != 2 || !slices.Contains(countNames, row[0]) {
-			return mistakef("each row must be the name of a count (D4), and a number")
+			mistakef("each row must be the name of a count (D4), and a number")
 		}
 		if n, err := strconv.Atoi(row[1]); err != nil || n < 0 || strconv.Itoa(n) != row[1] {
-			return mistakef("%.80q is not a count", row[1])
+			mistakef("%.80q is not a count", row[1])
 		}
 	}
-	out, err := w.output(0, protocol.Diff)
-	if err != nil {
-		return err
-	}
+	coverage := w.record().object.Object("coverage")
 	for _, row := range s.rows {
-		got, has := out.object.Object("coverage").Lookup(row[0])
+		got, has := coverage.Lookup(row[0])
 		if !has {
-			return fmt.Errorf("expected %s to be %s, got no such count", row[0], row[1])
+			failf("expected %s to be %s, got no such count", row[0], row[1])
 		}
 		if n, _ := got.(json.Number); string(n) != row[1] {
-			return fmt.Errorf("expected %s to be %s, got %s", row[0], row[1], showValue(got))
+			failf("expected %s to be %s, got %s", row[0], row[1], showValue(got))
 		}
 	}
-	return nil
 }
 
-func countsNumber(w *world, s step) error {
-	out, err := w.output(0, protocol.Diff)
-	if err != nil {
-		return err
+func countsNumber(w *world, s step) {
+	if names := w.record().object.Object("coverage").Names(); len(names) == 0 || strconv.Itoa(len(names)) != s.arg(0) {
+		failf("expected %s counts, got %d: %s", s.arg(0), len(names), showValue(jsontree.Strings(names)))
 	}
-	if names := out.object.Object("coverage").Names(); len(names) == 0 || strconv.Itoa(len(names)) != s.arg(0) {
-		return fmt.Errorf("expected %s counts, got %d: %s", s.arg(0), len(names), showValue(jsontree.Strings(names)))
-	}
-	return nil
 }
 
-func mirrors(w *world, _ step) error {
-	first, second, err := w.lastTwo(protocol.Diff)
-	if err != nil {
-		return err
-	}
-	classes, err := first.classes()
-	if err != nil {
-		return firstError(err, nil)
-	}
+func mirrors(w *world, _ step) {
+	first, second := w.output(1, protocol.Diff), w.record()
 	want := map[string][]any{}
-	for name, entries := range classes {
+	for name, entries := range first.classes() {
 		name = cmp.Or(mirrored[name], name)
 		for _, entry := range entries {
 			want[name] = append(want[name], mirror(entry))
@@ -190,9 +153,9 @@ func mirrors(w *world, _ step) error {
 	}
 	counts := first.object.Object("coverage")
 	if len(counts) == 0 {
-		return fmt.Errorf("in the first answer, expected counts, got %s", showValue(first.object.Get("coverage")))
+		failf("%sexpected counts, got %s", first.which, showValue(first.object.Get("coverage")))
 	}
-	return byFirst(cmp.Or(w.expectClasses(want), sameJSON(mirror(counts), second.object.Get("coverage"))))
+	byFirst(cmp.Or(second.classesAre(want), sameJSON(mirror(counts), second.object.Get("coverage"))))
 }
 
 // mirror returns an entry or the coverage with the two sides' names exchanged.
@@ -209,31 +172,16 @@ func mirror(v any) any {
 	return object
 }
 
-func nodesAre(w *world, s step) error {
-	out, err := w.output(0, protocol.EncodeGraph)
-	if err != nil {
-		return err
-	}
+func nodesAre(w *world, s step) {
 	var ids []any
-	for _, element := range out.object.Array("nodes") {
+	for _, element := range w.output(0, protocol.EncodeGraph).object.Array("nodes") {
 		node, _ := element.(jsontree.Object)
 		ids = append(ids, node.Get("id"))
 	}
-	return sameEntries(jsontree.Strings(s.list(0)), ids)
+	must(sameEntries(jsontree.Strings(s.list(0)), ids))
 }
 
-func edgesAre(w *world, s step) error {
-	rows, err := s.objects("from", "to", "kind", "provenance", "sign")
-	if err != nil {
-		return err
-	}
-	out, err := w.output(0, protocol.EncodeGraph)
-	if err != nil {
-		return err
-	}
-	want := make([]any, len(rows))
-	for i, row := range rows {
-		want[i] = row
-	}
-	return sameEntries(want, out.object.Array("edges"))
+func edgesAre(w *world, s step) {
+	want := s.objects("from", "to", "kind", "provenance", "sign")
+	must(sameEntries(want, w.output(0, protocol.EncodeGraph).object.Array("edges")))
 }

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -22,53 +21,36 @@ var requestSteps = []*definition{
 	define(asks, `the window is encoded on its own`, encodeWindow),
 }
 
-func setVersion(w *world, s step) error {
+func setVersion(w *world, s step) {
 	w.version, _ = strconv.Atoi(s.args[0])
 	if _, known := versions.OfGraph(w.version); !known {
-		return mistakef("the version is none of %v", versions.Graphs())
+		mistakef("the version is none of %v", versions.Graphs())
 	}
-	return nil
 }
 
-func setAlgorithm(w *world, s step) error {
-	w.algorithm = new(s.arg(0))
-	return nil
-}
-
-func setWindow(w *world, s step) error {
-	window, err := s.value(0)
-	w.options = jsontree.Obj("window", window)
-	return err
-}
-
-func dropWindow(w *world, _ step) error {
-	w.options = jsontree.Object{}
-	return nil
-}
-
-func setOptions(w *world, s step) (err error) {
-	w.options, err = s.value(0)
-	return err
-}
+func setAlgorithm(w *world, s step) { w.algorithm = new(s.arg(0)) }
+func setWindow(w *world, s step)    { w.options = jsontree.Obj("window", s.value(0)) }
+func dropWindow(w *world, _ step)   { w.options = jsontree.Object{} }
+func setOptions(w *world, s step)   { w.options = s.value(0) }
 
 // askForGraphs sends a request that has a version, and perhaps an algorithm.
-func (w *world) askForGraphs(op string, members jsontree.Object) error {
+func (w *world) askForGraphs(op string, members jsontree.Object) {
 	request := append(jsontree.Obj("op", op, "schema_version", jsontree.Int(w.version)), members...)
 	if w.algorithm != nil {
 		request = request.With("algorithm", *w.algorithm)
 	}
-	return w.ask(request)
+	w.ask(request)
 }
 
-func diff(w *world, s step) error {
+func diff(w *world, s step) {
 	declared, observed, options := w.declared.tree(w.version), w.observed.tree(w.version), w.options
 	if s.args[0] != "" {
 		declared, observed, options = reverseGraph(declared), reverseGraph(observed), reverseMembers(options)
 	}
-	return w.askForGraphs(protocol.Diff, jsontree.Obj("declared", declared, "observed", observed, "options", options))
+	w.askForGraphs(protocol.Diff, jsontree.Obj("declared", declared, "observed", observed, "options", options))
 }
 
-func encodeGraph(w *world, s step) error {
+func encodeGraph(w *world, s step) {
 	g := &graph{}
 	for _, side := range w.sides(s.args[0]) {
 		g = g.union(side.graph)
@@ -77,31 +59,28 @@ func encodeGraph(w *world, s step) error {
 	if s.args[1] != "" {
 		tree = reverseGraph(tree)
 	}
-	return w.askForGraphs(protocol.EncodeGraph, jsontree.Obj("graph", tree))
+	w.askForGraphs(protocol.EncodeGraph, jsontree.Obj("graph", tree))
 }
 
 // encodeEnvelope hands the target its own envelope, which is a valid graph.
-func encodeEnvelope(w *world, _ step) error {
-	envelope, err := w.output(0, protocol.EncodeGraph)
-	if err != nil {
-		return err
-	}
+func encodeEnvelope(w *world, _ step) {
+	envelope := w.output(0, protocol.EncodeGraph)
 	members := jsontree.Obj("graph", tagNumbers(envelope.object))
 	// A target is never sent more than the first request showed that it can take.
 	request := envelope.Request.With("graph", members.Get("graph"))
 	if checkRequest(request) != nil || len(derivedNeeds(envelope.Request).Lacks(derivedNeeds(request))) > 0 {
-		return fmt.Errorf("expected an envelope of the values that were sent, got %s", show(envelope.Got.Bytes))
+		failf("expected an envelope of the values that were sent, got %s", show(envelope.Got.Bytes))
 	}
-	return w.askForGraphs(protocol.EncodeGraph, members)
+	w.askForGraphs(protocol.EncodeGraph, members)
 }
 
-func encodeWindow(w *world, _ step) error {
+func encodeWindow(w *world, _ step) {
 	options, _ := w.options.(jsontree.Object)
 	window, has := options.Lookup("window")
 	if !has {
-		return mistakef("there is no window to encode")
+		mistakef("there is no window to encode")
 	}
-	return w.ask(jsontree.Obj("op", protocol.EncodeValue, "value", window))
+	w.ask(jsontree.Obj("op", protocol.EncodeValue, "value", window))
 }
 
 // reverseGraph reverses all that has no order: nodes, edges and members.

@@ -17,7 +17,7 @@ import (
 func (s *scenario) run(ctx context.Context, target suite.Asker) suite.Verdict {
 	w := newWorld(ctx, target)
 	for i, step := range s.steps {
-		err := step.run(w, step)
+		err := step.take(w)
 		if err == nil {
 			continue
 		}
@@ -28,4 +28,34 @@ func (s *scenario) run(ctx context.Context, target suite.Asker) suite.Verdict {
 		break
 	}
 	return w.verdict
+}
+
+// A step ends at its first fault, as a test does at t.Fatal: failf, mistakef and
+// must unwind it with a stop, which take turns back into an error.
+type stop struct{ error }
+
+// A mistake is a fault of the scenario, where any other error is the target's.
+type mistake struct{ error }
+
+func failf(format string, args ...any)    { must(fmt.Errorf(format, args...)) }
+func mistakef(format string, args ...any) { must(mistake{fmt.Errorf(format, args...)}) }
+
+func must(err error) {
+	if err != nil {
+		panic(stop{err})
+	}
+}
+
+// take runs the step, and returns its fault.
+func (s step) take(w *world) (err error) {
+	defer func() {
+		r := recover()
+		if stopped, ok := r.(stop); ok {
+			err = stopped.error
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	s.run(w, s)
+	return nil
 }

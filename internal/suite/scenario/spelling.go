@@ -40,6 +40,14 @@ func showValue(v any) string { return show(string(jsontree.Compact(v))) }
 // arg returns one of the step's arguments.
 func (s step) arg(i int) string { return display.Unspell(s.args[i]) }
 
+// replacement returns the two arguments of a step that puts one text for another.
+func (s step) replacement() (before, after string) {
+	if before, after = s.arg(0), s.arg(1); before == "" || before == after {
+		mistakef("the first text must be neither empty nor the same as the second")
+	}
+	return before, after
+}
+
 // list returns an argument such as "a", "b" and "c", or nil if it was left out.
 func (s step) list(i int) []string {
 	var list []string
@@ -73,12 +81,12 @@ func (s step) block() string {
 }
 
 // value returns an argument that is JSON, as it travels in a request.
-func (s step) value(i int) (any, error) {
+func (s step) value(i int) any {
 	v, err := jsontree.Parse([]byte(s.arg(i)))
 	if err != nil {
-		return nil, mistakef("%s is not JSON: %v", show(s.arg(i)), err)
+		mistakef("%s is not JSON: %v", show(s.arg(i)), err)
 	}
-	return tagNumbers(v), nil
+	return tagNumbers(v)
 }
 
 // tagNumbers puts a tag on each number that a request cannot carry bare.
@@ -104,23 +112,24 @@ func tagNumbers(v any) any {
 }
 
 // objects returns the table's rows, keyed by its header and without empty cells.
-func (s step) objects(columns ...string) ([]jsontree.Object, error) {
+func (s step) objects(columns ...string) (objects []any) {
 	header := s.rows[0]
 	for i, name := range header {
 		if !slices.Contains(columns, name) || slices.Index(header, name) != i {
-			return nil, mistakef("the column %.80q is repeated, or none of %s", name, strings.Join(columns, ", "))
+			mistakef("the column %.80q is repeated, or none of %s", name, strings.Join(columns, ", "))
 		}
 	}
 	if len(s.rows) == 1 {
-		return nil, mistakef("the table has no rows under its header")
+		mistakef("the table has no rows under its header")
 	}
-	objects := make([]jsontree.Object, len(s.rows)-1)
-	for i, row := range s.rows[1:] {
+	for _, row := range s.rows[1:] {
+		object := jsontree.Object{}
 		for j, cell := range row {
 			if cell != "" {
-				objects[i] = append(objects[i], jsontree.Member{Name: header[j], Value: display.Unspell(cell)})
+				object = object.With(header[j], display.Unspell(cell))
 			}
 		}
+		objects = append(objects, object)
 	}
-	return objects, nil
+	return objects
 }

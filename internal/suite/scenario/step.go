@@ -33,7 +33,7 @@ type definition struct {
 	role    role
 	pattern *regexp.Regexp
 	takes   attachment
-	run     func(*world, step) error
+	run     func(*world, step)
 }
 
 // vocabulary is every step that a scenario may use.
@@ -49,7 +49,7 @@ var phrases = strings.NewReplacer(
 	"WORD", `([a-z0-9_]+)`,
 )
 
-func define(r role, pattern string, run func(*world, step) error) *definition {
+func define(r role, pattern string, run func(*world, step)) *definition {
 	return &definition{r, regexp.MustCompile("^" + phrases.Replace(pattern) + "$"), nothing, run}
 }
 

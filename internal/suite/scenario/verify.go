@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -25,74 +24,58 @@ type held struct {
 	written     bool // by the target, which is then to blame for what they lack
 }
 
-var errNothingHeld = mistakef("no earlier step holds any bytes")
+func (w *world) holding() *held {
+	if w.held == nil {
+		mistakef("no earlier step holds any bytes")
+	}
+	return w.held
+}
 
-func holdText(w *world, s step) error {
+func holdText(w *world, s step) {
 	w.held = &held{bytes: s.block()}
-	return hashHeld(w, s)
+	hashHeld(w, s)
 }
 
-func holdAnswer(w *world, _ step) error {
-	out, err := w.output(0, hashers...)
-	if err == nil {
-		w.held = &held{out.Got.Bytes, strings.ToValidUTF8(out.Got.Hash, "?"), true}
-	}
-	return err
+func holdAnswer(w *world, _ step) {
+	got := w.output(0, hashers...).Got
+	w.held = &held{got.Bytes, strings.ToValidUTF8(got.Hash, "?"), true}
 }
 
-func changeHeld(w *world, s step) error {
-	if w.held == nil {
-		return errNothingHeld
-	}
-	before, after := s.arg(0), s.arg(1)
-	switch n := strings.Count(w.held.bytes, before); {
-	case before == "" || before == after:
-		return mistakef("the first text must be neither empty nor the same as the second")
-	case n != 1 && w.held.written:
-		return fmt.Errorf("expected that text once in the answer, got it %d times in %s", n, show(w.held.bytes))
+func changeHeld(w *world, s step) {
+	h := w.holding()
+	before, after := s.replacement()
+	switch n := strings.Count(h.bytes, before); {
+	case n != 1 && h.written:
+		failf("expected that text once in the answer, got it %d times in %s", n, show(h.bytes))
 	case n != 1:
-		return mistakef("the held bytes must have that text once, but have it %d times", n)
+		mistakef("the held bytes must have that text once, but have it %d times", n)
 	}
-	w.held.bytes = strings.Replace(w.held.bytes, before, after, 1)
-	return nil
+	h.bytes = strings.Replace(h.bytes, before, after, 1)
 }
 
-func extendHeld(w *world, s step) error {
-	switch {
-	case w.held == nil:
-		return errNothingHeld
-	case s.args[1] == "start":
-		w.held.bytes = s.arg(0) + w.held.bytes
-	default:
-		w.held.bytes += s.arg(0)
+func extendHeld(w *world, s step) {
+	if h := w.holding(); s.args[1] == "start" {
+		h.bytes = s.arg(0) + h.bytes
+	} else {
+		h.bytes += s.arg(0)
 	}
-	return nil
 }
 
-func hashHeld(w *world, s step) (err error) {
-	if w.held == nil {
-		return errNothingHeld
-	}
-	w.held.hash, err = digest(s.arg(0), w.held.bytes)
-	return err
+func hashHeld(w *world, s step) {
+	h := w.holding()
+	h.hash = digest(s.arg(0), h.bytes)
 }
 
-func verify(w *world, _ step) error {
-	if w.held == nil {
-		return errNothingHeld
-	}
-	return w.ask(jsontree.Obj("op", protocol.Verify, "bytes", protocol.Text(w.held.bytes), "hash", w.held.hash))
+func verify(w *world, _ step) {
+	h := w.holding()
+	w.ask(jsontree.Obj("op", protocol.Verify, "bytes", protocol.Text(h.bytes), "hash", h.hash))
 }
 
-func accepted(w *world, s step) error {
-	exchange, err := w.latest(0, protocol.Verify)
-	if err != nil {
-		return err
-	}
+func accepted(w *world, s step) {
 	kind, _, _ := strings.Cut(s.args[0], " ")
 	version, err := strconv.Atoi(s.args[1])
 	if err != nil {
-		return mistakef("%.80s is not a version", s.args[1])
+		mistakef("%.80s is not a version", s.args[1])
 	}
-	return w.expect(exchange, protocol.Answer{Kind: kind, SchemaVersion: version, Algorithm: s.arg(2)})
+	w.expect(w.latest(0, protocol.Verify), protocol.Answer{Kind: kind, SchemaVersion: version, Algorithm: s.arg(2)})
 }

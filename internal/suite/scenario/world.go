@@ -44,87 +44,74 @@ func newWorld(ctx context.Context, target suite.Asker) *world {
 }
 
 // ask sends a request, and records the exchange.
-func (w *world) ask(request protocol.Request) error {
+func (w *world) ask(request protocol.Request) {
 	got, err := w.target.Ask(w.ctx, request)
 	w.verdict.Exchanges = append(w.verdict.Exchanges, suite.Exchange{Request: request, Got: got})
 	w.verdict.Err = err
-	return err
+	must(err)
 }
 
-// writers are the operations that answer with bytes.
-var writers = []string{protocol.Diff, protocol.EncodeGraph, protocol.EncodeValue}
+// The operations that answer with bytes, and with a hash.
+var (
+	writers = protocol.OpNames(protocol.Op.Writes)
+	hashers = protocol.OpNames(func(op protocol.Op) bool { return op.Gives("hash") })
+)
 
 // latest returns the exchange that lies back places before the last one, and
 // which must be of one of the given operations.
-func (w *world) latest(back int, ops ...string) (*suite.Exchange, error) {
+func (w *world) latest(back int, ops ...string) *suite.Exchange {
 	i := len(w.verdict.Exchanges) - 1 - back
 	if i < 0 {
-		return nil, mistakef("too few When steps before this one ask the target anything")
+		mistakef("too few When steps before this one ask the target anything")
 	}
 	exchange := &w.verdict.Exchanges[i]
 	if op := exchange.Request.Text("op"); !slices.Contains(ops, op) {
-		return nil, mistakef("this step is for an answer to %s, not to %s", strings.Join(ops, " or "), op)
+		mistakef("this step is for an answer to %s, not to %s", strings.Join(ops, " or "), op)
 	}
 	w.judged[i] = true
-	return exchange, nil
+	return exchange
 }
 
 // An output is bytes that the target wrote, and the object that they spell.
 type output struct {
 	*suite.Exchange
 	object jsontree.Object
+	which  string // starts a message, where a step reads two answers
 }
 
 // output is like latest, but fails unless the answer is the bytes of an
 // object. So no step finds what it wants, or misses what it forbids, in a
 // refusal or in noise.
-func (w *world) output(back int, ops ...string) (output, error) {
-	exchange, err := w.latest(back, ops...)
+func (w *world) output(back int, ops ...string) output {
+	o := output{Exchange: w.latest(back, ops...)}
+	if back > 0 {
+		o.which = "in the first answer, "
+	}
+	if o.Got.Refusal != nil || o.Got.Flaw != "" {
+		failf("%sexpected bytes, got %s", o.which, describe(o.Request, o.Got))
+	}
+	v, err := jsontree.Parse([]byte(o.Got.Bytes))
 	if err != nil {
-		return output{}, err
+		failf("%sexpected JSON, got %s (%s)", o.which, show(o.Got.Bytes), show(err.Error()))
 	}
-	got := exchange.Got
-	if got.Refusal != nil || got.Flaw != "" {
-		return output{}, fmt.Errorf("expected bytes, got %s", describe(exchange.Request, got))
+	var isObject bool
+	if o.object, isObject = v.(jsontree.Object); !isObject {
+		failf("%sexpected an object, got %s", o.which, show(o.Got.Bytes))
 	}
-	v, err := jsontree.Parse([]byte(got.Bytes))
-	if err != nil {
-		return output{}, fmt.Errorf("expected JSON, got %s (%s)", show(got.Bytes), show(err.Error()))
-	}
-	object, isObject := v.(jsontree.Object)
-	if !isObject {
-		return output{}, fmt.Errorf("expected an object, got %s", show(got.Bytes))
-	}
-	return output{exchange, object}, nil
-}
-
-// lastTwo returns the last two outputs, the earlier one first.
-func (w *world) lastTwo(ops ...string) (first, second output, err error) {
-	first, firstErr := w.output(1, ops...)
-	second, secondErr := w.output(0, ops...)
-	return first, second, firstError(firstErr, secondErr)
-}
-
-// firstError chooses between the faults of two answers. A mistake comes first.
-func firstError(first, second error) error {
-	if _, isMistake := second.(mistake); first == nil || isMistake {
-		return second
-	}
-	return fmt.Errorf("in the first answer, %w", first)
+	return o
 }
 
 // expect judges an exchange by the whole of the right answer, as a vector is judged.
-func (w *world) expect(exchange *suite.Exchange, want protocol.Answer) error {
+func (w *world) expect(exchange *suite.Exchange, want protocol.Answer) {
 	exchange.Want = &want
 	switch fault := suite.Judge(want, exchange.Got, w.target.Claims().Abilities); fault {
 	case suite.NoFault:
-		return nil
 	case suite.WrongBytes:
-		return unequal(want.Bytes, exchange.Got.Bytes)
+		must(unequal(want.Bytes, exchange.Got.Bytes))
 	case suite.WrongHash:
-		return fmt.Errorf("%s: expected %s, got %s", fault, want.Hash, show(exchange.Got.Hash))
+		failf("%s: expected %s, got %s", fault, want.Hash, show(exchange.Got.Hash))
 	default:
-		return fmt.Errorf("expected %s, got %s", describe(exchange.Request, want), describe(exchange.Request, exchange.Got))
+		failf("expected %s, got %s", describe(exchange.Request, want), describe(exchange.Request, exchange.Got))
 	}
 }
 
@@ -138,18 +125,18 @@ func describe(request protocol.Request, a protocol.Answer) string {
 		return fmt.Sprintf(`the refusal "%s"`, show(a.Refusal.Code))
 	case a.Flaw != "":
 		return "a result in which " + a.Flaw
-	case slices.Contains(writers, request.Text("op")):
+	case protocol.OpOf(request).Writes():
 		return "the bytes " + show(a.Bytes)
 	}
 	return showValue(a.Tree(request.Text("op")))
 }
 
 // digest returns the hash of bytes (H3).
-func digest(algorithm, bytes string) (string, error) {
+func digest(algorithm, bytes string) string {
 	h := versions.NewHash(algorithm)
 	if h == nil {
-		return "", mistakef("the digest %.80q is none of %s", algorithm, strings.Join(versions.Algorithms, ", "))
+		mistakef("the digest %.80q is none of %s", algorithm, strings.Join(versions.Algorithms, ", "))
 	}
 	h.Write([]byte(bytes))
-	return hex.EncodeToString(h.Sum(nil)), nil
+	return hex.EncodeToString(h.Sum(nil))
 }
