@@ -31,10 +31,10 @@ func newFuzz() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fuzz [flags] [-- COMMAND ARG...]",
 		Short: "Look for bugs that no vector has, against the reference",
-		Long: `Fuzz generates requests near the edges of the rules, for every op, version and
-feature that an adapter claims, and compares its answers with the reference's.
-Each distinct disagreement is shrunk to a small request and diagnosed. The same
-seed and the same claims give the same cases.`,
+		Long: `Fuzz makes small random requests and mutants of the suite's own, for every op,
+version and feature that an adapter claims, and compares its answers with the
+reference's. Each distinct disagreement is shrunk to a small request and
+diagnosed. The same seed and the same claims give the same cases.`,
 		Example: `  conform fuzz -- python3 adapter.py
   conform fuzz --seed 7 --cases 50000 --save found -- ./adapter
   conform run --vectors found -- ./adapter
