@@ -114,3 +114,9 @@ func (p prober) compareTexts(texts []string) request {
 func formOf(o object) string {
 	return strings.Join(listOf(len(o), func(i int) string { return fmt.Sprint(o[i].Name, "=", o[i].Value) }), "&")
 }
+
+// compareBeforeShuffled sets two values against each other at index 0, where every
+// engine must place a single leftover pair, before n elements in another order.
+func (p prober) compareBeforeShuffled(baseline, candidate any, n int) request {
+	return p.compare(inserted(nameList(n), 0, baseline), inserted(scattered(nameList(n)), 0, candidate))
+}

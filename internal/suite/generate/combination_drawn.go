@@ -22,7 +22,7 @@ func nearlyEqualGraphs(p prober) {
 			side := func(provenance string, own []string) graph {
 				links := slices.Concat(common, d.links(turn%3, both, both),
 					d.links(len(own), own, both), d.links(len(own), both, own), d.links(3*len(own), own, own))
-				g := graph{nodes: nodesOf(slices.Concat(own, both)...)}
+				g := withIDs(slices.Concat(own, both)...)
 				for i, l := range links {
 					if slices.Index(links, l) == i {
 						g.edges = append(g.edges, edge(l.from, l.to, l.kind, provenance, pick(d, p.row().Signs)))

@@ -89,39 +89,29 @@ func smallGraphs(p prober) {
 	}
 }
 
-// A graphFault spoils a graph for one step of G2 or D6.
-type graphFault struct {
-	name, needs, code string
-	nodes, edges      []any
-}
-
 // rankedFaults returns a fault for each step that looks at nodes or edges, the one that wins first.
 func (p prober) rankedFaults(side string) []graphFault {
 	e := func(from, to string) object { return edge(from, to, "supervise", side, "deny") }
 	faults := []graphFault{
-		{"null as an edge", protocol.Untyped, "invalid.edges", nil, []any{nil}},
-		{"an unknown level", protocol.Untyped, "invalid.level", []any{node("l").With("level", "tool")}, nil},
-		{"a weight below zero", "", "invalid.weight", nil, []any{e(name(1), name(1)).With("weight", num(-1))}},
-		{"a repeated id", "", "duplicate_node", nodesOf("r", "r"), nil},
-		{"a repeated edge", "", "duplicate_edge", nil, []any{e(name(1), name(0)), e(name(1), name(0))}},
-		{"dangling edges", "", "dangling_edge", nil, []any{e(name(0), "x"), e(name(0), "y")}},
-		{"labels that are equal in NFC", "", "uncanonical.duplicate_label_key", []any{node("k").With("labels", keysEqualInNFC)}, nil},
-		{"ids that are equal in NFC", "", "uncanonical.duplicate_id_after_nfc", nodesOf("\u00e0", "a\u0300"), nil},
+		{"null as an edge", protocol.Untyped, "invalid.edges", withEdges(nil)},
+		{"an unknown level", protocol.Untyped, "invalid.level", withNodes(node("l").With("level", "tool"))},
+		{"a weight below zero", "", "invalid.weight", withEdges(e(name(1), name(1)).With("weight", num(-1)))},
+		{"a repeated id", "", "duplicate_node", withIDs("r", "r")},
+		{"a repeated edge", "", "duplicate_edge", withEdges(e(name(1), name(0)), e(name(1), name(0)))},
+		{"dangling edges", "", "dangling_edge", withEdges(e(name(0), "x"), e(name(0), "y"))},
+		{"labels that are equal in NFC", "", "uncanonical.duplicate_label_key", withLabels("k", keysEqualInNFC)},
+		{"ids that are equal in NFC", "", "uncanonical.duplicate_id_after_nfc", withIDs("\u00e0", "a\u0300")},
 	}
 	if p.op == protocol.Diff {
 		other := e(name(0), name(1)).With("provenance", otherSide(side))
-		faults = append(faults, graphFault{"the other side's provenance", "", "invalid.provenance", nil, []any{other}})
+		faults = append(faults, graphFault{"the other side's provenance", "", "invalid.provenance", withEdges(other)})
 	}
 	return faults
 }
 
-// spoilt returns a small graph with these faults, the last of them first.
-func spoilt(side string, faults ...graphFault) graph {
-	g := plainGraph(2, 1, side)
-	for _, f := range faults {
-		g = joined(graph{f.nodes, f.edges}, g)
-	}
-	return g
+// askRefused plants a fault at the start of a small graph.
+func (p prober) askRefused(side, label, code string, fault graph) {
+	p.expecting(code).ask(label+", "+side, func() request { return p.admit(joined(fault, plainGraph(2, 1, side)), side) })
 }
 
 // spellings are equal in NFC. Only the first of each is in NFC.
@@ -145,86 +135,88 @@ func combinedKeyFaults(p prober) {
 }
 
 func combinedGraphFaults(p prober) {
-	ask := func(p prober, side string, faults ...graphFault) {
-		label := faults[0].name
-		for _, f := range faults[1:] {
-			p, label = p.needing(f.needs), label+", after "+f.name
-		}
-		p.needing(faults[0].needs).expecting(faults[0].code).ask(label+", "+side, func() request { return p.admit(spoilt(side, faults...), side) })
-	}
 	p = p.admitting("G2")
-	ranking := p.needing(protocol.RefusalCodes)
+	faultsInPairs(p.needing(protocol.RefusalCodes))
+	faultsOfAwkwardIDs(p)
+	nearDuplicates(p)
+}
+
+// faultsInPairs sets each fault behind each that it outranks, and in a diff also against one of the other side.
+func faultsInPairs(p prober) {
 	count := len(p.rankedFaults(declared))
-	for winner := range count {
-		for loser := winner + 1; loser < count; loser++ {
-			q, s := ranking, side(winner*count+loser)
-			faults := p.rankedFaults(s)
-			if faults[loser].code == "invalid.provenance" {
+	for i := range count {
+		for j := i + 1; j < count; j++ {
+			s := side(i*count + j)
+			winner, loser := p.rankedFaults(s)[i], p.rankedFaults(s)[j]
+			q := p.needing(winner.needs).needing(loser.needs)
+			if loser.code == "invalid.provenance" {
 				q = q.on("D6", "G2")
 			}
-			ask(q, s, faults[winner], faults[loser])
+			q.askRefused(s, winner.name+", after "+loser.name, winner.code, joined(loser.graph, winner.graph))
 		}
 	}
-	if p.op == protocol.Diff {
-		for i, f := range p.rankedFaults(declared) {
-			earlier := p.rankedFaults(observed)[max(2, i-1)]
-			ranking.on("D6").needing(f.needs).expecting(declared+"."+f.code).
-				ask(f.name+" in the declared graph, and "+earlier.name+" in the observed one", func() request {
-					return p.diff(spoilt(declared, f), spoilt(observed, earlier), object{})
-				})
-		}
+	if p.op != protocol.Diff {
+		return
 	}
+	for i, f := range p.rankedFaults(declared) {
+		earlier := p.rankedFaults(observed)[max(2, i-1)]
+		label := f.name + " in the declared graph, and " + earlier.name + " in the observed one"
+		p.on("D6").needing(f.needs).expecting(declared+"."+f.code).ask(label, func() request {
+			return p.diff(joined(f.graph, plainGraph(2, 1, declared)), joined(earlier.graph, plainGraph(2, 1, observed)), object{})
+		})
+	}
+}
+
+// faultsOfAwkwardIDs has faults of which the least must be named, and ids that a host may take for none.
+func faultsOfAwkwardIDs(p prober) {
 	for turn, ids := range rivalPairs() {
-		// The least is named, whichever comes first.
 		a, b, s := cycle(ids[:], turn/2), cycle(ids[:], turn/2+1), side(turn)
 		e := func(from, to string) any { return edge(from, to, "supervise", s, "deny") }
-		label := fmt.Sprintf(" %+q and %+q", a, b)
-		ask(p, s, graphFault{name: "the repeated ids" + label, code: "duplicate_node", nodes: nodesOf(a, b, a, b)})
-		ask(p, s, graphFault{name: "repeated edges to" + label, code: "duplicate_edge", nodes: nodesOf(a, b), edges: []any{e(a, a), e(a, b), e(a, a), e(a, b)}})
-		ask(p, s, graphFault{name: "edges from the missing" + label, code: "dangling_edge", edges: []any{e(a, name(0)), e(b, name(0))}})
-		ask(p, s, graphFault{name: "an edge between a node and a missing one," + label, code: "dangling_edge", nodes: []any{node(b)}, edges: []any{e(b, a)}})
-		ask(p, s, graphFault{name: "two labels without bytes," + label, code: "label_value",
-			nodes: []any{node("k").With("labels", obj(a, keysEqualInNFC, b, keysEqualInNFC))}})
-		if turn < 8 {
-			twice := func(id string) []string { return []string{id + "\u00e9", id + "e\u0301"} }
-			four := slices.Concat(twice(a), twice(b))
-			ask(p, s, graphFault{name: "two pairs of ids that are equal in NFC, after" + label, code: "duplicate_id_after_nfc", nodes: nodesOf(four...)})
-			ask(p, s, graphFault{name: "two pairs of labels that are equal in NFC, after" + label, code: "duplicate_label_key", nodes: []any{node("k").With("labels", keyed(four))}})
+		ask := func(label, code string, fault graph) {
+			p.askRefused(s, fmt.Sprintf("%s %+q and %+q", label, a, b), code, fault)
+		}
+		ask("the repeated ids", "duplicate_node", withIDs(a, b, a, b))
+		ask("repeated edges to", "duplicate_edge", joined(withIDs(a, b), withEdges(e(a, a), e(a, b), e(a, a), e(a, b))))
+		ask("edges from the missing", "dangling_edge", withEdges(e(a, name(0)), e(b, name(0))))
+		ask("an edge between a node and a missing one,", "dangling_edge", joined(withIDs(b), withEdges(e(b, a))))
+		ask("two labels without bytes,", "label_value", withLabels("k", obj(a, keysEqualInNFC, b, keysEqualInNFC)))
+		if four := []string{a + "\u00e9", a + "e\u0301", b + "\u00e9", b + "e\u0301"}; turn < 8 {
+			ask("two pairs of ids that are equal in NFC, after", "duplicate_id_after_nfc", withIDs(four...))
+			ask("two pairs of labels that are equal in NFC, after", "duplicate_label_key", withLabels("k", keyed(four)))
 		}
 	}
 	// The least is the least by its words, not by their place in G1's lists.
 	for turn, kinds := range withoutRepeats(tuples(versions.EdgeKinds, 2)) {
-		s := side(turn)
-		a, b := edge(name(1), name(0), kinds[0], s, "deny"), edge(name(1), name(0), kinds[1], s, "deny")
-		if turn%2 == 0 {
-			a = a.With("provenance", side(turn+1))
-		}
-		ask(p, s, graphFault{name: fmt.Sprint("repeated edges of the kinds ", kinds), code: "duplicate_edge", edges: []any{a, b, a, b}})
+		a, b := edge(name(1), name(0), kinds[0], observed, "deny"), edge(name(1), name(0), kinds[1], side(turn), "deny")
+		p.askRefused(side(turn), fmt.Sprint("repeated edges of the kinds ", kinds), "duplicate_edge", withEdges(a, b, a, b))
 	}
 	for turn, id := range []string{"", "0", "null", "__proto__", "toString"} {
-		s := side(turn)
-		ask(p, s, graphFault{name: fmt.Sprintf("the id %q twice", id), code: "duplicate_node", nodes: nodesOf(id, id)})
+		p.askRefused(side(turn), fmt.Sprintf("the id %q twice", id), "duplicate_node", withIDs(id, id))
 		for _, end := range edgeEnds {
-			ask(p, s, graphFault{name: fmt.Sprintf("an edge %s the missing %q", end, id), code: "dangling_edge", edges: []any{edge(name(0), name(0), "invoke", s, "deny").With(end, id)}})
+			e := edge(name(0), name(0), "invoke", side(turn), "deny").With(end, id)
+			p.askRefused(side(turn), fmt.Sprintf("an edge %s the missing %q", end, id), "dangling_edge", withEdges(e))
 		}
 	}
-	// Something that is nearly the same stands before, between or after the two copies.
-	twin := edge(name(0), name(1), "invoke", declared, "deny")
+}
+
+// nearDuplicates puts something that is nearly the same before, between or after two copies.
+func nearDuplicates(p prober) {
+	e := edge(name(0), name(1), "invoke", declared, "deny")
 	for place := range 3 {
-		for _, near := range []object{twin.With("provenance", observed), twin.With("kind", "message"), twin.With("to", name(0)), twin.With("from", name(1))} {
-			for _, second := range []object{twin, twin.With("sign", "allow"), twin.With("weight", num(2))} {
-				ask(p, declared, graphFault{name: fmt.Sprintf("an edge again as %s, and %s at index %d", compact(second), compact(near), place),
-					code: "duplicate_edge", edges: inserted([]any{twin, second}, place, any(near))})
+		for _, near := range []any{e.With("provenance", observed), e.With("kind", "message"), e.With("to", name(0)), e.With("from", name(1))} {
+			for _, second := range []object{e, e.With("sign", "allow"), e.With("weight", num(2))} {
+				label := fmt.Sprintf("an edge again as %s, and %s at index %d", compact(second), compact(near), place)
+				p.askRefused(declared, label, "duplicate_edge", graph{edges: inserted([]any{e, second}, place, near)})
 			}
 		}
 		for _, near := range []string{"e\u0301", "\u00c9", "\u00e9\x00"} {
-			ask(p, side(place), graphFault{name: fmt.Sprintf("an id twice, and %+q at index %d", near, place),
-				code: "duplicate_node", nodes: inserted([]any{node("\u00e9"), node("\u00e9").With("kind", "prompt")}, place, any(node(near)))})
+			nodes := inserted([]any{node("\u00e9"), node("\u00e9").With("kind", "prompt")}, place, any(node(near)))
+			p.askRefused(side(place), fmt.Sprintf("an id twice, and %+q at index %d", near, place), "duplicate_node", graph{nodes: nodes})
 		}
 	}
 	for _, equal := range spellings {
 		for turn, ids := range withoutRepeats(tuples(equal, 2)) {
-			ask(p.admitting("G2 V3"), side(turn), graphFault{name: fmt.Sprintf("the ids %+q", ids), code: "duplicate_id_after_nfc", nodes: nodesOf(ids[0], ids[1])})
+			p.admitting("G2 V3").askRefused(side(turn), fmt.Sprintf("the ids %+q", ids), "duplicate_id_after_nfc", withIDs(ids...))
 		}
 	}
 }

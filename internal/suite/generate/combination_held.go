@@ -48,7 +48,8 @@ func combinedFaultsHeld(p prober) {
 		for _, member := range within(list.around(2), list.path...).([]any)[0].(object) {
 			for spoilt := range 2 {
 				ask := func(rule string, value any) {
-					ranking.breaking(rule, "A8").ask(fmt.Sprintf("two copies in %s, and %s as the %s of number %d", list.name, compact(value), member.Name, spoilt+1), func() request {
+					label := fmt.Sprintf("two copies in %s, and %s as the %s of number %d", list.name, compact(value), member.Name, spoilt+1)
+					ranking.breaking(rule, "A8").ask(label, func() request {
 						return p.verifyTree(list.edited(2, func(l []any) {
 							l[1] = l[0]
 							l[spoilt] = l[spoilt].(object).With(member.Name, value)

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -128,7 +129,7 @@ func joins(p prober) {
 	if p.op == protocol.Diff {
 		for _, s := range separators {
 			p.on("D4").ask(fmt.Sprintf("lists of ids that join to the same text with %+q", s), func() request {
-				return p.diff(graph{nodes: nodesOf("a"+s+"b", "c")}, graph{nodes: nodesOf("a", "b"+s+"c")}, object{})
+				return p.diff(withIDs("a"+s+"b", "c"), withIDs("a", "b"+s+"c"), object{})
 			})
 		}
 	}
@@ -146,7 +147,8 @@ func joins(p prober) {
 			continue
 		}
 		for _, classes := range [][2]class{{inBoth, inBoth}, {onlyDeclared, onlyObserved}} {
-			p.graphRule("G2 G4", "D1 D7").ask(fmt.Sprintf("labels that join to the same text, in %s and %s, among %d others", classNames[classes[0]], classNames[classes[1]], crowd), func() request {
+			label := fmt.Sprintf("labels that join to the same text, in %s and %s, among %d others", classNames[classes[0]], classNames[classes[1]], crowd)
+			p.graphRule("G2 G4", "D1 D7").ask(label, func() request {
 				ids := listOf(max(1, crowd/4), name)
 				links := linksAmong(ids, crowd)
 				ids = append(ids, "a", "c")
@@ -198,9 +200,58 @@ func confusableValuesCompared(p prober) {
 			})
 		}
 		p.ask(fmt.Sprintf("%s against %s, before 70 elements in another order", pair.a, pair.b), func() request {
-			list := nameList(70)
-			return p.compare(inserted(list, 0, any(raw(pair.a))), inserted(scattered(list), 0, any(raw(pair.b))))
+			return p.compareBeforeShuffled(raw(pair.a), raw(pair.b), 70)
 		})
 	}
 	p.askCrowded(firsts, others)
+}
+
+func (groups Groups) compared(p prober) {
+	p = p.expecting(differ)
+	var firsts, others []any
+	for _, g := range groups {
+		var pairs []bodyPair
+		for i, text := range g.Texts[1:] {
+			pairs = append(pairs, bodyPair{g.Texts[0], text})
+			firsts, others = append(firsts, g.Texts[0]), append(others, text)
+			// One difference alone also tells on a program whose paths are not judged.
+			place := cycle(valuePlaces, len(firsts))
+			p.on("B2").ask(fmt.Sprintf("%s: %+q against %+q, as %s", g.Name, g.Texts[0], text, place.name), func() request {
+				return p.compare(place.put(g.Texts[0], false), place.put(g.Texts[i+1], true))
+			})
+		}
+		p.on("B2", p.arrayRule()).ask(g.Name+", as values in every place", func() request { return p.compareEverywhere(pairs) })
+		p.on("B5").ask(g.Name+", as a form's values", func() request {
+			return p.compare(formOf(byIndex(slices.Repeat(g.Texts[:1], len(g.Texts)))), formOf(byIndex(g.Texts)))
+		})
+		quoted := slices.ContainsFunc(g.Texts, func(text string) bool { return strings.ContainsAny(text, `.[]"`) })
+		p.on("B2", "B5").strictIf(quoted).ask(g.Name+", as keys", func() request { return p.compareKeys(g.Texts) })
+		if !quoted {
+			p.on("B8").strictIfUnordered().ask(g.Name+", as keys of which one is ignored", func() request {
+				return p.compare(keyed(g.Texts), keyed(inserted(g.Texts, 0, "~")), "$."+g.Texts[0], "$.~")
+			})
+		}
+		p.on(p.arrayRule()).ask(g.Name+", before 40 elements in another order", func() request {
+			return p.compareBeforeShuffled(g.Texts[0], g.Texts[1], 40)
+		})
+	}
+	p.askCrowded(firsts, others)
+	for _, length := range []int{270, 1100} {
+		p.on(p.arrayRule(), "B2").upTo(1<<20).ask(fmt.Sprintf("every group, with %d more characters, in every place", length), func() request {
+			return p.compareEverywhere(listOf(len(groups), func(i int) bodyPair {
+				return bodyPair{groups[i].Texts[0] + Filler(length), groups[i].Texts[1] + Filler(length)}
+			}))
+		})
+	}
+}
+
+// askCrowded sets values against others among 1,031 elements that agree.
+func (p prober) askCrowded(firsts, others []any) {
+	p.on(p.arrayRule(), "B15").strictIfUnordered().ask("every pair, among 1,031 elements", func() request {
+		crowd := nameList(haystack)
+		own := func(values []any) []any {
+			return listOf(len(values), func(i int) any { return obj(name(i), values[i]) })
+		}
+		return p.compare(obj("bare", slices.Concat(crowd, firsts), "held", own(firsts)), obj("bare", slices.Concat(crowd, others), "held", own(others)))
+	})
 }

@@ -233,3 +233,14 @@ func (p prober) askIDs(rule, label string, size int, texts func() []string) {
 		}))
 	})
 }
+
+// A graphFault is nodes and edges for which G2 or D6 refuses any plain graph that gains them.
+type graphFault struct {
+	name, needs, code string
+	graph
+}
+
+func withNodes(nodes ...any) graph           { return graph{nodes: nodes} }
+func withIDs(ids ...string) graph            { return graph{nodes: nodesOf(ids...)} }
+func withLabels(id string, labels any) graph { return withNodes(node(id).With("labels", labels)) }
+func withEdges(edges ...any) graph           { return graph{edges: edges} }

@@ -9,7 +9,9 @@ import (
 func longStringsCompared(p prober) {
 	p = p.on("B1").expecting(differ)
 	for _, h := range Hazards {
-		p.agreeing(isNFC(h.Text)).ask(h.Name+" in strings of 33 to 1,100 characters, spelled in two ways", func() request { return p.compareTexts(plantings(h.Text)[30:40]) })
+		p.agreeing(isNFC(h.Text)).ask(h.Name+" in strings of 33 to 1,100 characters, spelled in two ways", func() request {
+			return p.compareTexts(plantings(h.Text)[30:40])
+		})
 	}
 	p.upTo(1<<20).ask("strings of 66,000 characters, spelled in two ways", func() request { return p.compareTexts(pastSixteenBits()[2:]) })
 }
@@ -187,7 +189,8 @@ func deepValuesCompared(p prober) {
 			})
 		}
 		// An element is cancelled by all that it holds, however far down.
-		for _, inner := range []change{anotherInteger, {name: "another order", baseline: obj("t", []any{true, "a"}, "u", true), candidate: obj("u", true, "t", []any{"a", true})}} {
+		reordered := change{name: "another order", baseline: obj("t", []any{true, "a"}, "u", true), candidate: obj("u", true, "t", []any{"a", true})}
+		for _, inner := range []change{anotherInteger, reordered} {
 			p.on(p.arrayRule()).agreeing(p.unordered() && inner.rule == "").ask(fmt.Sprintf("%s, %d levels down in an element", inner.name, depth), func() request {
 				return p.compare([]any{inObjects(inner.baseline, depth), "x", "y"}, []any{inObjects(inner.candidate, depth), "y", "x"})
 			})

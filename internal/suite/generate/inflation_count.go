@@ -37,7 +37,7 @@ func highCountsOfGraph(p prober) {
 	highCounts(p)
 	// Two indexes and a kind no longer fit 31 bits. Diff has the graph that is past 65,535 nodes.
 	p.on("G4").upTo(1<<21).ask("23,200 nodes, with edges among those whose index gains a digit or a byte", func() request {
-		g := graph{nodes: nodesOf(slices.Concat(listOf(23_200, shortName), prefixed("~", Rivals))...)}
+		g := withIDs(slices.Concat(listOf(23_200, shortName), prefixed("~", Rivals))...)
 		ends := milestones(23_200)
 		for _, l := range slices.Concat(everyLink(ends, ends), everyLink(prefixed("~", Rivals), ends[:1]), everyLink(ends[:1], prefixed("~", Rivals))) {
 			g.edges = append(g.edges, edge(l.from, l.to, l.kind, declared, "deny"))
@@ -54,7 +54,7 @@ func highCountsOfDiff(p prober) {
 	p.upTo(60_000).ask("a node with exactly 256 edges", p.star)
 	p.ask("65,540 nodes, with edges whose ends are 65,536 apart", func() request {
 		ends := append(milestones(manyThings), shortName(2), shortName(1<<16+1))
-		d, o := graph{nodes: nodesOf(listOf(manyThings, shortName)...)}, graph{nodes: nodesOf(ends...)}
+		d, o := withIDs(listOf(manyThings, shortName)...), withIDs(ends...)
 		for i := range len(ends) * len(ends) {
 			from, to := ends[i/len(ends)], cycle(ends, i)
 			if i%4 != 0 {

@@ -78,7 +78,7 @@ func (p prober) holders() []holder {
 	all := []holder{{"", p.labelCode("duplicate_label_key"), p.carry}}
 	if p.op == protocol.Diff {
 		all = append(all, holder{" in a label", "duplicate_label_key", func(v any) request {
-			return p.admit(graph{nodes: []any{node("a").With("labels", v)}}, observed)
+			return p.admit(withLabels("a", v), observed)
 		}})
 	}
 	return all
@@ -169,7 +169,7 @@ func textNeedles(p prober) {
 		})
 		if p.op != protocol.EncodeValue {
 			p.admitting("G2 V3").expecting("invalid_utf8").ask(label+" in an id", func() request {
-				return p.admit(graph{nodes: []any{node(text())}}, side(turn))
+				return p.admit(withNodes(node(text())), side(turn))
 			})
 		}
 	}

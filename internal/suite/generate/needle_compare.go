@@ -115,12 +115,10 @@ func swapNeedles(p prober) {
 			return p.compare(o, reversed(o))
 		})
 	}
-	// Every engine must place a single leftover pair at index 0, however the rest is shuffled.
 	for turn, c := range changes {
 		if n := cycle([]int{41, 270}, turn); p.unordered() && !c.strict {
 			p.on("B7", c.rule).expecting(differ).ask(fmt.Sprintf("%s before %d elements in another order", c.name, n), func() request {
-				list := nameList(n)
-				return p.compare(inserted(list, 0, c.baseline), inserted(scattered(list), 0, c.candidate))
+				return p.compareBeforeShuffled(c.baseline, c.candidate, n)
 			})
 		}
 	}

@@ -149,7 +149,7 @@ func pairNeedles(p prober) {
 	})
 	if p.op != protocol.EncodeValue {
 		p.admitting("G2 V3").expecting("duplicate_id_after_nfc").ask("ids that are equal in NFC after 1,100 shared characters", func() request {
-			return p.admit(graph{nodes: nodesOf(Filler(1100)+"\u00e9", Filler(1100)+"f", Filler(1100)+"e\u0301")}, declared)
+			return p.admit(withIDs(Filler(1100)+"\u00e9", Filler(1100)+"f", Filler(1100)+"e\u0301"), declared)
 		})
 	}
 }
@@ -184,18 +184,18 @@ func rankedNeedles(p prober) {
 			first, last graph
 		}{
 			{"three repeated ids, the least between the others", "duplicate_node",
-				graph{nodes: []any{node(name(9))}}, graph{nodes: nodesOf(name(n-9), name(n-9), name(5), name(7))}},
+				withIDs(name(9)), withIDs(name(n-9), name(n-9), name(5), name(7))},
 			{"repeated ids whose least differs by UTF-8 and UTF-16", "duplicate_node",
-				graph{nodes: nodesOf("\U0001f600", "\U0001f600")}, graph{nodes: nodesOf("\uff01", "\uff01")}},
+				withIDs("\U0001f600", "\U0001f600"), withIDs("\uff01", "\uff01")},
 			{"two repeated edges, the least last", "duplicate_edge",
-				graph{edges: []any{e(name(9), name(0)), e(name(9), name(0))}}, graph{edges: []any{e(name(5), name(0)), e(name(5), name(0))}}},
-			{"two dangling edges, the least last", "dangling_edge", graph{edges: []any{e(name(9), "a")}}, graph{edges: []any{e(name(5), "b")}}},
+				withEdges(e(name(9), name(0)), e(name(9), name(0))), withEdges(e(name(5), name(0)), e(name(5), name(0)))},
+			{"two dangling edges, the least last", "dangling_edge", withEdges(e(name(9), "a")), withEdges(e(name(5), "b"))},
 			{"a dangling edge first and a repeated one last", "duplicate_edge",
-				graph{edges: []any{e(name(0), "a")}}, graph{edges: []any{e(name(n-1), name(0)), e(name(n-1), name(0))}}},
+				withEdges(e(name(0), "a")), withEdges(e(name(n-1), name(0)), e(name(n-1), name(0)))},
 			{"a repeated id first and a bad weight last", "invalid.weight",
-				graph{nodes: []any{node(name(0))}}, graph{edges: []any{e(name(n-1), name(0)).With("weight", num(-1))}}},
+				withIDs(name(0)), withEdges(e(name(n-1), name(0)).With("weight", num(-1)))},
 			{"ids that are equal in NFC first and bad labels last", "duplicate_label_key",
-				graph{nodes: nodesOf("\u00e0", "a\u0300")}, graph{nodes: []any{node("\u00ff").With("labels", keysEqualInNFC)}}},
+				withIDs("\u00e0", "a\u0300"), withLabels("\u00ff", keysEqualInNFC)},
 		} {
 			p.expecting(f.code).ask(fmt.Sprintf("%s, around %d nodes", f.name, n), func() request {
 				edges := n / 4
@@ -209,7 +209,7 @@ func rankedNeedles(p prober) {
 			p.on("D6").expecting("declared.dangling_edge").ask(fmt.Sprintf("a fault after %d declared edges, and one in a small observed graph", n), func() request {
 				d := plainGraph(n/4, n, declared)
 				d.edges = append(d.edges, edge(name(0), "z", "read", declared, "deny"))
-				return p.diff(d, graph{nodes: nodesOf("a", "a")}, object{})
+				return p.diff(d, withIDs("a", "a"), object{})
 			})
 		}
 	}

@@ -18,12 +18,13 @@ type textList struct {
 }
 
 func edgeTexts() []textList {
+	twoFinals := crossed(hangulFinals[:3], hangulFinals[:3])
 	return []textList{
 		{"a leading consonant and a vowel", crossed(hangulLeading, hangulVowels)},
 		{"a syllable and a final consonant", crossed(hangulSyllables, hangulFinals)},
 		{"a syllable and a vowel", crossed(hangulSyllables[1:3], hangulVowels)},
 		{"three jamo", crossed(hangulLeading[1:5], hangulVowels[1:4], hangulFinals)},
-		{"a second final consonant", slices.Concat(crossed([]rune{0x1100}, []rune{0x1161}, hangulFinals[:3], hangulFinals[:3]), crossed([]rune{0xAC00}, hangulFinals[:3], hangulFinals[:3]))},
+		{"a second final consonant", slices.Concat(prefixed("\u1100\u1161", twoFinals), prefixed("\uac00", twoFinals))},
 		{"blocked composition", blocked},
 	}
 }

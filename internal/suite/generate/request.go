@@ -106,7 +106,7 @@ func (p prober) carry(v any) request {
 	case protocol.EncodeValue:
 		return obj("op", p.op, "value", v)
 	case protocol.EncodeGraph:
-		return p.encodeGraph(graph{nodes: []any{node("a").With("labels", v)}})
+		return p.encodeGraph(withLabels("a", v))
 	}
 	return p.diff(graph{}, graph{}, v)
 }

@@ -83,7 +83,9 @@ func seams(p prober) {
 // seamsOfDigests is not sampled as a carried value is, since encode_value has no digest.
 func seamsOfDigests(p prober) {
 	for shift := range 2 {
-		p.on("H3", "V2").upTo(1<<17).ask(fmt.Sprint("emoji across 64 KiB, shifted by ", shift), func() request { return p.carry(obj("a", across("\U0001f600", shift, 1<<16))) })
+		p.on("H3", "V2").upTo(1<<17).ask(fmt.Sprint("emoji across 64 KiB, shifted by ", shift), func() request {
+			return p.carry(obj("a", across("\U0001f600", shift, 1<<16)))
+		})
 	}
 	for _, p := range p.algorithms()[1:] {
 		p.on("H3").upTo(1<<20).ask("emoji across 64 KiB", func() request { return p.carry(obj("a", across("\U0001f600", 1, 1<<16))) })

@@ -176,7 +176,8 @@ func neighboursCompared(p prober) {
 	for _, size := range neighbourSizes {
 		n := size.n
 		body := func(v any) string {
-			return compact(inserted(keyed(listOf(n, name)), n/2, obj("d", compact(obj("p", planted("", 0, n*2), "v", v, "q", Filler(n*2))), "f", fmt.Sprint("a=1&v=", v))...))
+			carriers := obj("d", compact(obj("p", Filler(n*2), "v", v, "q", Filler(n*2))), "f", fmt.Sprint("a=1&v=", v))
+			return compact(inserted(keyed(listOf(n, name)), n/2, carriers...))
 		}
 		base := func() request { return p.compare(raw(body(num(1))), raw(body(num(2)))) }
 		p.on("B4", "B5").expecting(differ).askNeighbours(size.name, base, []edit{

@@ -101,14 +101,14 @@ func (p prober) refusals() (all []refusal) {
 			}
 		}
 		for _, f := range p.nodeFaults() {
-			addGraph(f, graph{nodes: []any{f.element}})
+			addGraph(f, withNodes(f.element))
 		}
 		for _, f := range p.edgeFaults(side) {
-			addGraph(f, graph{edges: []any{f.element}})
+			addGraph(f, withEdges(f.element))
 		}
 		addGraph(elementFault{name: "a repeated id", rules: "G2", code: "duplicate_node"}, graph{nodes: g.nodes[2:]})
 		addGraph(elementFault{name: "a repeated edge", rules: "G2", code: "duplicate_edge"}, graph{edges: g.edges[2:]})
-		addGraph(elementFault{name: "ids that are equal in NFC", rules: "G2", code: "duplicate_id_after_nfc"}, graph{nodes: nodesOf("\u00e9", "e\u0301")})
+		addGraph(elementFault{name: "ids that are equal in NFC", rules: "G2", code: "duplicate_id_after_nfc"}, withIDs("\u00e9", "e\u0301"))
 	}
 	return all
 }

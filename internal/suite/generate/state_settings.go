@@ -39,7 +39,9 @@ func acrossSettings(p prober) {
 			for _, other := range p.algorithms()[1:] {
 				q := other.needing(protocol.VersionName(version)).on("H2")
 				q.ask(other.algorithm+" where it may be asked for", func() request { return other.validGraphs(value) })
-				q.expecting("invalid.algorithm").ask(fmt.Sprint("and then at version ", version), func() request { return other.writing(p.op, version).validGraphs(value) })
+				q.expecting("invalid.algorithm").ask(fmt.Sprint("and then at version ", version), func() request {
+					return other.writing(p.op, version).validGraphs(value)
+				})
 			}
 		}
 	}
@@ -51,7 +53,8 @@ func acrossSettings(p prober) {
 	for _, turn := range []struct{ version, other int }{{next, own}, {own, next}, {next, own}} {
 		version, writer := turn.version, p.writing(p.op, turn.version)
 		q.on("H1").ask(fmt.Sprint("one input at version ", version), func() request { return writer.validGraphs(value) })
-		q.on("G2", "H1").expecting("invalid.schema_version").ask(fmt.Sprint("the other version, with a graph that was just admitted at version ", version), func() request {
+		label := fmt.Sprint("the other version, with a graph that was just admitted at version ", version)
+		q.on("G2", "H1").expecting("invalid.schema_version").ask(label, func() request {
 			other := p.writing(p.op, turn.other).validGraphs(value)
 			member := p.graphMember(side(version))
 			return other.With(member, writer.validGraphs(value).Get(member))

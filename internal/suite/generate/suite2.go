@@ -65,8 +65,8 @@ var suite2 = []topic{
 	{kind: "inflation", name: "counts", why: "A count or an index is kept in 8 or 16 bits, or a list stops at some length.",
 		value: highCounts, graph: highCountsOfGraph, diff: highCountsOfDiff, verify: highCountsHeld, compare: highCountsCompared},
 
-	// Something ends just where a buffer does.
-	// Its kind sorts first, so that it runs before other cases have made every buffer large.
+	// Something ends just where a buffer does. The kind "allocation" sorts first,
+	// so that it runs before other cases have made every buffer large.
 	{kind: "allocation", name: "growth", why: "A buffer that is kept between requests grows by a guess of the bytes that each character takes.",
 		writers: growingOutputs, accepts: records},
 	{kind: "boundary", name: "total", why: "Bytes that just fill a buffer or a digest's block, or just overflow it, are lost or taken twice.",

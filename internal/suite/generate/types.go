@@ -3,6 +3,7 @@ package generate
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/conform/conform/internal/suite/protocol"
@@ -27,10 +28,8 @@ func Confusions(v any) []any {
 			others = append(others, values)
 		}
 	}
-	return slices.DeleteFunc(others, func(other any) bool { return sortOf(other) == sortOf(v) })
+	return only(others, func(other any) bool { return reflect.TypeOf(other) != reflect.TypeOf(v) })
 }
-
-func sortOf(v any) string { return fmt.Sprintf("%T", v) }
 
 // orders returns the values in every order, since a struct may declare its fields in any.
 // Of more than five it returns the given order: the counts, which are equal where it matters.
