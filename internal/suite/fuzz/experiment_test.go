@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -58,6 +59,7 @@ func TestABugOfSizeIsReportedWithItsLimit(t *testing.T) {
 // TestMain lets the test binary be an adapter, which repeats its bytes when it is asked the same twice in a row.
 func TestMain(m *testing.M) {
 	if len(os.Args) < 2 || os.Args[1] != "remembering-adapter" {
+		debug.SetGCPercent(400) // these tests make much garbage, and keep little
 		os.Exit(m.Run())
 	}
 	var last string

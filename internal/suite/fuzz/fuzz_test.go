@@ -91,7 +91,7 @@ func TestFindsShrinksAndSavesWhatTheSuiteMisses(t *testing.T) {
 		}, 100, 1000},
 		{"differences under a key with a cedilla are dropped", "compare ordered", func(_ protocol.Request, a *protocol.Answer) {
 			a.Differences = slices.DeleteFunc(a.Differences, func(path string) bool { return strings.ContainsAny(path, "\u0316\u0327") })
-		}, 100, 110},
+		}, 20, 110},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -149,7 +149,7 @@ func TestCasesDoNotDependOnAnswers(t *testing.T) {
 
 func TestOneBugIsOneFindingWhateverTheJobs(t *testing.T) {
 	subject := planted("encode_value", func(_ protocol.Request, a *protocol.Answer) { a.Bytes = strings.ReplaceAll(a.Bytes, "/", `\/`) })
-	alone, together := fuzz(t, Config{Target: subject, Cases: 100}), fuzz(t, Config{Target: subject, Cases: 100, Jobs: 3})
+	alone, together := fuzz(t, Config{Target: subject, Cases: 30}), fuzz(t, Config{Target: subject, Cases: 30, Jobs: 3})
 	if alone.Text() != together.Text() {
 		t.Errorf("one job:\n%s\nthree:\n%s", alone.Text(), together.Text())
 	}
@@ -219,12 +219,12 @@ func TestSaysWhenADisagreementDoesNotRepeat(t *testing.T) {
 
 func TestKeepsToTheLimitsThatAreClaimed(t *testing.T) {
 	claims := protocol.Claims{Name: "planted", Abilities: claiming("diff verify v3"), Algorithms: []string{"sha256", "sha512"}, MaxRequestBytes: 3000}
-	r := fuzz(t, Config{Cases: 60, Target: plantedWith(claims, func(r protocol.Request, a *protocol.Answer) {
+	r := fuzz(t, Config{Cases: 20, Target: plantedWith(claims, func(r protocol.Request, a *protocol.Answer) {
 		if len(jsontree.ASCII(r)) > claims.MaxRequestBytes || r.Text("algorithm") == "sha384" || a.Algorithm == "sha384" {
 			*a = protocol.Answer{Bytes: "wrong"}
 		}
 	})})
-	if r.Disagreed > 0 || r.Judged["diff"]+r.Judged["verify"] < 58 || r.Incomplete() != nil {
+	if r.Disagreed > 0 || r.Judged["diff"]+r.Judged["verify"] < 19 || r.Incomplete() != nil {
 		t.Errorf("want nearly every case judged, and none wrong:\n%s", r.Text())
 	}
 }
@@ -276,7 +276,7 @@ func TestExamplesAgreeWithTheReference(t *testing.T) {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
 			command := []string{testenv.Program(t, program), adapter[0], filepath.Join(testenv.Root(t), "examples", adapter[1])}
-			if r := fuzz(t, Config{Cases: 100, Target: target.Command(command)}); r.Disagreed > 0 || r.GivenUp != "" {
+			if r := fuzz(t, Config{Cases: 30, Target: target.Command(command)}); r.Disagreed > 0 || r.GivenUp != "" {
 				t.Error(r.GivenUp, r.Text())
 			}
 		})

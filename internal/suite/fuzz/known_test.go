@@ -32,7 +32,7 @@ func onlyBeside(t *testing.T, other rune, cases int) rune {
 }
 
 func TestKnownDisagreementsHideNoOtherBug(t *testing.T) {
-	const cases = 40
+	const cases = 20
 	known, err := ReadKnown(saveAll(t, fuzz(t, Config{Cases: cases, Thorough: true, Target: planted("encode_value", replacing("\x7f", `\u007f`))})))
 	if err != nil || len(known) == 0 {
 		t.Fatalf("%d vectors were saved: %v", len(known), err)

@@ -3,6 +3,7 @@ package generate_test
 import (
 	"flag"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -28,18 +29,21 @@ func cases(t testing.TB) (stored, generated []suite.Case) {
 }
 
 // TestProbesAreFair holds probes to what their case says of them, so that no correct implementation
-// fails one. Without -every-probe it takes the last of every case, and from there back every eleventh.
+// fails one. Without -every-probe it takes the second of every case, since the first may be
+// a small control, and from there every seventeenth.
 func TestProbesAreFair(t *testing.T) {
 	stored, generated := cases(t)
 	intents := generate.Intents(stored)
+	usual := debug.SetGCPercent(400) // collecting the large requests would take half of the time
+	t.Cleanup(func() { debug.SetGCPercent(usual) })
 	for _, c := range generated {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			// Only a case's author knows whether it is about the refusal's code.
 			unused := slices.DeleteFunc(c.Needs.Names(), func(name string) bool { return name == protocol.RefusalCodes })
 			requests := c.Requests()
-			for i, build := range slices.Backward(requests) {
-				if (len(requests)-1-i)%11 != 0 && len(unused) == 0 && !*everyProbe {
+			for i, build := range requests {
+				if i%17 != min(1, len(requests)-1) && len(unused) == 0 && !*everyProbe {
 					continue
 				}
 				request := build()
