@@ -62,7 +62,7 @@ func bySmallestRequest(c *cause, rule string) (string, string) {
 	}
 	// B2 only says what a difference is, so a generated case cites it for one that is planted anywhere.
 	inPlay := append(rulesOf(f.traits), "B2", "B1", "B3", "B11")
-	if rule == "B2" && (c.failures[0].Generated() || Off["b2gen"]) || !slices.Contains(inPlay, rule) {
+	if rule == "B2" && c.failures[0].Generated() || !slices.Contains(inPlay, rule) {
 		return inPlay[0], ""
 	}
 	return "", ""
@@ -74,11 +74,11 @@ func byPlaceInBodies(c *cause, rule string) (string, string) {
 		return !slices.ContainsFunc(c.clues, func(k *clue) bool { return !holds(k) })
 	}
 	switch {
-	case !Off["inside"] && rule == "B2" && all(func(k *clue) bool { return k.place == inDocument || k.place == inForm }):
+	case rule == "B2" && all(func(k *clue) bool { return k.place == inDocument || k.place == inForm }):
 		return c.clues[0].ownRule, "" // only differences inside strings are missed
-	case !Off["shallow"] && (rule == "B4" || rule == "B5") && all(func(k *clue) bool { return k.symptom == shallow }):
+	case (rule == "B4" || rule == "B5") && all(func(k *clue) bool { return k.symptom == shallow }):
 		return "B3", "" // a string that is only ever reported whole was taken for opaque
-	case !Off["left"] && rule == "B7" && c.isMinimal && (c.mainClue().place == inForm || c.onlyLeftoversAreWrong()):
+	case rule == "B7" && c.isMinimal && (c.mainClue().place == inForm || c.onlyLeftoversAreWrong()):
 		return "B15", "" // it says how forms cancel, and what becomes of leftovers
 	}
 	return "", ""
@@ -103,9 +103,6 @@ func (c *cause) onlyLeftoversAreWrong() bool {
 // byCircumstance applies a topic's unless.
 func byCircumstance(c *cause, _ string) (string, string) {
 	k := c.mainClue()
-	if Off["unless"] {
-		return "", ""
-	}
 	if c.circumstance != afterOthers || k.topic != refused {
 		return k.unless[c.circumstance], ""
 	}
@@ -123,7 +120,6 @@ func byDetour(c *cause, rule string) (string, string) {
 	k := c.mainClue()
 	isChanged := k.family() == droppedMember || slices.Contains([]string{"V1", "V7", "V8"}, k.rule) // and not just spelled or sorted otherwise
 	switch {
-	case Off["detour"]:
 	case c.isRightAs[asValue] && isChanged && (k.place == theWindow || k.place == theLabels):
 		return k.ownRule, "It happens in " + k.name + ", while encode_value writes the same value rightly"
 	case c.isRightAs[asValue] && k.topic == accepted && strings.HasPrefix(rule, "V"):

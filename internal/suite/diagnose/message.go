@@ -11,6 +11,9 @@ import (
 	"github.com/conform/conform/internal/suite/result"
 )
 
+// longestMessage is short enough for every format of report to show it whole.
+const longestMessage = 1000
+
 // report says what the target did, what the experiments found, and what it should do.
 func (c *cause) report(passes []*pass) result.Cause {
 	rule, remark := c.attribute()
@@ -41,7 +44,7 @@ func (c *cause) report(passes []*pass) result.Cause {
 			r.Fixes = k.hints.fixes()
 		}
 	}
-	r.Message = display.Spell(strings.TrimSuffix(r.Message, ".") + ".")
+	r.Message = clip(display.Spell(strings.TrimSuffix(r.Message, ".")+"."), longestMessage)
 	return r
 }
 
@@ -79,9 +82,9 @@ func (c *cause) bestGuess(passes []*pass) guess {
 				isChance, isRefutable = isChance && k.guesses[at].byChance, isRefutable && k.guesses[at].spoils != nil
 			}
 		}
-		// Small cases say nothing about the code that only large ones reach.
+		// Small cases say nothing about the code that only large ones reach, and a scenario may check only a part of an answer.
 		isRefuted := isRefutable && c.dependsOn != result.OnSize && slices.ContainsFunc(passes, func(p *pass) bool {
-			return p.request != nil && p.question == c.failures[0].question && g.spoils(p.request)
+			return p.Vector != nil && p.request != nil && p.question == c.failures[0].question && g.spoils(p.request)
 		})
 		if misfits*20 <= len(clues) && !isChance && !isRefuted { // one answer in twenty may show a second bug as well
 			return g
@@ -90,8 +93,13 @@ func (c *cause) bestGuess(passes []*pass) guess {
 	return guess{}
 }
 
+// languages is the order in which hints are given. Any other language comes first.
+var languages = []string{"Python", "JavaScript", "Go", "Java", "Rust", "Elixir"}
+
 func (h hints) fixes() (fixes []result.Fix) {
-	for _, language := range slices.Sorted(maps.Keys(h)) {
+	for _, language := range slices.SortedFunc(maps.Keys(h), func(a, b string) int {
+		return cmp.Or(slices.Index(languages, a)-slices.Index(languages, b), cmp.Compare(a, b))
+	}) {
 		fixes = append(fixes, result.Fix{Language: language, Text: h[language]})
 	}
 	return fixes

@@ -51,11 +51,12 @@ func (o *observer) observeOrder(t *topic, want, got []label) {
 	k := o.note(t, fmt.Sprintf("%v comes before %v", got[i], want[i]))
 	for n, by := range orderings(o.request) {
 		g := by.guess
-		g.byChance = g.byChance && len(got) <= 4 // a short list is in many orders at once
-		if !by.isRough || len(got) <= 4 {
+		if g.byChance && len(got) > 4 {
+			g.byChance = false // only a short list is in many orders at once; a long one that fits outweighs any passing case
+		} else {
 			g.spoils = func(r protocol.Request) bool { return !isSortedBy(orderings(r)[n].compare, r, t == memberOrder) }
 		}
-		k.guess(by.compare(got[i], want[i]) != 0 && slices.IsSortedFunc(got, by.compare), g)
+		k.guess(by.compare(got[i], want[i]) != 0 && slices.IsSortedFunc(got, by.compare) && (by.plain == nil || !slices.IsSortedFunc(got, by.plain)), g)
 	}
 }
 
@@ -63,7 +64,7 @@ func (o *observer) observeOrder(t *topic, want, got []label) {
 type ordering struct {
 	guess
 	compare func(a, b label) int
-	isRough bool // if it fits a long list, it may be true although a passing case would not fit it
+	plain   func(a, b label) int // the ordering that it is a variant of, which is the better guess if both fit
 }
 
 // orderings lists the usual ones. Some depend on how the request spells its strings, and where.
@@ -83,27 +84,28 @@ func orderings(request protocol.Request) []ordering {
 	caseless := func(a, b string) int { return cmp.Or(by(strings.ToLower)(a, b), inInput(a, b)) }
 	shortFirst := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 	all := []ordering{
-		{guess{says: "they are sorted by code point or by UTF-8 bytes"}, byFields(strings.Compare), false},
-		{guess{says: "they are sorted by UTF-16 code units"}, byFields(canonical.Compare), false},
-		{guess{says: "they are sorted before NFC"}, byFields(by(func(s string) string { return cmp.Or(given[s], s) })), false},
-		{guess{says: "they are sorted in their escaped, quoted form"}, byFields(by(func(s string) string { return compact(s) })), false},
-		{guess{says: "those that look like integers come first, as in a JavaScript object", hints: objectHints}, byFields(integersFirst), false},
-		{guess{says: "they are sorted by their letters and digits, as by a locale", hints: localeHints, byChance: true}, byFields(by(folded)), true},
-		{guess{says: "they are sorted without regard to case", hints: localeHints, byChance: true}, byFields(caseless), true},
-		{guess{says: "shorter ones come first", byChance: true}, byFields(shortFirst), false},
-		{guess{says: "they stay in the order of the input", byChance: true}, byFields(inInput), true},
-		{guess{says: "they descend", byChance: true}, byFields(func(a, b string) int { return canonical.Compare(b, a) }), false},
+		{guess{says: "they are sorted by code point or by UTF-8 bytes"}, byFields(strings.Compare), nil},
+		{guess{says: "they are sorted by UTF-16 code units"}, byFields(canonical.Compare), nil},
+		{guess{says: "they are sorted before NFC"}, byFields(by(func(s string) string { return cmp.Or(given[s], s) })), nil},
+		{guess{says: "they are sorted in their escaped, quoted form"}, byFields(by(func(s string) string { return compact(s) })), nil},
+		{guess{says: "those that look like integers come first, as in a JavaScript object", hints: objectHints}, byFields(integersFirst), nil},
+		{guess{says: "they are sorted by their letters and digits, as by a locale", hints: localeHints, byChance: true}, byFields(by(folded)), nil},
+		{guess{says: "they are sorted without regard to case", hints: localeHints, byChance: true}, byFields(caseless), nil},
+		{guess{says: "shorter ones come first", byChance: true}, byFields(shortFirst), nil},
+		{guess{says: "they stay in the order of the input", byChance: true}, byFields(inInput), nil},
+		{guess{says: "they descend", byChance: true}, byFields(func(a, b string) int { return canonical.Compare(b, a) }), nil},
 	}
 	for _, compare := range []func(a, b string) int{canonical.Compare, strings.Compare} {
+		plain := byFields(compare)
 		for _, separator := range []string{"", "\x00", " ", ",", "|", "/", ":", "->", "\t", "\x1f"} {
-			all = append(all, ordering{guess: guess{says: "the fields are joined into one string and sorted as that"}, compare: func(a, b label) int {
+			all = append(all, ordering{guess{says: "their parts are joined into one string and sorted as that"}, func(a, b label) int {
 				return compare(strings.Join(a[:], separator), strings.Join(b[:], separator))
-			}})
+			}, plain})
 		}
 		all = append(all,
-			ordering{guess{says: "kind is compared before to", byChance: true}, byFields(compare, 0, 2, 1), false},
-			ordering{guess{says: "to is compared before from", byChance: true}, byFields(compare, 1, 0), false},
-			ordering{guess{says: "kind is compared first", byChance: true}, byFields(compare, 2, 0, 1), false})
+			ordering{guess{says: "kind is compared before to", byChance: true}, byFields(compare, 0, 2, 1), plain},
+			ordering{guess{says: "to is compared before from", byChance: true}, byFields(compare, 1, 0), plain},
+			ordering{guess{says: "kind is compared first", byChance: true}, byFields(compare, 2, 0, 1), plain})
 	}
 	return all
 }

@@ -201,13 +201,13 @@ func (o *observer) observeClasses(want, got jsontree.Object) bool {
 		return true
 	}
 	l := all[wrong]
-	right, written := cmp.Or(strings.Join(wantIn[l], " and "), "no list"), cmp.Or(clip(strings.Join(gotIn[l], " and "), 80), "no list")
+	right, written := cmp.Or(strings.Join(wantIn[l], " and "), "no class"), cmp.Or(clip(strings.Join(gotIn[l], " and "), 80), "no class")
 	example := fmt.Sprintf("%v is in %s instead of %s", l, written, right)
 	inBoth := func(class string) bool { return class == "changed_sign" || class == "declared_and_observed" }
 	isLostOrJoined := gotIn[l] == nil || wantIn[l] == nil || inBoth(written)
 	switch {
 	case o.at == theEnvelope:
-		o.note(wrongList, example)
+		o.note(wrongList, l.String())
 	case inBoth(right) && inBoth(written):
 		o.observeSigns(l, right, written)
 	case inBoth(right) && written == "declared_never_observed and observed_but_undeclared",

@@ -167,7 +167,7 @@ func (o *observer) observeCheck() {
 	case got < want:
 		blame(got, eagerCheck, "").causedBy = strings.Fields(sharedCode[checks[got].ownRule])
 	case got < len(checks) && o.hasTwoFaults():
-		blame(want, precedence, quoted(o.got.Code())+" before "+quoted(o.wantCode))
+		blame(want, precedence, quoted(o.got.Code())+" before "+quoted(o.wantCode)+", for "+o.reason())
 	default:
 		k := blame(want, missedCheck, "").withReason(o.reason())
 		k.guess(got < len(checks), guess{says: "the records are refused only as " + quoted(o.got.Code()) + ", which comes later"})

@@ -91,8 +91,7 @@ func (o *observer) observeMembers(want, got jsontree.Object) {
 	case len(missing) > 0 && len(missing) == len(extra):
 		o.observeText(missing[0], nearest(missing[0], extra), otherKeys)
 	case len(missing) > 0:
-		value := want.Get(missing[0])
-		o.note(topicOfDropped(missing[0], value), quoted(missing[0])+": "+shown(value))
+		o.noteDropped(missing[0], want.Get(missing[0]))
 	case len(extra) > 0:
 		o.note(addedMember, quoted(extra[0]))
 	default:
@@ -109,16 +108,17 @@ func (o *observer) observeMembers(want, got jsontree.Object) {
 	}
 }
 
-func topicOfDropped(name string, value any) *topic {
-	switch {
-	case isEmpty(value):
-		return droppedEmpty
-	case slices.Contains([]string{"null", "false", "0", `""`}, compact(value)):
-		return droppedBlank
+func (o *observer) noteDropped(name string, value any) {
+	switch example := quoted(name) + ": " + shown(value); {
 	case name == "__proto__":
-		return droppedProto
+		o.note(droppedProto, example)
+	case isEmpty(value):
+		o.note(droppedEmpty, example)
+	case slices.Contains([]string{"null", "false", "0", `""`}, compact(value)):
+		o.note(droppedBlank, example).guess(true, guess{says: "null, false, zero or empty values are left out", hints: blankHints, byChance: true})
+	default:
+		o.note(droppedMember, example)
 	}
-	return droppedMember
 }
 
 // observeText explains a string that came out as another. The fallback is the topic if nothing more can be told.

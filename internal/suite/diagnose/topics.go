@@ -135,12 +135,11 @@ var (
 			"Java":       "String.compareTo",
 			"Rust":       "a.encode_utf16().cmp(b.encode_utf16())",
 			"Elixir":     "Enum.sort_by(&:unicode.characters_to_binary(&1, :utf8, :utf16))"}}
-	droppedBlank = &topic{layer: values, rule: "V1", says: "members that are null, false, zero or empty are left out", advice: everyMember,
-		kindOf: droppedMember, hints: hints{"Go": "leave out omitempty", "Java": "new GsonBuilder().serializeNulls()", "Rust": "leave out skip_serializing_if"}}
+	droppedBlank = &topic{layer: values, rule: "V1", says: "members are dropped", advice: everyMember}
 	droppedProto = &topic{layer: values, rule: "V4", says: "a member named __proto__ is dropped", advice: everyMember, kindOf: droppedMember,
 		hints: hints{"JavaScript": "a plain object takes no such member by assignment; use a Map, or Object.create(null)"}}
-	droppedEmpty = &topic{layer: content, rule: "V7", says: "members that are empty containers are left out", advice: everyMember,
-		kindOf: droppedMember, follows: []*topic{droppedBlank}}
+	droppedEmpty = &topic{layer: content, rule: "V7", says: "members are dropped", advice: everyMember,
+		follows: []*topic{droppedBlank}}
 	droppedMember = &topic{layer: content, rule: ofPlace, says: "members of %s are dropped", advice: everyMember, unless: unless{withTwoStrings: "V4"}}
 	addedMember   = &topic{layer: content, rule: ofPlace, says: "members are added to %s", advice: "Write what the caller gave, and no more"}
 
@@ -155,7 +154,7 @@ var (
 		advice: "This one object is not sorted: write schema_version, algorithm, nodes, edges"}
 	misplacedInVersion = &topic{layer: content, rule: "H1", says: "members are written at the wrong versions",
 		advice: "The sign counts start with version 2, and algorithm with version 3", follows: []*topic{wrongShape, droppedBlank}}
-	wrongVersion = &topic{layer: content, rule: "H1", says: "schema_version is wrong",
+	wrongVersion = &topic{layer: content, rule: "H1", says: "the bytes name the wrong version",
 		advice: "An envelope has its graph's version; so has a record, except that graphs of version 4 give a record of version 3"}
 	wrongAlgorithm = &topic{layer: content, rule: "H2", says: "the bytes name the wrong algorithm",
 		advice: "Name the one that the request asks for, in lowercase, and sha256 if it asks for none"}
@@ -241,6 +240,7 @@ var (
 var (
 	newlineHints = hints{"Python": "take the bytes before print() or a file adds a line end", "Go": "json.Encoder.Encode appends a newline; trim it"}
 	localeHints  = hints{"JavaScript": "compare with < and >, not localeCompare", "Java": "String.compareTo, not a Collator"}
+	blankHints   = hints{"Go": "leave out omitempty", "Java": "new GsonBuilder().serializeNulls()", "Rust": "leave out skip_serializing_if"}
 	streamHints  = hints{"Go": "x/text's norm.NFC inserts U+034F after 30 marks; use canonical.Append of this kit"}
 	objectHints  = hints{"JavaScript": "write the members from a sorted array; an object puts integer-like keys first"}
 	hexHints     = hints{"Python": "hexdigest()", "JavaScript": `digest("hex")`, "Java": "HexFormat.of().formatHex(digest)",

@@ -168,7 +168,7 @@ func rank(failures []*failure, passes []*pass) (rules []string, failingShare flo
 			tally(passing, p.Rules)
 		}
 	}
-	if !Off["b15"] && failing["B15"] > 0 && failing["B6"] > 0 {
+	if failing["B15"] > 0 && failing["B6"] > 0 {
 		failing["B15"] /= 2
 	}
 	shareOf := func(rule string) float64 { return failing[rule] / (failing[rule] + passing[rule]) }
@@ -178,5 +178,3 @@ func rank(failures []*failure, passes []*pass) (rules []string, failingShare flo
 	slices.SortStableFunc(rules, func(a, b string) int { return cmp.Compare(score(b), score(a)) })
 	return rules, shareOf(cmp.Or(rules...))
 }
-
-var Off = map[string]bool{}
