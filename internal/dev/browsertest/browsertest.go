@@ -84,6 +84,12 @@ func (p *Page) Load(html []byte) {
 	p.t.Helper()
 	path := filepath.Join(p.t.TempDir(), "page.html")
 	p.check(os.WriteFile(path, html, 0o666))
+	p.Visit(path)
+}
+
+// Visit replaces the page with the file at an absolute path.
+func (p *Page) Visit(path string) {
+	p.t.Helper()
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	p.mu.Lock()
 	p.url = address.String()
@@ -102,7 +108,8 @@ func (p *Page) notice(event any) {
 			p.problems = append(p.problems, "logged error: "+e.Entry.Text)
 		}
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != p.url && !strings.HasPrefix(e.Request.URL, "data:") {
+		isOwn := strings.HasPrefix(e.Request.URL, "data:") || strings.HasPrefix(e.Request.URL, "blob:")
+		if e.Request.URL != p.url && !isOwn {
 			p.problems = append(p.problems, "request: "+e.Request.URL)
 		}
 	case *page.EventJavascriptDialogOpening:

@@ -26,6 +26,8 @@ import (
 var project = map[string]string{
 	"go.mod":               "module kit\ngo 1.26\nrequire dep.test/lib v1.2.3\nreplace dep.test/lib => ./lib\n",
 	"cmd/conform/main.go":  "package main\nimport \"dep.test/lib/inner\"\nfunc main() { println(inner.Word) }\n",
+	"cmd/browser/main.go":  "package main\nimport \"dep.test/lib/inner\"\nfunc main() { println(inner.Word) }\n",
+	pageTemplate:           "{{.Licences}}<script>{{.Parts}}</script>",
 	"LICENSE":              "ours",
 	"NOTICE":               "credit",
 	"README.md":            "read me",
@@ -40,6 +42,9 @@ var project = map[string]string{
 func enter(t *testing.T, without ...string) {
 	t.Helper()
 	fsys := fstest.MapFS{}
+	for _, name := range slices.Concat(pageStyles, pageScripts, []string{workerScript}, pageSample["evidence"], pageSample["keys"]) {
+		fsys[name] = &fstest.MapFile{}
+	}
 	for name, text := range project {
 		if !slices.Contains(without, name) {
 			fsys[name] = &fstest.MapFile{Data: []byte(text)}
@@ -60,19 +65,25 @@ func must[T any](v T, err error) T {
 
 const folder = "conform-" + release.Version + "-linux-amd64"
 
-func buildLinux(t *testing.T) []byte {
+func buildLinux(t *testing.T) (archive, page []byte) {
 	t.Helper()
 	enter(t)
 	if err := run([]string{"out", "linux/amd64"}); err != nil {
 		t.Fatal(err)
 	}
-	return must(os.ReadFile(filepath.Join("out", folder+".tar.gz")))
+	return must(os.ReadFile(filepath.Join("out", folder+".tar.gz"))), must(os.ReadFile("out/conform.html"))
 }
 
 func TestArchive(t *testing.T) {
-	archive := buildLinux(t)
-	if got, want := string(must(os.ReadFile("out/SHA256SUMS"))), fmt.Sprintf("%x  %s.tar.gz\n", sha256.Sum256(archive), folder); got != want {
-		t.Errorf("SHA256SUMS = %q, want %q", got, want)
+	archive, page := buildLinux(t)
+	sums := fmt.Sprintf("%x  %s.tar.gz\n%x  conform.html\n", sha256.Sum256(archive), folder, sha256.Sum256(page))
+	if got := string(must(os.ReadFile("out/SHA256SUMS"))); got != sums {
+		t.Errorf("SHA256SUMS = %q, want %q", got, sums)
+	}
+	for _, licence := range []string{"ours", "credit", "theirs", "borrowed", "The Go Authors"} {
+		if text, _, _ := strings.Cut(string(page), "<script>"); !strings.Contains(text, licence) {
+			t.Errorf("the page lacks the licence %q", licence)
+		}
 	}
 	modes, files := map[string]int64{}, map[string][]byte{}
 	r := tar.NewReader(must(gzip.NewReader(bytes.NewReader(archive))))
@@ -98,8 +109,8 @@ func TestArchive(t *testing.T) {
 	t.Setenv("GOFLAGS", "-tags=other")
 	t.Setenv("GOAMD64", "v3")
 	t.Setenv("CGO_ENABLED", "1")
-	if !bytes.Equal(archive, buildLinux(t)) {
-		t.Error("another folder and other settings give another archive")
+	if secondArchive, secondPage := buildLinux(t); !bytes.Equal(archive, secondArchive) || !bytes.Equal(page, secondPage) {
+		t.Error("another folder and other settings give another archive or page")
 	}
 }
 

@@ -24,14 +24,19 @@ type linkedPackage struct {
 	}
 }
 
-// licences returns, by their names in an archive, the licence texts of all that
-// is linked into the program on this platform, and a list of those modules.
-func (p platform) licences() (map[string][]byte, error) {
-	files := map[string][]byte{}
+// licences returns, by their names in an archive, our licence texts and those of all
+// that is linked into the program on this platform, and a list of those modules.
+func (p platform) licences() (files map[string][]byte, err error) {
+	files = map[string][]byte{}
+	for _, name := range []string{"LICENSE", "NOTICE"} {
+		if files[name], err = os.ReadFile(name); err != nil {
+			return nil, err
+		}
+	}
 	if err := p.addGoLicence(files); err != nil {
 		return nil, err
 	}
-	listing, err := p.goCommand("list", "-deps", "-json=Dir,Module", mainPackage)
+	listing, err := p.goCommand("list", "-deps", "-json=Dir,Module", p.mainPackage())
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +60,10 @@ func (p platform) licences() (map[string][]byte, error) {
 }
 
 func (p platform) addGoLicence(files map[string][]byte) error {
-	out, err := p.goCommand("env", "GOROOT")
+	root, err := p.goRoot()
 	if err != nil {
 		return err
 	}
-	root := strings.TrimSpace(string(out))
 	// Homebrew moves the file up a folder.
 	for _, dir := range []string{root, filepath.Dir(root)} {
 		if files["licenses/go/LICENSE"], err = os.ReadFile(filepath.Join(dir, "LICENSE")); err == nil {

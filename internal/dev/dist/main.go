@@ -1,8 +1,9 @@
-// Dist builds the release archives and their checksums. Run it in the
-// repository's top folder, as scripts/dist.sh does:
+// Dist builds the release archives, conform.html and their checksums. Run it in
+// the repository's top folder, as scripts/dist.sh does:
 //
 //	go run ./internal/dev/dist DIR [OS/ARCH...]
 //
+// The page is always built; js/wasm builds nothing else.
 // The same sources and the same Go release give the same bytes.
 package main
 
@@ -21,17 +22,23 @@ import (
 	"github.com/conform/conform/internal/release"
 )
 
-const mainPackage = "./cmd/conform"
-
 var platforms = []platform{
 	{"darwin", "amd64"}, {"darwin", "arm64"},
 	{"linux", "amd64"}, {"linux", "arm64"},
 	{"windows", "amd64"}, {"windows", "arm64"},
+	browser,
 }
 
 type platform struct{ os, arch string }
 
 func (p platform) String() string { return p.os + "/" + p.arch }
+
+func (p platform) mainPackage() string {
+	if p == browser {
+		return "./cmd/browser"
+	}
+	return "./cmd/conform"
+}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -54,20 +61,20 @@ func run(args []string) error {
 	}
 	var sums []byte
 	for _, p := range chosen {
-		name, archive, err := p.archive()
+		name, data, err := p.release()
 		if err != nil {
 			return fmt.Errorf("%s: %w", p, err)
 		}
-		if err := files.WriteBytes(filepath.Join(dir, name), archive); err != nil {
+		if err := files.WriteBytes(filepath.Join(dir, name), data); err != nil {
 			return err
 		}
-		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
+		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(data), name)
 		fmt.Println(filepath.Join(dir, name))
 	}
 	return files.WriteBytes(filepath.Join(dir, "SHA256SUMS"), sums)
 }
 
-// choose returns the named platforms in their fixed order, or all if none is named.
+// choose returns the browser and the named platforms in their fixed order, or all if none is named.
 func choose(names []string) ([]platform, error) {
 	for _, name := range names {
 		if !slices.ContainsFunc(platforms, func(p platform) bool { return p.String() == name }) {
@@ -75,19 +82,22 @@ func choose(names []string) ([]platform, error) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(platforms), func(p platform) bool {
-		return len(names) > 0 && !slices.Contains(names, p.String())
+		return len(names) > 0 && p != browser && !slices.Contains(names, p.String())
 	}), nil
 }
 
-func (p platform) archive() (name string, data []byte, err error) {
+// release returns the one file that a user of the platform needs.
+func (p platform) release() (name string, data []byte, err error) {
+	if p == browser {
+		data, err = buildPage()
+		return "conform.html", data, err
+	}
 	files, err := p.licences()
 	if err != nil {
 		return "", nil, err
 	}
-	for _, name := range []string{"LICENSE", "NOTICE", "README.md"} {
-		if files[name], err = os.ReadFile(name); err != nil {
-			return "", nil, err
-		}
+	if files["README.md"], err = os.ReadFile("README.md"); err != nil {
+		return "", nil, err
 	}
 	program, extension, pack := "conform", ".tar.gz", tarGz
 	if p.os == "windows" {
@@ -108,16 +118,21 @@ func (p platform) build() ([]byte, error) {
 	}
 	defer os.RemoveAll(dir)
 	program := filepath.Join(dir, "conform")
-	if _, err := p.goCommand("build", "-ldflags=-s -w -buildid=", "-o", program, mainPackage); err != nil {
+	if _, err := p.goCommand("build", "-ldflags=-s -w -buildid=", "-o", program, p.mainPackage()); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(program)
 }
 
+func (p platform) goRoot() (string, error) {
+	out, err := p.goCommand("env", "GOROOT")
+	return strings.TrimSpace(string(out)), err
+}
+
 // goCommand runs go with the settings that shape a binary fixed, whatever the user's are.
 func (p platform) goCommand(args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env = append(os.Environ(), "GOOS="+p.os, "GOARCH="+p.arch, "GOAMD64=v1", "GOARM64=v8.0", "CGO_ENABLED=0",
+	cmd.Env = append(os.Environ(), "GOOS="+p.os, "GOARCH="+p.arch, "GOAMD64=v1", "GOARM64=v8.0", "GOWASM=", "CGO_ENABLED=0",
 		"GOFLAGS=-mod=readonly -trimpath -buildvcs=false", "GOWORK=off", "GOEXPERIMENT=", "GOFIPS140=off")
 	var log bytes.Buffer
 	cmd.Stderr = &log
