@@ -117,7 +117,7 @@ var releasedOutput = []struct {
 	{"0.1.0", "excused.json", 0, "run --run value/key/* --known-failures known.txt --require encode_value --format json -- python3 adapter.py"},
 	{"0.1.0", "report.json", 0, "report failed.json excused.json --format json"},
 	{"0.1.0", "verify.jsonl", 1, "verify archive --sums archive/SHA256SUMS --key archive/keys/ed25519.pem --format json"},
-	{"0.1.0", "show.json", 0, "show archive/records/2026-09-01.json --format json"},
+	{"0.1.0", "show.json", 0, "show archive/records/2026-09-01.json --format json --no-signature"},
 	{"0.1.0", "compare.json", 1, "compare recorded.json overcharged.json --format json"},
 
 	{"0.2.0", "failed.json", 1, "run --run value/key/utf16* --format json -- python3 @/adapter.py"},
@@ -125,7 +125,7 @@ var releasedOutput = []struct {
 	{"0.2.0", "report.json", 0, "report failed.json excused.json --format json"},
 	{"0.2.0", "verify.jsonl", 1, "verify @/archive --sums @/archive/SHA256SUMS --key @/archive/keys/ed25519.pem --format json"},
 	{"0.2.0", "history.json", 1, "history days --sums days/SHA256SUMS --series server --format json"},
-	{"0.2.0", "show.json", 0, "show @/archive/records/2026-09-01.json --format json"},
+	{"0.2.0", "show.json", 0, "show @/archive/records/2026-09-01.json --format json --no-signature"},
 	{"0.2.0", "compare.json", 1, "compare @/recorded.json @/overcharged.json --mask $..nonce --format json"},
 	{"0.2.0", "replay.json", 1, "compare --pairs pairs.jsonl --mask-file masks.txt --format json"},
 }

@@ -2,4 +2,4 @@
 package release
 
 // Version is the tool's version, as reports and `conform version` state it.
-const Version = "0.2.0"
+const Version = "0.3.0"

@@ -91,7 +91,7 @@ type companion struct {
 
 // mostHeld is how many names may stay in memory between the passes. Folders
 // beyond that are listed twice.
-const mostHeld = 100_000
+const mostHeld = 20_000
 
 func (f *folder) pin() { f.isPinned = true }
 

@@ -86,7 +86,15 @@ func HashOf(algorithm string, data []byte) Hash {
 }
 
 // Matches reports whether h is the digest of data. It may still be Weak.
-func (h Hash) Matches(data []byte) bool { return h.MatchesAll(bytes.NewReader(data)) }
+func (h Hash) Matches(data []byte) bool {
+	if len(h) != 2*sha256.Size {
+		return h.MatchesAll(bytes.NewReader(data))
+	}
+	// This is asked for each line of a log, so it allocates nothing.
+	var digits [2 * sha256.Size]byte
+	sum := sha256.Sum256(data)
+	return string(hex.AppendEncode(digits[:0], sum[:])) == string(h)
+}
 
 // MatchesAll is Matches for all that r holds.
 func (h Hash) MatchesAll(r io.Reader) bool {
