@@ -51,10 +51,10 @@ func bySmallestRequest(c *cause, rule string) (string, string) {
 	switch {
 	case k.rule != "":
 		return k.brokenRule(), ""
-	case f == nil || c.failures[0].Rules != nil && (!c.isMinimal || f.fault == suite.NoFault):
-		return "", ""
-	case c.failures[0].Rules == nil: // there was no vote
+	case f != nil && len(f.Rules) == 0: // the case cites none, so the vote was over guesses
 		return cmp.Or(f.ballot()...), ""
+	case !c.isMinimal || f.fault == suite.NoFault:
+		return "", ""
 	case k.topic != wrongPaths && rule == "":
 		return cmp.Or(append(rulesOf(f.traits), protocol.OpNamed(f.op).Rule)...), ""
 	case k.topic != wrongPaths:

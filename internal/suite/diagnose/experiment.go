@@ -200,7 +200,7 @@ func (l *lab) shrink(client Client, c *cause, first shrink.Trial) (shrink.Result
 	defer stop()
 	shrunk := shrink.Smallest(ctx, client, first, func(t shrink.Trial) bool {
 		showsCause := slices.ContainsFunc(l.observe(c, t).clues, func(k *clue) bool {
-			return k.family() == c.clues[0].family() && (l.topic == "" || k.String() == l.topic)
+			return k.String() == l.topic || l.topic == "" && k.family() == c.clues[0].family()
 		})
 		if c.isKnown = c.isKnown || showsCause && l.known != nil && l.known(t); c.isKnown {
 			stop()

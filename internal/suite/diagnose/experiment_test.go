@@ -482,3 +482,39 @@ func TestACheckThatOnlyDiffPassesOver(t *testing.T) {
 		expect(t, c, rule, "")
 	}
 }
+
+func TestStudy(t *testing.T) {
+	study := func(start func() bug, lifetime Lifetime, d Disagreement, request protocol.Request) Finding {
+		in := fakeTarget{start: start, lifetime: lifetime}.investigator()
+		client := in.Open()
+		for _, r := range append(d.Earlier, request) {
+			want, _ := adapter.Solve(r)
+			d.Trial = shrink.Try(t.Context(), client, r, want)
+		}
+		return in.Study(t.Context(), d)
+	}
+	twoBugs, request := always(replace("/", `\/`, "<", `\u003c`)), value([]any{"some/text", "more<text"})
+	found := study(twoBugs, PerClient, Disagreement{}, request)
+	if got := found.Trial.Want.Bytes; got != `{"a":"/"}` || !slices.Equal(found.Rules, []string{"V5"}) || found.Known {
+		t.Errorf("the smallest request gives %s, under %q", got, found.Rules)
+	}
+	html := (&clue{topic: escapedHTML}).String()
+	if got := study(twoBugs, PerClient, Disagreement{Topic: html}, request).Trial.Want.Bytes; got != `{"a":"<"}` {
+		t.Errorf("the other topic's smallest request gives %s", got)
+	}
+	found = study(twoBugs, PerClient, Disagreement{Known: func(shrink.Trial) bool { return true }}, request)
+	if !found.Known || len(found.Trial.Want.Bytes) <= len(`{"a":"/"}`) {
+		t.Errorf("a known bug was shrunk to %s (known: %t)", found.Trial.Want.Bytes, found.Known)
+	}
+
+	float := value(obj("$float", "0.5"))
+	found = study(leaksOnRefusal(1), PerClient, Disagreement{Earlier: slices.Insert(fillers(9), 3, float)}, value("a"))
+	if expect(t, found.Cause, "V9", result.OnState); len(found.After) != 1 || !same(found.After[0], float) {
+		t.Errorf("it is spoiled by %v", found.After)
+	}
+	want, _ := adapter.Solve(value("b"))
+	d := Disagreement{Earlier: []protocol.Request{float}, Controls: []shrink.Trial{{Request: value("b"), Want: want, Got: want}}}
+	if !study(always(leaksOnRefusal(1)()), Unbounded, d, value("a")).SpoiledForGood {
+		t.Error("a service that fails its control is not found to be spoiled for good")
+	}
+}

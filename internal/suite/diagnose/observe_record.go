@@ -183,9 +183,9 @@ func (o *observer) observeIDs(want, got jsontree.Object) bool {
 
 func listsByLabel(lists jsontree.Object) map[label][]string {
 	names := map[label][]string{}
-	for _, list := range lists {
+	for _, list := range slices.SortedFunc(slices.Values(lists), func(a, b jsontree.Member) int { return cmp.Compare(a.Name, b.Name) }) {
 		for _, l := range labelsOf(list.Value) {
-			names[l] = slices.Sorted(slices.Values(append(names[l], list.Name)))
+			names[l] = append(names[l], list.Name)
 		}
 	}
 	return names
