@@ -5,7 +5,7 @@
 //
 // To save time, a bug meets only the cases of the operations that it can touch,
 // and of the generated ones only those that its patch names. With -whole it meets all of those.
-// It fails unless every bug is caught and nine in ten are named rightly.
+// It fails unless every bug is caught and nine in ten are named rightly, and given no cause too many.
 package main
 
 import (
@@ -169,13 +169,14 @@ func (s *score) count(met bool, complaint string) {
 	}
 }
 
-func (s score) all() bool { return s.met == s.of }
+func (s score) all() bool  { return s.met == s.of }
+func (s score) most() bool { return s.met*10 >= s.of*9 }
 
 func (s score) String() string { return fmt.Sprintf("%d of %d", s.met, s.of) }
 
 // tally prints what fell short and the totals, and reports whether they are good enough.
 func tally(outcomes []outcome) bool {
-	var caught, named, single, pairs, depends, reproduced, narrowCaught, narrowNamed score
+	var caught, named, exact, pairs, depends, reproduced, narrowCaught, narrowNamed score
 	for _, o := range outcomes {
 		causes := o.full.Causes
 		var first result.Cause
@@ -186,9 +187,8 @@ func tally(outcomes []outcome) bool {
 		named.count(o.isNamed(causes), fmt.Sprintf("%s: breaks %v, named as %q", o.name, o.rules, first.Rule))
 		if len(o.rules) > 1 {
 			pairs.count(o.isNamed(causes), "")
-		} else {
-			single.count(len(causes) == 1, "")
 		}
+		exact.count(len(causes) <= len(o.rules), fmt.Sprintf("%s: given %d causes", o.name, len(causes)))
 		if o.dependsOn != "" {
 			depends.count(string(first.DependsOn) == o.dependsOn, fmt.Sprintf("%s: depends on %s, not %q", o.name, o.dependsOn, first.DependsOn))
 		}
@@ -200,8 +200,8 @@ func tally(outcomes []outcome) bool {
 			narrowNamed.count(o.isNamed(o.narrow.Causes), "")
 		}
 	}
-	fmt.Printf("caught: %v\nnamed with a right rule first: %v (pairs, both first: %v)\nsingle bugs given exactly one cause: %v\n", caught, named, pairs, single)
+	fmt.Printf("caught: %v\nnamed with a right rule first: %v (pairs, both first: %v)\ngiven no more causes than there are bugs: %v\n", caught, named, pairs, exact)
 	fmt.Printf("found to depend on size or state, as labelled: %v\nreruns for state that reproduce: %v\n", depends, reproduced)
 	fmt.Printf("groups V and D through diff at version 3 alone: caught %v, named %v\n", narrowCaught, narrowNamed)
-	return caught.all() && narrowCaught.all() && reproduced.all() && depends.met*10 >= depends.of*9 && named.met*10 >= named.of*9
+	return caught.all() && narrowCaught.all() && reproduced.all() && depends.most() && named.most() && exact.most()
 }
