@@ -46,7 +46,7 @@ runs:
         cd "$GITHUB_ACTION_PATH" || exit 2
         # The job's Go and C settings are meant for its own code.
         unset GOOS GOARCH GOAMD64 GOARM GOARM64 GOEXPERIMENT CC
-        CGO_ENABLED=0 GOWORK=off GOFLAGS=-mod=readonly go build -buildvcs=false -o "$RUNNER_TEMP/conform-bin/" ./cmd/conform || {
+        CGO_ENABLED=0 GOWORK=off GOFLAGS=-mod=readonly go build -trimpath -buildvcs=false -o "$RUNNER_TEMP/conform-bin/" ./cmd/conform || {
           echo "::error::conform could not be built; it needs Go 1.26 or later, and this job has $(GOTOOLCHAIN=local go env GOVERSION)"
           exit 2
         }

@@ -38,11 +38,9 @@ type Case struct {
 	// Sequence is set if the case tests what a process remembers from one probe
 	// to the next. A target that starts anew for each request has no need of it.
 	Sequence bool
-	// Family is shared by generated cases that ask much the same of other versions
-	// or operations. To save time, Run asks only a sample of what the target's
-	// claims let another of the family ask. RunWhole always asks all.
-	Family   string
-	RunWhole func(context.Context, Asker) Verdict // nil without a Family
+	// RunSample is nil, or a quicker Run: it asks only a sample of the probes that
+	// the target's claims let another case ask of another version or operation.
+	RunSample func(context.Context, Asker) Verdict
 }
 
 // Generated reports whether the case comes from a recipe, not from a file.
@@ -70,7 +68,7 @@ type Verdict struct {
 	// Probe is the number of the probe that a generated case did not pass. Its
 	// exchange is the only one that is kept.
 	Probe int
-	// Sampled is set if a generated case left some of its probes unasked; see Case.Family.
+	// Sampled is set if Case.RunSample left some probes unasked.
 	Sampled bool
 }
 

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"unicode/utf8"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/release"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -32,11 +32,9 @@ func (reference) Ask(_ context.Context, r protocol.Request) (protocol.Answer, er
 
 // Answer returns the answer to the text of one request. Whatever goes wrong is
 // an "error" answer, a limit included: only the format refuses.
-func Answer(text []byte) []byte { return answerWithin(text, affordAlone) }
-
-func answerWithin(text []byte, afford affordFunc) []byte {
+func Answer(text []byte) []byte {
 	request, err := readRequest(bytes.TrimPrefix(text, []byte("\ufeff")))
-	if errors.As(err, new(*files.MemoryError)) {
+	if errors.As(err, new(*budget.Error)) {
 		return failure(leadingID(text), err)
 	} else if err != nil {
 		return failure(leadingID(text), fmt.Errorf("unreadable request: %w", err))
@@ -52,7 +50,7 @@ func answerWithin(text []byte, afford affordFunc) []byte {
 		}
 		return protocol.Message(id, Reference.Claims().Tree())
 	}
-	answer, err := solve(request, afford)
+	answer, err := Solve(request)
 	if err != nil {
 		return failure(id, err)
 	}

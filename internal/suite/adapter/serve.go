@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
@@ -69,13 +70,7 @@ const (
 
 // ServeHTTP answers POST requests on any path until ctx ends.
 func ServeHTTP(ctx context.Context, l net.Listener) error {
-	server := &http.Server{
-		Handler:           newHandler(),
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       bodyTimeout,
-		WriteTimeout:      answerTimeout,
-		IdleTimeout:       time.Minute,
-	}
+	server := &http.Server{Handler: newHandler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(l) }()
 	select {
@@ -95,7 +90,7 @@ func ServeHTTP(ctx context.Context, l net.Listener) error {
 type handler struct {
 	room      int64               // in bytes of requests; one that is larger is served alone
 	inFlight  *semaphore.Weighted // of room
-	oversized sync.Mutex          // one request at a time may need more than its size suggests
+	comparing sync.Mutex          // a comparison may need far more than its size suggests, so large ones take turns
 }
 
 const (
@@ -107,7 +102,7 @@ const (
 )
 
 func newHandler() *handler {
-	room := max(1, min(mostInFlight, files.Memory.Usable()/2/jsontree.WorstCost))
+	room := max(1, min(mostInFlight, budget.Bytes()/2/jsontree.WorstCost))
 	return &handler{room: room, inFlight: semaphore.NewWeighted(room)}
 }
 
@@ -121,14 +116,18 @@ func (h *handler) wait(ctx context.Context, size int64) (done func(), err error)
 	return func() { h.inFlight.Release(size) }, h.inFlight.Acquire(ctx, size)
 }
 
+// ServeHTTP sets each deadline as its reading or writing begins, so that waiting for a turn counts against none.
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	deadlines := http.NewResponseController(w)
 	reply := func(status int, answer []byte) {
+		deadlines.SetWriteDeadline(time.Now().Add(answerTimeout))
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
 		w.WriteHeader(status)
 		w.Write(answer)
 	}
+	deadlines.SetReadDeadline(time.Now().Add(bodyTimeout))
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		reply(http.StatusMethodNotAllowed, failure(nil, errors.New("POST a request as application/json")))
@@ -148,35 +147,22 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	// Waiting for a turn counts against neither of the connection's deadlines.
-	deadlines := http.NewResponseController(w)
-	deadlines.SetReadDeadline(time.Time{})
-	deadlines.SetWriteDeadline(time.Time{})
 	done, err := h.wait(r.Context(), size)
 	if err != nil {
 		return // the client has gone
 	}
 	defer done()
 	deadlines.SetReadDeadline(time.Now().Add(bodyTimeout))
-	deadlines.SetWriteDeadline(time.Now().Add(answerTimeout))
 	switch request, err := files.ReadAll(body, protocol.MaxMessage); {
 	case errors.As(err, new(*files.LimitError)):
 		reply(http.StatusRequestEntityTooLarge, failure(nil, errRequestTooLarge))
 	case err != nil:
 		reply(http.StatusBadRequest, failure(nil, fmt.Errorf("reading the request: %w", err)))
 	default:
-		oversized := false
-		reply(http.StatusOK, answerWithin(request, func(need int64) error {
-			if !oversized && need > int64(len(request))*jsontree.WorstCost {
-				deadlines.SetWriteDeadline(time.Time{})
-				h.oversized.Lock()
-				deadlines.SetWriteDeadline(time.Now().Add(answerTimeout))
-				oversized = true
-			}
-			return affordAlone(need)
-		}))
-		if oversized {
-			h.oversized.Unlock()
+		if len(request) > smallRequest && bytes.Contains(request, []byte(strconv.Quote(protocol.Compare))) {
+			h.comparing.Lock()
+			defer h.comparing.Unlock()
 		}
+		reply(http.StatusOK, Answer(request))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/reference/bodydiff"
@@ -19,16 +19,7 @@ import (
 
 // Solve returns the right answer to a request for any operation but describe.
 func Solve(r protocol.Request) (protocol.Answer, error) {
-	return solve(r, affordAlone)
-}
-
-// An affordFunc is asked before a request takes need bytes of memory, and may refuse.
-type affordFunc func(need int64) error
-
-func affordAlone(need int64) error { return files.Afford("the request", need) }
-
-func solve(r protocol.Request, afford affordFunc) (protocol.Answer, error) {
-	answer, err := work(r, afford)
+	answer, err := Work(r)
 	if refusal, ok := errors.AsType[*canonical.Refusal](err); ok {
 		subject := refusal.Subject
 		if slices.ContainsFunc(subject, func(s string) bool { return !utf8.ValidString(s) }) {
@@ -44,23 +35,21 @@ func solve(r protocol.Request, afford affordFunc) (protocol.Answer, error) {
 
 // Work is Solve, except that a refusal stays the error that the reference or
 // the verifier gave, with its place and its reason.
-func Work(r protocol.Request) (protocol.Answer, error) { return work(r, affordAlone) }
-
-func work(r protocol.Request, afford affordFunc) (protocol.Answer, error) {
-	switch op := r.Text("op"); op {
-	case protocol.EncodeValue:
-		return encodeValue(r)
-	case protocol.EncodeGraph:
-		return encodeGraph(r)
-	case protocol.Diff:
-		return diff(r)
-	case protocol.Verify:
-		return verify(r)
-	case protocol.Compare:
-		return compare(r, afford)
-	default:
-		return protocol.Answer{}, fmt.Errorf("unknown op %.60q", op)
+func Work(r protocol.Request) (protocol.Answer, error) {
+	solver, known := solvers[r.Text("op")]
+	if !known {
+		return protocol.Answer{}, fmt.Errorf("unknown op %.60q", r.Text("op"))
 	}
+	return solver(r)
+}
+
+// solvers has a function for each of protocol.Ops.
+var solvers = map[string]func(protocol.Request) (protocol.Answer, error){
+	protocol.EncodeValue: encodeValue,
+	protocol.EncodeGraph: encodeGraph,
+	protocol.Diff:        diff,
+	protocol.Verify:      verify,
+	protocol.Compare:     compare,
 }
 
 func encodeValue(r protocol.Request) (protocol.Answer, error) {
@@ -73,7 +62,7 @@ func encodeValue(r protocol.Request) (protocol.Answer, error) {
 }
 
 func encodeGraph(r protocol.Request) (protocol.Answer, error) {
-	version, algorithm, args, err := graphArguments(r, "graph")
+	version, algorithm, args, err := graphArguments(r)
 	if err != nil {
 		return protocol.Answer{}, err
 	}
@@ -85,7 +74,7 @@ func encodeGraph(r protocol.Request) (protocol.Answer, error) {
 }
 
 func diff(r protocol.Request) (protocol.Answer, error) {
-	version, algorithm, args, err := graphArguments(r, "declared", "observed", "options")
+	version, algorithm, args, err := graphArguments(r)
 	if err != nil {
 		return protocol.Answer{}, err
 	}
@@ -96,7 +85,8 @@ func diff(r protocol.Request) (protocol.Answer, error) {
 	return protocol.Answer{Bytes: string(record.Bytes), Hash: record.Hash}, nil
 }
 
-func graphArguments(r protocol.Request, names ...string) (int, connectome.Algorithm, []any, error) {
+// graphArguments reads the request of a versioned op: its inputs come in the op's order.
+func graphArguments(r protocol.Request) (int, connectome.Algorithm, []any, error) {
 	version, _ := r.Int("schema_version")
 	if !slices.Contains(protocol.Everything.Versions, version) {
 		return 0, "", nil, fmt.Errorf(`the request's "schema_version" must be one of %v`, protocol.Everything.Versions)
@@ -109,13 +99,14 @@ func graphArguments(r protocol.Request, names ...string) (int, connectome.Algori
 		}
 		algorithm = connectome.Algorithm(name)
 	}
-	args := make([]any, len(names))
-	for i, name := range names {
-		var err error
-		if args[i], err = protocol.Untag(r.Get(name)); err != nil {
+	var args []any
+	for _, in := range protocol.OpOf(r).Inputs {
+		arg, err := protocol.Untag(r.Get(in.Member))
+		if err != nil {
 			return 0, "", nil, err
 		}
-		openLists(args[i])
+		openLists(arg)
+		args = append(args, arg)
 	}
 	return version, algorithm, args, nil
 }
@@ -140,7 +131,7 @@ func verify(r protocol.Request) (protocol.Answer, error) {
 	return protocol.Answer{Kind: string(info.Kind), SchemaVersion: info.Version, Algorithm: info.Algorithm}, err
 }
 
-func compare(r protocol.Request, afford affordFunc) (answer protocol.Answer, err error) {
+func compare(r protocol.Request) (answer protocol.Answer, err error) {
 	baseline, candidate, options, err := CompareArguments(r)
 	if err != nil {
 		return answer, err
@@ -151,7 +142,7 @@ func compare(r protocol.Request, afford affordFunc) (answer protocol.Answer, err
 		before := held
 		body, err := bodydiff.Reader{Afford: func(need int64) error {
 			held = before + need
-			return afford(held)
+			return budget.Check("the request", held)
 		}}.Read(text)
 		if err != nil {
 			return answer, err
@@ -162,7 +153,7 @@ func compare(r protocol.Request, afford affordFunc) (answer protocol.Answer, err
 	var tooLarge error
 	err = bodydiff.Walk(bodies[0], bodies[1], options, func(f bodydiff.Finding) {
 		held += costOfPath + costOfPathByte*int64(len(f.Path))
-		switch tooLarge = afford(held); {
+		switch tooLarge = budget.Check("the request", held); {
 		case tooLarge != nil || f.Repeated:
 		case f.Absorbed:
 			answer.Absorbed = append(answer.Absorbed, f.Path)

@@ -12,7 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
@@ -114,13 +115,12 @@ func isFeature(name string) bool { return strings.EqualFold(filepath.Ext(name), 
 
 func load(names []string, casesOf func(name string) ([]suite.Case, error)) ([]suite.Case, error) {
 	loaded, errs := make([][]suite.Case, len(names)), make([]error, len(names))
-	var loads sync.WaitGroup
-	turns := make(chan struct{}, runtime.GOMAXPROCS(0)) // a file of probes is large until it is recognized
+	var loads errgroup.Group
+	loads.SetLimit(runtime.GOMAXPROCS(0)) // a file of probes is large until it is recognized
 	for i, name := range names {
-		loads.Go(func() {
-			turns <- struct{}{}
+		loads.Go(func() error {
 			loaded[i], errs[i] = casesOf(name)
-			<-turns
+			return nil // the first error by name is reported, not the first in time
 		})
 	}
 	loads.Wait()

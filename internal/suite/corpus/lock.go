@@ -54,13 +54,9 @@ func SuiteOf(digest string) (number int, known bool) {
 	return 0, false
 }
 
-// lockFile returns a suite's lock. Those of earlier suites are frozen.
+// lockFile returns a suite's lock, which is frozen once the suite is released.
 func lockFile(number int) []byte {
-	name := "suite.lock"
-	if number < Newest {
-		name = fmt.Sprintf("suite-%d.lock", number)
-	}
-	lock, _ := vectors.FS.ReadFile(name)
+	lock, _ := vectors.FS.ReadFile(fmt.Sprintf("suite-%d.lock", number))
 	return lock
 }
 

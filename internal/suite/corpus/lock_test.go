@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,7 +16,13 @@ import (
 	"github.com/conform/conform/vectors"
 )
 
-var updateLock = flag.Bool("update-lock", false, "rewrite vectors/suite.lock")
+var updateLock = flag.Bool("update-lock", false, "write the lock of the newest suite, if that is not yet released")
+
+// released holds the digests of the suites that can never change again.
+var released = map[int]string{
+	1: "e2bbbcd14da85064013f966862aade7211928da8a44fa8f7ab22befc0c29e1e2",
+	2: "4f00691d480898e1e5705e7057cfd3c00454e48d299eb69af1bbbb170e569c8d",
+}
 
 // TestLock expands every recipe, which a run trusts the lock for.
 func TestLock(t *testing.T) {
@@ -31,7 +38,10 @@ func TestLock(t *testing.T) {
 	workers.Wait()
 	now := expanded.Lock()
 	if *updateLock {
-		if err := os.WriteFile("../../../vectors/suite.lock", now, 0o666); err != nil {
+		if released[Newest] != "" {
+			t.Fatalf("suite %d is released; raise Newest before you add a case", Newest)
+		}
+		if err := os.WriteFile(fmt.Sprintf("../../../vectors/suite-%d.lock", Newest), now, 0o666); err != nil {
 			t.Fatal(err)
 		}
 		return
@@ -49,11 +59,12 @@ func TestLock(t *testing.T) {
 	}
 }
 
-func TestSuiteOneIsAsReleased(t *testing.T) {
-	const released = "e2bbbcd14da85064013f966862aade7211928da8a44fa8f7ab22befc0c29e1e2"
-	one, err := Suite(1)
-	if version, digest := one.Identity(); err != nil || version != "1" || digest != released || len(one.Cases) != 1837 {
-		t.Errorf("suite %s has %d cases and the digest %s (%v)", version, len(one.Cases), digest, err)
+func TestSuitesAreAsReleased(t *testing.T) {
+	for number, want := range released {
+		c, err := Suite(number)
+		if version, digest := c.Identity(); err != nil || version != fmt.Sprint(number) || digest != want {
+			t.Errorf("suite %d is now %q, with the digest %s (%v)", number, version, digest, err)
+		}
 	}
 	for _, number := range []int{0, Newest + 1} {
 		if _, err := Suite(number); err == nil {

@@ -40,8 +40,7 @@ func (r *recipe) asCase() suite.Case {
 		Run:      func(ctx context.Context, target suite.Asker) suite.Verdict { return r.run(ctx, target, r.probes()) },
 	}
 	if !r.topic.unsampled {
-		c.Family, c.RunWhole = r.topic.kind+"/"+r.topic.name, c.Run
-		c.Run = func(ctx context.Context, target suite.Asker) suite.Verdict {
+		c.RunSample = func(ctx context.Context, target suite.Asker) suite.Verdict {
 			all := r.probes()
 			sample := r.sample(all, target.Claims().Abilities)
 			verdict := r.run(ctx, target, sample)

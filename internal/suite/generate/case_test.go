@@ -81,7 +81,7 @@ func TestOnlyWhatIsAskedElsewhereIsSampled(t *testing.T) {
 			}
 			return target.asked
 		}
-		alone, sampled, whole := asked(c.Run, c.Needs), asked(c.Run, protocol.Everything), asked(c.RunWhole, protocol.Everything)
+		alone, sampled, whole := asked(c.RunSample, c.Needs), asked(c.RunSample, protocol.Everything), asked(c.Run, protocol.Everything)
 		if alone != all || whole != all || sampled == 0 || sampled >= all {
 			t.Errorf("%s has %d probes, and asks %d of a target that claims no more, %d of one that claims all, and %d when run whole", name, all, alone, sampled, whole)
 		}

@@ -27,6 +27,8 @@ func TestNewMismatch(t *testing.T) {
 		{"nor when the difference is inside it", "<U+00A0>", "<U+00A1>", shown{6, "", "|<U+003C>U+00A0>", "|<U+003C>U+00A1>", nil}},
 		{"nor is the end's", "a", "a<end>", shown{1, "", "a|<end>", "a|<U+003C>end>", nil}},
 		{"ill-formed bytes are shown, with no structure", `{}`, "\xff", shown{0, "", "|{}", "|<0xFF>", nil}},
+		{"a value of another type is not entered", `{"a":[1],"b":{}}`, `{"a":{"0":1},"c":{}}`,
+			shown{5, "/a", `{"a":|[1],"b":{}}`, `{"a":|{"0":1},"c":{}}`, []string{"/a: expected an array of 1 element, got an object of 1 member", "/b: missing", "/c: not expected"}}},
 		{"a lost entry does not shift the others", "[" + entry("b") + "," + entry("c") + "]", "[" + entry("c") + "]",
 			shown{33, "/0/to", `[{"from":"a","kind":"read","to":"|b"},{"from":"a","kind":"read","to":"c"}]`, `[{"from":"a","kind":"read","to":"|c"}]`, []string{"(a read b): missing"}}},
 	} {

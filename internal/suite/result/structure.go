@@ -1,12 +1,14 @@
 package result
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/jsontree"
@@ -14,7 +16,7 @@ import (
 
 const (
 	maxLines    = 6
-	maxCompared = 1 << 20 // go-cmp is too slow for more
+	maxCompared = 1 << 20 // a tree takes many times the memory of its text
 )
 
 // structure lists how two JSON texts differ as values.
@@ -27,105 +29,91 @@ func structure(expected, got string) []string {
 	if errX != nil || errY != nil {
 		return nil
 	}
-	var r reporter
-	if cmp.Equal(keyed(x), keyed(y), cmp.Reporter(&r)) {
+	var d differences
+	d.compare("", x, y)
+	switch {
+	case d.count == 0:
 		return []string{"the same content, in another order or spelling"}
+	case d.count > maxLines:
+		return append(d.lines, fmt.Sprintf("and %d more", d.count-maxLines))
 	}
-	if r.count > maxLines {
-		return append(r.lines, fmt.Sprintf("and %d more", r.count-maxLines))
-	}
-	return r.lines
+	return d.lines
 }
 
-// Arrays are compared as maps. On slices go-cmp chooses among equally short
-// edits at random, and a report must be the same every time.
-type (
-	object map[string]any
-	array  map[string]any
-)
+type differences struct {
+	lines []string
+	count int
+}
 
-func keyed(v any) any {
+func (d *differences) add(where, what string) {
+	if d.count++; d.count <= maxLines {
+		d.lines = append(d.lines, display.Spell(cmp.Or(where, "the whole")+": "+what))
+	}
+}
+
+func (d *differences) compare(where string, x, y any) {
+	xs, ys := children(x), children(y)
+	if xs == nil || reflect.TypeOf(x) != reflect.TypeOf(y) {
+		if x != y {
+			d.add(where, fmt.Sprintf("expected %s, got %s", brief(x), brief(y)))
+		}
+		return
+	}
+	all := maps.Clone(xs)
+	maps.Copy(all, ys)
+	for _, step := range slices.Sorted(maps.Keys(all)) {
+		x, expected := xs[step]
+		switch y, got := ys[step]; {
+		case expected && got:
+			d.compare(display.Clip(where+step, 120), x, y)
+		case expected:
+			d.add(display.Clip(where+step, 120), "missing")
+		default:
+			d.add(display.Clip(where+step, 120), "not expected")
+		}
+	}
+}
+
+// children returns the parts of an object or an array by the step that leads to each, or nil for a scalar.
+func children(v any) (parts map[string]any) {
 	switch v := v.(type) {
 	case jsontree.Object:
-		o := object{}
+		parts = map[string]any{}
 		for _, m := range v {
-			o[m.Name] = keyed(m.Value)
+			parts[string(jsontext.Pointer("").AppendToken(m.Name))] = m.Value
 		}
-		return o
 	case []any:
-		a := array{}
+		parts = map[string]any{}
 		for i, element := range v {
-			key := identity(element)
-			if _, taken := a[key]; taken || key == "" {
-				key = strconv.Itoa(i)
+			step := identity(element)
+			if _, taken := parts[step]; taken || step == "" {
+				step = "/" + strconv.Itoa(i)
 			}
-			a[key] = keyed(element)
+			parts[step] = element
 		}
-		return a
 	}
-	return v
+	return parts
 }
 
 // identity names a node or an edge, so that one missing entry does not shift all after it.
 func identity(v any) string {
 	switch o, _ := v.(jsontree.Object); {
 	case o.Text("id") != "" && o.Text("level") != "":
-		return "(" + o.Text("id") + ")"
+		return " (" + o.Text("id") + ")"
 	case o.Text("kind") != "" && o.Get("from") != nil:
-		return fmt.Sprintf("(%s %s %s)", o.Text("from"), o.Text("kind"), o.Text("to"))
+		return fmt.Sprintf(" (%s %s %s)", o.Text("from"), o.Text("kind"), o.Text("to"))
 	}
 	return ""
 }
 
-type reporter struct {
-	path  cmp.Path
-	lines []string
-	count int
-}
-
-func (r *reporter) PushStep(step cmp.PathStep) { r.path = append(r.path, step) }
-func (r *reporter) PopStep()                   { r.path = r.path[:len(r.path)-1] }
-
-func (r *reporter) Report(result cmp.Result) {
-	if result.Equal() {
-		return
-	}
-	if r.count++; r.count > maxLines {
-		return
-	}
-	where := ""
-	for _, step := range r.path {
-		if index, ok := step.(cmp.MapIndex); ok && len(index.Key().String()) > 0 && index.Key().String()[0] == '(' {
-			where += " " + index.Key().String()
-		} else if ok {
-			where += string(jsontext.Pointer("").AppendToken(index.Key().String()))
-		}
-	}
-	if where == "" {
-		where = "the whole"
-	}
-	x, y := r.path.Last().Values()
-	line := fmt.Sprintf("expected %s, got %s", brief(x), brief(y))
-	if !x.IsValid() {
-		line = "not expected"
-	} else if !y.IsValid() {
-		line = "missing"
-	}
-	r.lines = append(r.lines, display.Spell(display.Clip(where, 120)+": "+line))
-}
-
-func brief(v reflect.Value) string {
-	if !v.IsValid() {
-		return ""
-	}
-	switch value := v.Interface().(type) {
-	case object:
-		return "an object of " + display.Count(len(value), "member")
-	case array:
-		return "an array of " + display.Count(len(value), "element")
+func brief(v any) string {
+	switch v := v.(type) {
+	case jsontree.Object:
+		return "an object of " + display.Count(len(v), "member")
+	case []any:
+		return "an array of " + display.Count(len(v), "element")
 	case string:
-		return `"` + display.Clip(value, 40) + `"`
-	default:
-		return display.Clip(string(jsontree.Compact(value)), 40)
+		return `"` + display.Clip(v, 40) + `"`
 	}
+	return display.Clip(string(jsontree.Compact(v)), 40)
 }

@@ -74,7 +74,7 @@ func (s *Session) skipFor(c suite.Case, err error) (outcome, bool) {
 	skipped := outcome{skip: result.NotClaimed, reason: string(reason)}
 	switch {
 	case errors.Is(err, target.ErrStatus413) && !c.Generated():
-		return outcome{}, false // as in suite 1, whose verdicts must not change
+		return outcome{}, false // stored cases are small, and every target must take them
 	case errors.Is(err, target.ErrTooLarge):
 		skipped.skip = result.TooLarge
 	case s.Target.As != "":

@@ -191,28 +191,24 @@ func TestOneShotTargetsNeedNoSequences(t *testing.T) {
 	}
 }
 
-// A case whose sample passes must be asked whole wherever more than time depends on it.
-func TestFamilies(t *testing.T) {
-	for _, tt := range []struct {
-		why, sibling string
-		change       func(*Config)
-		whole        bool
+func TestOnlyARunOfEverythingIsSampled(t *testing.T) {
+	for why, tt := range map[string]struct {
+		change func(*Config)
+		whole  bool
 	}{
-		{"a sound family", "ok", func(*Config) {}, false},
-		{"a sibling fails", "bad", func(*Config) {}, true},
-		{"a sibling is filtered out", "ok", func(c *Config) { c.Filter.Skip = []string{"ok"} }, true},
-		{"a profile is asked for", "ok", func(c *Config) { c.Profiles = profile.All[:1] }, true},
-		{"the target has one version", "ok", func(c *Config) {
+		"everything":     {func(*Config) {}, false},
+		"a filter":       {func(c *Config) { c.Filter.Skip = []string{"ok"} }, true},
+		"a profile":      {func(c *Config) { c.Profiles = profile.All[:1] }, true},
+		"known failures": {func(c *Config) { c.Known = known(t, "") }, true},
+		"one version": {func(c *Config) {
 			c.Target = c.Target.Claiming(protocol.Abilities{Ops: protocol.Everything.Ops, Versions: []int{3}})
 		}, true},
-		{"it is a known failure", "ok", func(c *Config) { c.Known = known(t, "sampled") }, true},
 	} {
-		config := configFor(t, "sampled", tt.sibling)
-		cases := config.Corpus.Cases
-		cases[0].Family, cases[1].Family, cases[0].RunWhole = "f", "f", caseNamed("bad").Run
+		config := configFor(t, "bad", "ok")
+		config.Corpus.Cases[0].RunSample = caseNamed("ok").Run
 		tt.change(&config)
 		if status := run(t, config).Results[0].Status; (status != result.Passed) != tt.whole {
-			t.Errorf("%s: the case %s", tt.why, status)
+			t.Errorf("%s: the case %s", why, status)
 		}
 	}
 }

@@ -119,66 +119,26 @@ func (s *Session) Close(ctx context.Context) { s.client.Close(ctx) }
 
 func (s *Session) claims() protocol.Claims { return s.client.Claims() }
 
-// judgeAll judges the cases in their order, and ends the target.
+// judgeAll shares the cases out among the jobs, in their order, and ends the target.
 func (s *Session) judgeAll(ctx context.Context) {
-	clients := []*target.Client{s.client}
-	for len(clients) < min(s.Jobs, len(s.Cases)) {
-		clients = append(clients, s.client.Clone())
-	}
-	sampled := s.sampledFamilies()
-	s.judgeEach(ctx, clients, s.Cases, sampled)
-
-	// A sample stands for the whole only while its family is sound at every version.
-	suspect := map[string]bool{}
-	for _, c := range s.Cases {
-		if o := s.outcomes[c.Name]; sampled[c.Family] && (o.failure != "" || o == notRun) {
-			suspect[c.Family] = true
-		}
-	}
-	again := slices.DeleteFunc(slices.Clone(s.Cases), func(c suite.Case) bool {
-		return !suspect[c.Family] || s.outcomes[c.Name].failure != ""
-	})
-	s.judgeEach(ctx, clients, again, nil)
-
-	var closing sync.WaitGroup
-	for _, client := range clients {
-		closing.Go(func() { client.Close(ctx) })
-	}
-	closing.Wait()
-}
-
-// sampledFamilies returns the families that may save time as suite.Case describes:
-// those that are all in the run, unless a profile or a known failure rests on
-// exactly which of their probes are asked. A target of one version is asked
-// everything: that is quick enough, and only then can it earn its profiles.
-func (s *Session) sampledFamilies() map[string]bool {
-	sampled := map[string]bool{}
-	if len(s.Profiles) > 0 || s.UpdateKnown || len(s.claims().Versions) < 2 {
-		return sampled
-	}
-	for _, c := range s.offered {
-		if soFar, seen := sampled[c.Family]; c.Family != "" && (soFar || !seen) {
-			sampled[c.Family] = s.Filter.Keeps(c) && !s.Known.lists(c.Name)
-		}
-	}
-	return sampled
-}
-
-// judgeEach shares the cases out among the clients.
-func (s *Session) judgeEach(ctx context.Context, clients []*target.Client, cases []suite.Case, sampled map[string]bool) {
-	bar := display.StartProgress("cases", len(cases))
+	bar := display.StartProgress("cases", len(s.Cases))
 	defer bar.Stop()
-	queue := make(chan suite.Case, len(cases))
-	for _, c := range cases {
-		if !sampled[c.Family] {
-			c = whole(c)
+	queue := make(chan suite.Case, len(s.Cases))
+	for _, c := range s.Cases {
+		if c.RunSample != nil && s.maySample() {
+			c.Run = c.RunSample
 		}
 		queue <- c
 	}
 	close(queue)
 	var workers sync.WaitGroup
-	for _, client := range clients {
+	for job := range max(1, min(s.Jobs, len(s.Cases))) {
+		client := s.client
+		if job > 0 {
+			client = s.client.Clone()
+		}
 		workers.Go(func() {
+			defer client.Close(ctx)
 			for c := range queue {
 				s.judge(ctx, client, c)
 				bar.Step()
@@ -188,16 +148,15 @@ func (s *Session) judgeEach(ctx context.Context, clients []*target.Client, cases
 	workers.Wait()
 }
 
-// whole returns the case as it asks all its probes.
-func whole(c suite.Case) suite.Case {
-	if c.RunWhole != nil {
-		c.Run = c.RunWhole
-	}
-	return c
+// maySample reports whether the run may save time by samples. Only one of the
+// whole suite does, against a target of several versions, which would be asked
+// much the same at each. A profile or a known failure rests on every probe.
+func (s *Session) maySample() bool {
+	return len(s.Cases) == len(s.offered) && len(s.Profiles) == 0 && s.Known == nil && len(s.claims().Versions) > 1
 }
 
 // Judge runs one case, for callers that choose the cases themselves.
 func (s *Session) Judge(ctx context.Context, c suite.Case) result.Result {
-	s.judge(ctx, s.client, whole(c))
+	s.judge(ctx, s.client, c)
 	return s.excuse(s.result(c))
 }

@@ -21,8 +21,8 @@ import (
 // trace is that of an exception that the program caught and meant.
 var crashStatuses = []int{1, 2, 101, 255}
 
-// stackTrace matches one line of a trace. It need not know every runtime: if a
-// failure leaves no trace that it knows, no exit status 1 counts as a refusal.
+// stackTrace matches one line of a trace. A runtime that it does not know fails
+// safe: its failure looks like a refusal to checkFailureDiffers.
 var stackTrace = regexp.MustCompile(`(?m)` + strings.Join([]string{
 	`^Traceback \(most recent call last\)|^[ |]+File ".*", line \d+`, // Python
 	`^Node\.js v\d|^\s+at .*:\d+:\d+\)?( \{)?\r?$`,                   // JavaScript
