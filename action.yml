@@ -3,7 +3,7 @@ description: Test an implementation against the conformance suite. Needs Go 1.26
 
 inputs:
   command:
-    description: The adapter and its arguments. Quotes group words; nothing is expanded. Give this or url.
+    description: The adapter and its arguments. Quotes group words, and outside them a backslash escapes only white space, a quote or a backslash; nothing is expanded. Give this or url.
     default: ""
   url:
     description: The HTTP endpoint to test. Give this or command.
@@ -18,7 +18,7 @@ inputs:
     description: The version of the suite, such as "1". Without it, the one that the known failures pin, or else the newest.
     default: ""
   known-failures:
-    description: A file of the names or globs of cases that are known to fail.
+    description: The file of the cases that are known to fail.
     default: ""
   oneshot:
     description: Whether to start the command anew for each request, "true" or "false".

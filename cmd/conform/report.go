@@ -22,7 +22,15 @@ func newReport() *cobra.Command {
 		Long: `Report renders runs that 'conform run --format json' saved. One run looks as it
 would have then. Several stand side by side, by profile and by rule; for two runs
 of one implementation, the older first, it also lists what broke and what was
-fixed. --format svg gives a badge.
+fixed. --format svg gives a badge, with the worst verdict of several.
+
+For several runs, JSON has "format" (1), "warnings", and these arrays:
+  runs      each report without its cases, and its "path"
+  profiles  a "profile", and in "runs" its standing in each, or null
+  rules     a "rule", and in "runs" a summary of its cases in each
+  changes   "from" and "to" (indexes of runs), and the lists "broke", "fixed",
+            "newly_wrong", "still_wrong", "newly_passed" and "no_longer_judged",
+            whose entries have "name", "before", "after" and any "message"
 
 The status is 0 if the report was written, whatever the runs' verdicts. A file
 that contradicts itself or the suite that it names is refused.`,

@@ -37,7 +37,8 @@ func newRun() *cobra.Command {
 bytes that differ and the likely bugs behind them. With --as, it tests a program
 that has no adapter. With no target, it tests the built-in reference.
 
-With --profile, the verdict is about those profiles alone.`,
+With --profile, the verdict is about those profiles alone. The status is 0 for
+the verdicts conformant and partial, 1 for failed, and 2 for incomplete or no run.`,
 		Example: `  conform run -- python3 adapter.py
   conform run --profile writer-v3 --as diff -- ./mydiff {declared} {observed} {window}
   conform run --url http://127.0.0.1:8080/ --rule V4
@@ -48,7 +49,7 @@ With --profile, the verdict is about those profiles alone.`,
 	f.suiteFlags.add(cmd)
 	f.reportFlags.add(cmd)
 	countFlag(cmd, &f.jobs, "jobs", 1, "use `N` processes or connections at once")
-	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless these were claimed and judged: a `LIST` such as diff,v3,bytes, or all")
+	cmd.Flags().StringArrayVar(&f.require, "require", nil, "fail unless these were claimed and judged: a `LIST` of ops, versions, features and digests, such as diff,v3,bytes, or all")
 	textFlag(cmd, &f.known, "known-failures", "`FILE` of the cases that are known to fail; it also pins the claims and the suite")
 	cmd.Flags().BoolVar(&f.updateKnown, "update-known-failures", false, "create or rewrite that file to fit this run")
 	return cmd

@@ -32,7 +32,7 @@ func (f *targetFlags) add(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&f.timeout, "timeout", target.DefaultTimeout, "the limit of one whole exchange")
 	textFlag(cmd, &f.program.Op, "as", "test a command that has no adapter, as the operation `OP`: "+strings.Join(protocol.Everything.Ops, ", "))
 	cmd.RegisterFlagCompletionFunc("as", cobra.FixedCompletions(protocol.Everything.Ops, cobra.ShellCompDirectiveNoFileComp))
-	listFlag(cmd, &f.program.Claims, "claim", "with --as, what the command can do: a `LIST` such as v1,float,ordered (default v3, unordered)")
+	listFlag(cmd, &f.program.Claims, "claim", "with --as, what the command can do: a `LIST` of versions, features and digests, such as v1,float,ordered (default v3, unordered)")
 	countFlag(cmd, &f.program.RefusalExit, "refusal-exit", 0, "with --as, the exit status `N` with which the command refuses and never fails (default 1, if a failure looks different)")
 	cmd.Flags().BoolVar(&f.program.TrimNewline, "trim-newline", false, "with --as, forgive one final line end in the command's output")
 }

@@ -124,7 +124,7 @@ func TestEveryStepIsUsed(t *testing.T) {
 }
 
 var (
-	documentedStep    = regexp.MustCompile("(?m)^\\| `(?:Given|When|Then) ([^`]+)`")
+	documentedStep    = regexp.MustCompile(`(?m)^(?:Given|When|Then) (.+)`)
 	documentedFeature = regexp.MustCompile("(?s)```gherkin\n(.*?)```")
 )
 
