@@ -71,12 +71,15 @@ function watchFiles(take, refuse) {
   };
   document.ondragenter = document.ondragover = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
-    if (!isOnFolderInput(event)) event.preventDefault(); // the input gets no drop that the page has claimed
+    // Chromium gives the input no folder if the page claims the drag as it enters.
+    // Firefox gives the page no files unless it claims the drag after that.
+    if (event.type === "dragover" || !isOnFolderInput(event)) event.preventDefault();
     aimAt(boxOf(event));
   };
   document.ondragleave = (event) => {
     if (!event.relatedTarget) aimAt();
   };
+  document.onpointermove = () => aimAt(); // a drag has none of these, and may end unannounced
   document.ondrop = (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     setTimeout(() => aimAt()); // after the input has had its turn

@@ -21,6 +21,7 @@ function make(tag, properties, ...children) {
 
 /** @type {Record<Field, Item[]>} */
 const chosen = { evidence: [], keys: [], previous: [] };
+const fields = /** @type {Field[]} */ (Object.keys(chosen));
 
 /** Settles once all that was chosen so far has been listed. */
 let adding = Promise.resolve();
@@ -78,6 +79,7 @@ function setItems(field, items) {
 function add(field, files) {
   withdraw();
   adding = adding.then(async () => {
+    if (field === "evidence") removeSample();
     setStatus("Listing the files…");
     try {
       const items = await gather(files, Object.values(chosen).flat());
@@ -103,17 +105,32 @@ function showOffers(offers) {
 function clearForm() {
   withdraw();
   adding = adding.then(() => {
-    for (const field of /** @type {Field[]} */ (Object.keys(chosen))) setItems(field, []);
+    for (const field of fields) setItems(field, []);
   });
 }
 
+/** @type {WeakSet<File>} */
+const sampleFiles = new WeakSet();
+
+/** @param {Item} item */
+const isSample = (item) => sampleFiles.has(item.files[0].file);
+
 function trySample() {
   /** @type {HTMLFormElement} */ (byId("form")).reset();
-  for (const [field, files] of Object.entries(parts.sample)) {
-    const made = Object.entries(files).map(([name, base64]) => new File([decode(base64)], name));
-    add(/** @type {Field} */ (field), made);
+  for (const field of /** @type {const} */ (["evidence", "keys"])) {
+    const files = Object.entries(parts.sample[field]).map(([name, base64]) => new File([decode(base64)], name));
+    for (const file of files) sampleFiles.add(file);
+    add(field, files);
   }
   check();
+}
+
+/** Anyone can sign with the sample's keys, so they must never meet real evidence. */
+function removeSample() {
+  for (const field of fields) {
+    const own = chosen[field].filter((item) => !isSample(item));
+    if (own.length < chosen[field].length) setItems(field, own);
+  }
 }
 
 // ---- The check
@@ -176,22 +193,19 @@ function cancel() {
 
 // ---- The result
 
-const verdicts = {
-  passed: ["Passed", "good"],
-  failed: ["Failed", "bad"],
-  incomplete: ["Could not be checked in full", "warn"],
-};
-
 /** @param {Reply & {form: Form}} reply */
 function showResult(reply) {
   result = reply;
   const { command, verdict, advice, offers, records } = reply.outcome;
-  const [words, tone] = verdicts[verdict];
-  setStatus(words, tone);
   if (byId("offers").hidden) showOffers(offers);
   byId("advice").replaceChildren(...advice.map((line) => make("li", {}, line)));
-  byId("keep").hidden = command !== "history";
+  byId("keep").hidden = command !== "history" || verdict === "incomplete";
+  byId("made-up").hidden = !chosen.evidence.some(isSample);
   showPage("paper", reply);
+  // The paper's own word, which also says if a pass was weakened.
+  const [word] = byId("verdict").children;
+  if (verdict === "incomplete") setStatus("Could not be checked in full", "warn");
+  else setStatus(word.textContent, byId("verdict").classList[1]);
   const known = new Set(records);
   for (const code of byId("paper").querySelectorAll("code")) {
     if (known.has(code.textContent)) code.replaceWith(recordButton(code.textContent));
@@ -243,6 +257,7 @@ async function openRecord(record) {
   const opening = new AbortController();
   viewer.onclose = () => opening.abort();
   byId("record").replaceChildren(make("p", { role: "status" }, "Opening the record…"));
+  byId("failed").hidden = !result.outcome.notPassed.includes(record);
   viewer.showModal();
   try {
     showPage("record", await runJob({ form: result.form, record }, opening.signal));
@@ -272,6 +287,7 @@ byId("form").onsubmit = (event) => {
   event.preventDefault();
   check();
 };
+byId("pasted").oninput = removeSample;
 byId("sample").onclick = trySample;
 byId("cancel").onclick = cancel;
 byId("find").oninput = listRecords;

@@ -134,6 +134,9 @@ func testSample(d *desk) {
 	d.wantText("#record", "2025.zip/shop/2025-09.jsonl:12", "2025-09-12", "shop/server")
 	d.CheckLooks("browser-record")
 	d.Activate("#close")
+	d.Activate("#failures button.opens")
+	d.wantText("#viewer", "This record did not pass")
+	d.Activate("#close")
 
 	policy := browsertest.Eval[string](d.Page, `document.querySelector("meta[http-equiv]").content`)
 	if !strings.HasPrefix(policy, "default-src 'none';") || regexp.MustCompile(`connect-src|\*|http|'self'|unsafe-inline`).MatchString(policy) {
@@ -144,6 +147,12 @@ func testSample(d *desk) {
 	}
 
 	verdict := d.Text("#paper .verdict")
+	d.Choose("#evidence-files", filepath.Join(d.built, "SHA256SUMS"))
+	d.AwaitText(".chosen", "SHA256SUMS")
+	if left := d.Texts(".chosen code"); len(left) != 1 {
+		d.t.Errorf("the sample stays beside real evidence: %q", left)
+	}
+
 	d.Load(html)
 	d.wantText(".verdict", verdict)
 }

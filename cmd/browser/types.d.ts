@@ -31,6 +31,7 @@ interface Outcome {
   advice: string[];
   offers: { file: string; keys: string[] }[];
   records: string[];
+  notPassed: string[];
 }
 
 /** A check of the form or, with the name of a record, the drawing of that one. */

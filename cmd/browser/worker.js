@@ -24,6 +24,8 @@ function hostOf(job) {
     return { path: value.path, size: value.size, start: size - value.size };
   });
   const all = new Blob(files);
+  // Firefox reads on if a file's size has changed, which shifts all after it. Then this is not where it was put.
+  const mark = crypto.getRandomValues(new Uint8Array(8));
   const reader = new FileReaderSync();
   /** @type {Reply["written"]} */
   const written = {};
@@ -32,7 +34,9 @@ function hostOf(job) {
     /** @param {number} start @param {number} end */
     read(start, end) {
       try {
-        return new Uint8Array(reader.readAsArrayBuffer(all.slice(start, end)));
+        const part = all.slice(start, end);
+        const bytes = new Uint8Array(reader.readAsArrayBuffer(new Blob([part, mark])));
+        return mark.every((byte, i) => byte === bytes[part.size + i]) ? bytes.subarray(0, part.size) : null;
       } catch {
         return null;
       }

@@ -29,6 +29,8 @@ type Outcome struct {
 	Advice  []string `json:"advice"`
 	Offers  []Offer  `json:"offers"`
 	Records []string `json:"records"` // the names that Show takes
+
+	NotPassed []string `json:"notPassed"` // those of them that failed, or could not be checked
 }
 
 // An Offer is a file of keys that came with the evidence.
@@ -105,7 +107,7 @@ func run(ctx context.Context, host Host, options audit.Options, start func(*audi
 			host.Progress(checked)
 		}
 		if result.Kind == verifier.Diff {
-			outcome.Records = append(outcome.Records, display.Exact(result.Name()))
+			outcome.addRecord(result)
 		}
 		for _, r := range reports {
 			err = cmp.Or(err, r.Add(result))
@@ -120,6 +122,14 @@ func run(ctx context.Context, host Host, options audit.Options, start func(*audi
 	}
 	outcome.Offers = offers(summary.FoundKeys)
 	return outcome, summary, err
+}
+
+func (o *Outcome) addRecord(r *audit.Result) {
+	name := display.Exact(r.Name())
+	o.Records = append(o.Records, name)
+	if !r.OK() {
+		o.NotPassed = append(o.NotPassed, name)
+	}
 }
 
 // create gathers small writes, since each one is a call into the browser.
