@@ -36,7 +36,7 @@ func ExampleError() {
 	// version 2 has no node kind "agent", only server, tool, resource, prompt, process or module
 }
 
-func ExamplePublicKey_Verify() {
+func ExamplePublicKey_Check() {
 	read := func(path string) []byte {
 		data, err := os.ReadFile(path)
 		if err != nil {
@@ -52,6 +52,13 @@ func ExamplePublicKey_Verify() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(key.Algorithm(), key.Verify(read("testdata/record.json"), signature))
-	// Output: ML-DSA-87 true
+	switch err := key.Check(read("testdata/record.json"), signature); {
+	case errors.Is(err, verifier.ErrUnknownForm):
+		fmt.Println("no verdict:", err)
+	case err != nil:
+		fmt.Println("refused:", err)
+	default:
+		fmt.Println("signed with", key.Algorithm())
+	}
+	// Output: signed with ML-DSA-87
 }
