@@ -76,7 +76,7 @@ func (s *Series) weakerDigests() iter.Seq[Finding] {
 // changedDeclarations yields each record that declares other edges than the one before.
 func (s *Series) changedDeclarations(yield func(Finding) bool) {
 	h := s.history
-	for before, after := range s.changes(func(r *record) int32 { return r.declaration }) {
+	for before, after := range s.changes(h.declarationOf) {
 		added, removed := h.declaredOnlyBy(after, before), h.declaredOnlyBy(before, after)
 		f := s.finding(DeclarationChanged, after.window, func() string {
 			var parts []string
@@ -97,8 +97,8 @@ func (s *Series) changedDeclarations(yield func(Finding) bool) {
 
 // declaredOnlyBy returns the labels that a declares and b does not.
 func (h *History) declaredOnlyBy(a, b *record) (labels []outline.Label) {
-	ofB := h.declared(b.declaration)
-	for _, label := range h.declared(a.declaration) {
+	ofB := h.declared(h.declarationOf(b))
+	for _, label := range h.declared(h.declarationOf(a)) {
 		if _, found := slices.BinarySearch(ofB, label); !found {
 			labels = append(labels, h.reader.Labels.Values[label])
 		}
@@ -117,9 +117,9 @@ func (s *Series) declaredDrift(yield func(Finding) bool) {
 			undeclared[edge.label] = edge
 		}
 	}
-	for _, r := range s.changes(func(r *record) int32 { return r.declaration }) {
+	for _, r := range s.changes(h.declarationOf) {
 		var declared []*Edge
-		for _, label := range h.declared(r.declaration) {
+		for _, label := range h.declared(h.declarationOf(r)) {
 			if edge := undeclared[label]; edge != nil && edge.FirstSeen.Before(r.start.time()) {
 				declared = append(declared, edge)
 				delete(undeclared, label)

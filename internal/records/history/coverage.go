@@ -158,14 +158,15 @@ func (s *Series) conflicts(yield func(Finding) bool) {
 // it is no more than a night or a weekend among many records.
 func (s *Series) silences(yield func(Finding) bool) {
 	const longWeekend = 70 * time.Hour // three days, even if clocks changed
-	for run := range runs(s.records, func(a, b *record) bool { return a.silent == b.silent }) {
+	isSilent := s.history.isSilent
+	for run := range runs(s.records, func(a, b *record) bool { return isSilent(a) == isSilent(b) }) {
 		first, last := run[0], run[len(run)-1]
 		stretch := window{first.start, last.end}
 		isLong := stretch.end.since(stretch.start) > longWeekend || len(run) >= max(3, len(s.records)/10)
 		message := func() string {
 			return fmt.Sprintf("nothing was observed in %s of %s (%s)", display.Count(len(run), "record"), stretch, stretch.length())
 		}
-		if first.silent && isLong && !yield(s.finding(Silent, stretch, message, slices.Compact([]source{first.source, last.source})...)) {
+		if isSilent(first) && isLong && !yield(s.finding(Silent, stretch, message, slices.Compact([]source{first.source, last.source})...)) {
 			return
 		}
 	}

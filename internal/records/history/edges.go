@@ -49,13 +49,13 @@ func (s *Series) countEdges() {
 	lastDeclaration := int32(none)
 	for same := range copies(s.records) {
 		r, before := same[0], seen
-		if r.silent {
+		if h.isSilent(r) {
 			seen.silent++
 		} else {
 			seen.observing++
 		}
-		if r.declaration != none {
-			lastDeclaration = r.declaration
+		if h.declarationOf(r) != none {
+			lastDeclaration = h.declarationOf(r)
 		}
 		start := r.start.time()
 		for n := range h.entriesOf(r) {

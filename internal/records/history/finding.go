@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -89,7 +90,15 @@ func (h *History) Findings() iter.Seq[Finding] {
 
 // General yields the findings that need no series to be there: what was expected
 // and is not, and the records that have no place.
-func (h *History) General() iter.Seq[Finding] { return concat(h.absences, h.losses, h.unplacedRecords) }
+func (h *History) General() iter.Seq[Finding] {
+	all := []iter.Seq[Finding]{h.absences, h.unplacedRecords}
+	for _, name := range slices.Sorted(maps.Keys(h.series)) {
+		if s := h.series[name]; s.Len() == 0 {
+			all = append(all, s.lost)
+		}
+	}
+	return concat(all...)
+}
 
 func (h *History) absences(yield func(Finding) bool) {
 	for _, name := range h.Expect {
@@ -118,7 +127,7 @@ func (h *History) unplacedRecords(yield func(Finding) bool) {
 // Findings yields the findings of one series. Those that fail come first, and
 // those of one kind are in the order of time.
 func (s *Series) Findings() iter.Seq[Finding] {
-	return concat(s.gaps, s.overlaps, s.duplicates, s.conflicts,
+	return concat(s.lost, s.gaps, s.overlaps, s.duplicates, s.conflicts,
 		s.silences, s.downgrades(), s.weakerDigests(), s.returnedKeys, s.changedDeclarations, s.changedSigns, s.declaredDrift)
 }
 

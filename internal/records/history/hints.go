@@ -40,7 +40,8 @@ func (h *History) Caveats() (caveats []string) {
 	add(h.undecided > 0, "%s set in time unproven, for want of a check that could not be made.", display.Count(h.undecided, "record"))
 	add(h.envelopes > 0, "%s verified, but not set in time: an envelope has no window.", display.Count(h.envelopes, "graph envelope"))
 	if p := h.Paper; p != nil {
-		add(p.Outside > 0, "%s of the earlier paper not found unchanged, but outside the period: that fails nothing.", display.Count(p.Outside, "record"))
+		add(p.GoneOutside > 0, "The earlier paper lists %s outside the period that this delivery lacks.", display.Count(p.GoneOutside, "record"))
+		add(p.RewrittenOutside > 0, "Rewritten since the earlier paper, but outside the period, and so no failure: %s.", display.Count(p.RewrittenOutside, "record"))
 		add(p.Verdict != "passed", "The earlier paper's own verdict was %q: only the records that it set in time were compared.", p.Verdict)
 	}
 	return caveats
@@ -78,9 +79,6 @@ func (h *History) addHint(hint string) {
 
 // Hints says what to try next. Each is one of the constants above, or outline.HintWindows.
 func (h *History) Hints() []string {
-	if h.Counts[Vanished] > 0 && h.Start == nil && len(h.Series) > 0 && h.Paper.losses[0].listed.start.time().Before(h.Series[0].Start) {
-		h.addHint(HintPeriod)
-	}
 	// A few clashes are faults of the archive. When most records clash, a series holds several systems.
 	for _, s := range h.Series {
 		clashing, acrossFolders := 0, 0

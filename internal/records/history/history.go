@@ -62,9 +62,11 @@ type History struct {
 	signs        outline.Table[string] // sets of signedLabels, packed
 	signedLabels outline.Table[signedLabel]
 	reader       outline.Reader
-	packed       []byte // the entries of all records
+	contents     []content
+	packed       []byte // the entries of all contents
 
-	block []record // the one that is being filled
+	block     []record       // the one that is being filled
+	lastEdges *outline.Edges // of the last content
 }
 
 // A record is a diff record that passed and has a window. It holds no pointer,
@@ -72,13 +74,19 @@ type History struct {
 type record struct {
 	window
 	source
-	digest             digest
-	entriesAt          uint32 // where History.packed has the size of its entries, and then the entries
-	declaration, signs int32  // each is none if the record does not tell
-	key                int16
-	version            uint8
-	silent             bool  // nothing was observed
-	algorithm          uint8 // a position in versions.Algorithms, where the stronger come later
+	digest    digest
+	content   int32
+	signs     int32 // none without its graphs
+	key       int16
+	version   uint8
+	algorithm uint8 // a position in versions.Algorithms, where the stronger come later
+}
+
+// A content is what one record, or several in a row, say of their edges.
+type content struct {
+	end         int   // of its entries in History.packed. They start where those of the last end.
+	declaration int32 // none if it has no edges: empty graphs take no declaration back
+	silent      bool  // nothing was observed
 }
 
 const none = -1
@@ -148,15 +156,17 @@ func (h *History) keep(r *audit.Result, read *reading) *record {
 	if len(h.block) == cap(h.block) {
 		h.block = make([]record, 0, blockSize)
 	}
+	if read.edges != h.lastEdges {
+		h.lastEdges, h.packed = read.edges, pack(h.packed, read.edges.Entries)
+		c := content{len(h.packed), none, !read.edges.Observed}
+		if len(read.edges.Entries) > 0 {
+			c.declaration = h.declarations.Number(string(pack(make([]byte, 0, 64), read.edges.Declared)))
+		}
+		h.contents = append(h.contents, c)
+	}
 	rec := read.record
 	rec.source, rec.key = h.sourceOf(r), int16(h.keys.Number(r.Signer))
-	rec.declaration, rec.signs = none, h.signsOf(read.signs)
-	if len(read.edges.Entries) > 0 { // a quiet record's graphs were empty, and took nothing back
-		rec.declaration = h.declarations.Number(string(pack(make([]byte, 0, 64), read.edges.Declared)))
-	}
-	entries := pack(make([]byte, 0, 64), read.edges.Entries)
-	rec.entriesAt = uint32(len(h.packed))
-	h.packed = append(binary.AppendUvarint(h.packed, uint64(len(entries))), entries...)
+	rec.content, rec.signs = int32(len(h.contents)-1), h.signsOf(read.signs)
 	h.block = append(h.block, rec)
 	return &h.block[len(h.block)-1]
 }
@@ -183,9 +193,15 @@ func unpack(packed []byte) iter.Seq[int32] {
 
 // entriesOf yields a record's entries, as positions in the reader's table.
 func (h *History) entriesOf(r *record) iter.Seq[int32] {
-	size, n := binary.Uvarint(h.packed[r.entriesAt:])
-	return unpack(h.packed[r.entriesAt:][n:][:size])
+	start := 0
+	if r.content > 0 {
+		start = h.contents[r.content-1].end
+	}
+	return unpack(h.packed[start:h.contents[r.content].end])
 }
+
+func (h *History) declarationOf(r *record) int32 { return h.contents[r.content].declaration }
+func (h *History) isSilent(r *record) bool       { return h.contents[r.content].silent }
 
 func (h *History) addUnplaced(r *audit.Result, read *reading) {
 	reason := read.problem.Error()

@@ -12,6 +12,7 @@ import (
 // A key that is new to the series takes over, and retires the one before. So when
 // A, B, A and B sign in turn, A has returned, and B has only carried on. But a key
 // that merely interrupts another has not taken over, and is the one to name.
+// Neither is told if the keyring's dates leave that very pause.
 func (s *Series) returnedKeys(yield func(Finding) bool) {
 	h := s.history
 	if len(h.keys.Values) < 2 {
@@ -39,23 +40,22 @@ func (s *Series) returnedKeys(yield func(Finding) bool) {
 		if current == nil {
 			current = before
 		}
-		key, successor := h.keys.Values[r.key], retiredBy[r.key]
+		key, own, successor := h.keys.Values[r.key], h.keys.Values[current.key], retiredBy[r.key]
 		ownBefore, ownSince := around(current.key, r)
 		_, since := around(r.key, r)
 		var message func() string
 		switch {
 		case r.key == current.key:
 			continue
-		case successor != nil && h.Keyring.Check(key, successor.start.time(), s.servers...).OK():
+		case successor != nil && h.Keyring.Check(key, successor.start.time()).OK():
 			message = func() string {
 				return fmt.Sprintf("%s signs again: %s, though %s took over at %s", key.File, s.turnFrom(r), h.keys.Values[successor.key].File, successor.start)
 			}
-		case successor == nil && 2*since <= min(ownBefore, ownSince) && h.Keyring.Limits(key) == nil:
-			own := h.keys.Values[current.key]
+		case successor == nil && 2*since <= min(ownBefore, ownSince) && h.Keyring.Check(own, r.start.time()).OK():
 			message = func() string {
 				return fmt.Sprintf("%s signs out of turn: %s, amid those of %s", key.File, s.turnFrom(r), own.File)
 			}
-		default: // it takes over, for the first time or because the keyring gives it a second turn
+		default: // it takes over
 			delete(retiredBy, r.key)
 			retiredBy[current.key], current = r, r
 			continue

@@ -20,13 +20,12 @@ import (
 type Paper struct {
 	Verdict, Date, EvidenceDigest string
 
-	// Finish counts the paper's records that are there now, and those that are not but lie outside the period.
-	Unchanged, Outside int
+	// Finish counts the paper's records that are there now. Of the others, it counts those that lie outside the period.
+	Unchanged, GoneOutside, RewrittenOutside int
 
 	seriesBy string
 	names    outline.Table[string]
 	series   map[string][]*listed
-	losses   []loss
 }
 
 // A listed is a record that a paper lists.

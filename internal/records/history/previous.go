@@ -2,9 +2,9 @@ package history
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A loss is a record of the earlier paper that is not there now.
@@ -41,9 +41,6 @@ func (h *History) compareWithPaper() {
 		slices.SortFunc(now[group], compareRecords)
 		h.compareGroup(then[group], now[group])
 	}
-	slices.SortFunc(p.losses, func(a, b loss) int {
-		return cmp.Or(cmp.Compare(p.names.Values[a.listed.series], p.names.Values[b.listed.series]), compareListed(a.listed, b.listed))
-	})
 }
 
 func compareListed(a, b *listed) int {
@@ -68,43 +65,56 @@ func (h *History) compareGroup(then []*listed, now []*record) {
 				fresh = append(fresh, now[0])
 			}
 			isThere := len(now) > 0 && now[0].window == w && now[0].digest == then[0].digest
-			switch {
-			case isThere:
+			if isThere {
 				p.Unchanged++
 				now = now[1:]
-			case h.inPeriod(w):
+			} else {
 				lost = append(lost, then[0])
-			default:
-				p.Outside++
 			}
 		}
 		for ; len(now) > 0 && now[0].window == w; now = now[1:] {
 			fresh = append(fresh, now[0])
 		}
 		for i, l := range lost {
-			p.losses = append(p.losses, loss{listed: l})
+			loss := loss{listed: l}
 			if i < len(fresh) {
-				p.losses[len(p.losses)-1].now = fresh[i]
+				loss.now = fresh[i]
 			}
+			h.addLoss(loss)
 		}
 	}
 }
 
-// losses yields the records of the earlier paper that were rewritten, or have vanished.
-func (h *History) losses(yield func(Finding) bool) {
-	if h.Paper == nil {
-		return
+func (h *History) addLoss(l loss) {
+	switch p := h.Paper; {
+	case h.inPeriod(l.listed.window):
+		s := h.seriesNamed(p.names.Values[l.listed.series])
+		s.losses = append(s.losses, l)
+		if h.Start == nil && len(h.Series) > 0 && l.listed.start.time().Before(h.Series[0].Start) {
+			h.addHint(HintPeriod)
+		}
+	case l.now != nil:
+		p.RewrittenOutside++
+	default:
+		p.GoneOutside++
 	}
-	for _, loss := range h.Paper.losses {
+}
+
+// lost yields the series' records in the earlier paper that were rewritten, or have vanished.
+func (s *Series) lost(yield func(Finding) bool) {
+	for _, loss := range s.losses {
 		l := loss.listed
-		name := h.Paper.names.Values[l.series]
-		s := cmp.Or(h.series[name], &Series{Name: name, history: h})
+		record := strings.TrimSuffix("record of "+s.Name, " of ") + " for "
 		f := s.finding(Vanished, l.window, func() string {
-			return fmt.Sprintf("the earlier paper lists a record of %s (SHA-256 %.8x…), which is no longer there%s", l.window, l.digest, s.failedIn(l.window))
+			fate := "is no longer there"
+			if failed := s.failedIn(l.window); failed != "" {
+				fate = "is not among those that passed" + failed
+			}
+			return fmt.Sprintf("the earlier paper's %s%s (SHA-256 %.8x...) %s", record, l.window, l.digest, fate)
 		})
 		if now := loss.now; now != nil {
 			f = s.finding(Rewritten, l.window, func() string {
-				return fmt.Sprintf("the record of %s is not the one in the earlier paper: its SHA-256 was %.8x…, and is %.8x…", l.window, l.digest, now.digest)
+				return fmt.Sprintf("the %s%s is not the earlier paper's: its SHA-256 was %.8x..., and is %.8x...", record, l.window, l.digest, now.digest)
 			}, now.source)
 		}
 		if !yield(f) {

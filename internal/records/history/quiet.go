@@ -77,7 +77,7 @@ func (h *History) seriesFinder() func(path string) (name string, found bool) {
 	}
 	held := map[string][]string{} // by file or folder: up to two of the series within it
 	for name, s := range h.series {
-		if name == "" { // only records that failed, and name no server
+		if name == "" && s.Len() == 0 { // only records that failed, and whose edges cannot be read
 			continue
 		}
 		names[name] = true
@@ -97,12 +97,13 @@ func (h *History) seriesFinder() func(path string) (name string, found bool) {
 			return "", true
 		}
 		for _, place := range placesAround(path) {
-			if series := held[place]; len(series) == 1 {
+			switch series, name := held[place], filepath.Base(place); {
+			case len(series) == 1:
 				return series[0], true
-			} else if name := filepath.Base(place); names[name] {
+			case names[name]:
 				return name, true
-			} else if series != nil {
-				break
+			case series != nil:
+				return "", false
 			}
 		}
 		return "", false

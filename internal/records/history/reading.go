@@ -38,7 +38,6 @@ func (h *History) inspect(r *audit.Result, data []byte) any {
 	classes, windowText := outline.Split(data)
 	read := &reading{edges: h.reader.Read(classes), signs: signedLabelsOf(r.Declared)}
 	read.version, read.algorithm = uint8(r.Version), uint8(slices.Index(versions.Algorithms, r.Algorithm))
-	read.silent = !read.edges.Observed
 	if r.Algorithm == "sha256" {
 		hex.Decode(read.digest[:], []byte(r.Hash))
 	} else {

@@ -21,6 +21,7 @@ type Series struct {
 	history *History
 	records []*record
 	failed  []claim
+	losses  []loss
 	drift   map[int32]*Edge // by entry
 	servers []string        // that its records are about, in order
 }

@@ -75,7 +75,7 @@ func read(fsys fs.FS, path string) ([]entry, error) {
 func parse(text []byte) (entries []entry, err error) {
 	value, err := jsontree.Parse(text)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("it is not sound JSON: %w", err)
 	}
 	ring, _ := value.(jsontree.Object)
 	if format, _ := ring.Int("format"); format != 1 {

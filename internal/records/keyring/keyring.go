@@ -15,6 +15,7 @@
 package keyring
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -97,7 +98,7 @@ func (k *Keyring) check(key *audit.Key, limits []Limit, day string, servers []st
 	}
 	var signed string
 	if servers != nil {
-		signed = " for " + display.Clip(strings.Join(servers, " and "), 200)
+		signed = " for " + cmp.Or(display.Clip(strings.Join(servers, " and "), 200), "a server with no name")
 	}
 	if day != "" {
 		signed += " on " + day

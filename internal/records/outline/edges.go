@@ -160,9 +160,17 @@ func entryTexts(classes []byte) iter.Seq2[Class, []byte] {
 // The answer is the server at which every edge starts, or else the only one that
 // every edge touches, so that a call to or from another server changes nothing.
 // If there is no such server it is all that are named, and none if there are no edges.
+// If no id has a slash, the ids are of another scheme, and their server's name is "".
 func Servers[Edge any](edges []Edge, ids func(Edge) (from, to string)) []string {
 	if len(edges) == 0 {
 		return nil
+	}
+	hasSlash := func(e Edge) bool {
+		from, to := ids(e)
+		return strings.Contains(from, "/") || strings.Contains(to, "/")
+	}
+	if !slices.ContainsFunc(edges, hasSlash) {
+		return []string{""}
 	}
 	ends := func(e Edge) (from, to string) {
 		from, to = ids(e)

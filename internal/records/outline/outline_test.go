@@ -74,6 +74,8 @@ func TestServers(t *testing.T) {
 		{"a call from another server", edges{{"r/a", "s/a"}, {"s/a", "s/b"}}, "s"},
 		{"calls both ways have no one server", edges{{"s/a", "t/a"}, {"t/a", "s/a"}}, "s t"},
 		{"two servers side by side", edges{{"t/a", "t/b"}, {"s/a", "s/b"}}, "s t"},
+		{"a server's own node may be just its name", edges{{"s", "s/a"}}, "s"},
+		{"ids of another scheme name none", edges{{"a", "b"}, {"c", "d"}}, ""},
 		{"no edges", nil, ""},
 	} {
 		if got := Servers(c.edges, func(e recordtest.Edge) (from, to string) { return e[0], e[1] }); strings.Join(got, " ") != c.want {

@@ -95,6 +95,14 @@ func axisOf(h *History) (a axis) {
 		a.include(s.Start)
 		a.include(s.End)
 	}
+	if h.Counts[history.Vanished] > 0 {
+		for f := range h.Findings() {
+			if f.Kind == history.Vanished {
+				a.include(f.Start)
+				a.include(f.End)
+			}
+		}
+	}
 	for _, bound := range []*time.Time{h.Start, h.End} {
 		if bound != nil {
 			a.include(*bound)

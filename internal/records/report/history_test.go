@@ -156,7 +156,7 @@ func TestNoCellIsAFormula(t *testing.T) {
 	for _, c := range []struct {
 		out  []byte
 		rows int
-	}{{audited, 10}, {renderHistory(t, "csv", o, ho), 10}} {
+	}{{audited, 9}, {renderHistory(t, "csv", o, ho), 10}} {
 		rows, err := csv.NewReader(bytes.NewReader(c.out)).ReadAll()
 		if err != nil || len(rows) != c.rows || !bytes.Contains(c.out, []byte("'=1+1")) {
 			t.Errorf("%d rows (%v):\n%s", len(rows), err, c.out)

@@ -59,14 +59,14 @@ func (h *History) Sentence() string {
 	if i := slices.Index(clauses, kindWords[history.Gap].clause.of(1)); i >= 0 {
 		clauses[i] = h.onlyGap()
 	}
-	if clauses != nil {
-		return sentence(inWords(clauses))
+	reservations := leftOut(h.summary)
+	if n := h.Counts[history.Silent]; n > 0 {
+		reservations = append(reservations, "nothing was observed during "+plural{"stretch of time", "stretches of time"}.of(n))
 	}
-	words := fmt.Sprintf("%s, with no gap %s", soundness(h.summary, h.Placed()), h.covered())
 	if h.Drifting() > 0 {
-		words += "; " + drifted.of(h.Drifting())
+		reservations = append(reservations, drifted.of(h.Drifting()))
 	}
-	return sentence(words)
+	return conclusion(clauses, soundness(h.summary, h.Placed())+", with no gap "+h.covered(), reservations)
 }
 
 var drifted = plural{"connection was not as declared", "connections were not as declared"}
@@ -98,7 +98,7 @@ func (h *History) covered() string {
 	if len(names) > fewNames {
 		systems = fmt.Sprintf(" for %d systems", len(names))
 	}
-	if periods = slices.Compact(periods); len(periods) > 1 {
+	if periods = slices.Compact(periods); len(periods) != 1 {
 		return "between the first record and the last" + systems
 	}
 	return "in " + periods[0] + strings.TrimSuffix(systems, " for ")

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	_ "embed"
 	"html/template"
 	"io"
@@ -99,7 +98,7 @@ func (h *htmlReport) Add(r *audit.Result) error {
 
 func (h *htmlReport) Finish(s *audit.Summary) error {
 	f := frame{Verdict: s.Verdict(), Failures: h.failures, Summary: s}
-	f.Sentence = sentence(cmp.Or(inWords(faults(s, s.Shortfall())), soundness(s, s.Passed)))
+	f.Sentence = conclusion(faults(s, s.Shortfall()), soundness(s, s.Passed), leftOut(s))
 	f.Facts = []fact{{"tool", "conform " + release.Version}}
 	if h.audit.Command != nil {
 		f.Facts = append(f.Facts, fact{"command", display.ShellCommand(h.audit.Command)})

@@ -10,6 +10,7 @@ import (
 	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/records/audit"
 	"github.com/conform/conform/internal/records/keyring"
+	"github.com/conform/conform/verifier"
 )
 
 // This file puts an audit in words for someone who has not read the manual.
@@ -66,11 +67,33 @@ func soundness(s *audit.Summary, records int) string {
 	}
 	switch {
 	case s.Unproven > 0:
-		return subject + " well formed, but not shown to be unchanged"
+		return subject + " well formed, though not shown to be unchanged"
 	case s.BySignature == s.Passed:
 		return subject + " signed and unchanged"
 	}
 	return subject + " unchanged since hashing"
+}
+
+// leftOut returns a clause for what was excluded, and one for what was waived.
+func leftOut(s *audit.Summary) (clauses []string) {
+	if len(s.Excluded) > 0 {
+		clauses = append(clauses, plural{"file or folder was", "files or folders were"}.of(len(s.Excluded))+" excluded")
+	}
+	if len(s.Waived) > 0 {
+		clauses = append(clauses, "checks were waived by "+inWords(s.Waived))
+	}
+	return clauses
+}
+
+// conclusion says what is wrong or, if nothing is, what was shown, and with which reservations.
+func conclusion(faults []string, shown string, reservations []string) string {
+	switch {
+	case faults != nil:
+		return sentence(inWords(faults))
+	case reservations != nil:
+		return sentence(shown + "; but " + inWords(reservations))
+	}
+	return sentence(shown)
 }
 
 // A check is a question that was asked of the evidence, and its answer.
@@ -104,19 +127,25 @@ func auditChecks(a *audit.Audit, s *audit.Summary) (made []check, unmade []strin
 	if len(a.Signers) == 0 {
 		unmade = append(unmade, "No signature was checked. A hash that came with a record shows accidents only, since whoever can change the one can change the other.")
 	}
-	if len(s.Waived) > 0 {
-		unmade = append(unmade, "Checks were waived by "+inWords(s.Waived)+".")
+	for _, clause := range leftOut(s) {
+		unmade = append(unmade, sentence(clause))
 	}
-	if len(s.Excluded) > 0 {
-		unmade = append(unmade, plural{"file or folder was", "files or folders were"}.of(len(s.Excluded))+" excluded: see the list below.")
-	}
-	if s.Rederived == 0 {
-		unmade = append(unmade, "No record was worked out again from its graphs, so one that was false when it was made does not show.")
+	if n := diffsPassed(s) - s.Rederived; n > 0 {
+		unmade = append(unmade, plural{"record was", "records were"}.of(n)+" not worked out again from graphs, so one that was false when it was made does not show.")
 	}
 	if n := len(s.PassedOver); n > 0 {
 		unmade = append(unmade, display.Count(n, "other file")+" with no record: see the list below.")
 	}
 	return []check{c}, unmade
+}
+
+func diffsPassed(s *audit.Summary) (n int) {
+	for t, tally := range s.Types {
+		if t.Kind == verifier.Diff {
+			n += tally.Passed
+		}
+	}
+	return n
 }
 
 // driftCheck says how much drift was found, if any was.

@@ -77,8 +77,10 @@ func TestAgainstAnEarlierPaper(t *testing.T) {
 			t.Fatalf("%s: %v", c.why, err)
 		}
 		var got []string
-		for f := range h.General() {
-			got = append(got, fmt.Sprint(f.Kind, " ", f.Start.Day()))
+		for f := range h.Findings() {
+			if f.Kind.Fails() {
+				got = append(got, fmt.Sprint(f.Kind, " ", f.Start.Day()))
+			}
 		}
 		slices.Sort(got)
 		if strings.Join(got, ", ") != c.want || (h.Verdict() == "passed") != (c.want == "") {
@@ -125,6 +127,34 @@ func TestAQuietDayNeedsAKeyOfItsSeries(t *testing.T) {
 	h, out, err := runHistory(t, "json", o, history.Options{})
 	if err != nil || h.summary.Failed != 1 || h.summary.Passed != 5 || h.Counts[history.Gap] != 1 || !bytes.Contains(out, []byte(`log.jsonl","line":2,"ok":false,"code":"keyring"`)) {
 		t.Errorf("%v: %s", err, out)
+	}
+}
+
+func TestAKeyringThatPlansAStandInLeavesNoFinding(t *testing.T) {
+	t.Chdir(t.TempDir())
+	o := deliver(t, "year", "shop:..-..")
+	standIn := ed25519.NewKeyFromSeed(bytes.Repeat([]byte{1}, ed25519.SeedSize))
+	record := recordtest.Record{Window: nthDay(2), Agreed: []recordtest.Edge{{"shop/a", "shop/b"}}}.Bytes(t)
+	write(t, "year/r.json", record)
+	write(t, "year/r.json.sig", ed25519.Sign(standIn, record))
+	write(t, "stand-in.pub", fmt.Appendf(nil, "%x", standIn.Public()))
+	o.Keyring = "ring.json"
+	for entries, want := range map[string]string{
+		`{"file":"key.pub","until":"2026-01-02"},{"file":"key.pub","from":"2026-01-04"}`: "",
+		`{"file":"key.pub"}`: "stand-in.pub signs out of turn: 1 record of 2026-01-03, amid those of key.pub",
+	} {
+		write(t, "ring.json", []byte(`{"format":1,"keys":[{"file":"stand-in.pub"},`+entries+`]}`))
+		h, _, err := runHistory(t, "text", o, history.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := ""
+		for f := range h.Findings() {
+			got += f.Message()
+		}
+		if got != want || h.Verdict() != "passed" {
+			t.Errorf("%s: %s with %q, want %q", entries, h.Verdict(), got, want)
+		}
 	}
 }
 
