@@ -50,3 +50,39 @@ func verifyContainers(b *testing.B, n int) {
 		})
 	}
 }
+
+// BenchmarkVerifyWithGraphs re-derives each record from graphs in a parallel
+// folder. The time and the memory for each record should not grow with their number.
+func BenchmarkVerifyWithGraphs(b *testing.B) {
+	model := func(name string) []byte {
+		data, err := os.ReadFile(filepath.Join(testenv.Root(b), "examples/archive", name))
+		if err != nil {
+			b.Fatal(err)
+		}
+		return data
+	}
+	models := map[string][]byte{
+		"records/%s.json":         model("records/2026-09-01.json"),
+		"graphs/%s.declared.json": model("graphs/2026-09-01.declared.json"),
+		"graphs/%s.observed.json": model("graphs/2026-09-01.observed.json"),
+	}
+	for _, n := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			w := newWorkplace(b)
+			var sums []byte
+			for pattern, data := range models {
+				for i := range n {
+					name := fmt.Sprintf(pattern, fmt.Sprintf("%03d/%06d", i/1000, i))
+					w.write(b, "files/"+name, data)
+					sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(data), name)
+				}
+			}
+			w.write(b, "files/SHA256SUMS", sums)
+			var total usage
+			for b.Loop() {
+				total.add(w.meter(b, 0, fmt.Sprintf("./conform verify files | grep -q ' %d by re-derivation$'", n)))
+			}
+			total.report(b)
+		})
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -60,6 +59,9 @@ func (inv *Inventory) kindOfContent(at site, s *Stored) (kind, error) {
 	if holdsRecords(found) {
 		return kindRecords, nil
 	}
+	if bytes.Contains(text, []byte("BEGIN PUBLIC KEY")) || keyName.MatchString(at.name) {
+		inv.Keys = append(inv.Keys, at.ref())
+	}
 	switch _, err := s.Measure(); {
 	case err != nil:
 		return kindUnreadable, err
@@ -68,8 +70,6 @@ func (inv *Inventory) kindOfContent(at site, s *Stored) (kind, error) {
 		return kindUnreadable, ErrWrapped
 	case startsAsJSON && !isJSON(s.limited()) || len(text) > 0 && len(bytes.Trim(text, "\x00")) == 0:
 		return kindBrokenJSON, nil
-	case bytes.Contains(text, []byte("BEGIN PUBLIC KEY")) || hasExt(at.name, ".pub", ".der") || strings.Contains(strings.ToLower(at.name), "key"):
-		inv.Keys = append(inv.Keys, at.ref())
 	case len(text) > 0 && at.followsEvidence():
 		return kindUnreadable, errFollows
 	}

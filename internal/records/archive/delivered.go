@@ -47,7 +47,7 @@ func (inv *Inventory) delivered(yield func(string, Ref) bool) {
 		}
 		if r.folder != nil {
 			top = append(top, branch{name: strings.TrimPrefix(filepath.ToSlash(r.folder.key)+"/", "./"), folder: r.folder})
-		} else if r.err == nil && !r.isGiven && r.file.dir.home == "" {
+		} else if r.file.entry != nil && !r.isGiven && r.file.dir.home == "" {
 			top = append(top, branch{name: filepath.ToSlash(filepath.Join(r.file.dir.key, r.file.name)), file: r.file})
 		}
 	}

@@ -76,12 +76,13 @@ type Inventory struct {
 
 // A root is where a walk starts: a folder, a file, or a path that leads nowhere.
 type root struct {
-	path    string
-	folder  *folder
-	file    site
-	err     error
-	isGiven bool // by a flag, and so no part of the delivery
-	isMeant bool // the auditor typed it, and no shell's * made it
+	path       string
+	folder     *folder
+	file       site
+	err        error
+	isGiven    bool // by a flag, and so no part of the delivery
+	isExcluded bool // of a folder
+	isMeant    bool // the auditor typed it, and no shell's * made it
 }
 
 // Take surveys the files. It fails only for what a flag names: any other
@@ -118,7 +119,7 @@ func (inv *Inventory) survey() error {
 		switch r := inv.roots[i]; {
 		case r.folder != nil:
 			inv.cover(r.folder, r.path)
-		case r.err == nil:
+		case r.file.entry != nil:
 			inv.addNeighbours(r)
 		}
 	}
@@ -173,6 +174,9 @@ func (inv *Inventory) addPaths() {
 			r.folder, r.err = inv.folderAt(path)
 		} else if r.file, r.err = inv.find(path); r.err == nil && r.file.kind == kindFolder { // in a container
 			r.folder, r.file = r.file.subfolder(), site{}
+		}
+		if r.folder != nil && len(inv.Paths) > 1 && inv.excludes(path) {
+			r = root{path: path, isExcluded: true}
 		}
 		inv.addRoot(r)
 	}

@@ -142,6 +142,7 @@ func LayoutOf(name string) Layout {
 
 var (
 	logName  = regexp.MustCompile(`(?i)\.(log|jsonl|ndjson)([^a-z]|$)`)
+	keyName  = regexp.MustCompile(`(?i)key|\.(pub|der)$`)
 	listName = regexp.MustCompile(`(?i)^(.+[-_. ])?((sha[\d-]*|md5|b[23]|blake\w*|check)sums?|sums|hashes|digests)([-_. ]\d[\d-]*)?(\.(txt|csv|asc|gz))?$`)
 
 	// Their hashes look like SHA-256's, and we cannot work them out to tell.
@@ -163,10 +164,10 @@ func IsTelling(path string) bool { return isRecord(path) || listName.MatchString
 func isRecord(name string) bool     { return hasRecordExt(BeforeRotation(name)) }
 func hasRecordExt(name string) bool { return hasExt(WithoutGzip(name), ".json", ".jsonl", ".ndjson") }
 
-// isDocument knows the files in which people quote a record to explain it.
-func isDocument(name string) bool {
-	return strings.HasPrefix(strings.ToUpper(name), "README") || hasExt(name, ".md", ".rst", ".html", ".htm", ".pdf", ".png", ".sh", ".ps1", ".py")
-}
+var documentName = regexp.MustCompile(`(?i)^(readme|licen[cs]e|notice)(\.txt)?$|\.(md|rst|html?|pdf|png|jpe?g|svg|pem|sh|ps1|py)$`)
+
+// isDocument knows the files that people put beside records, and in which they may quote one to explain it.
+func isDocument(name string) bool { return documentName.MatchString(name) }
 
 func hasExt(name string, exts ...string) bool {
 	ext := filepath.Ext(name)

@@ -62,6 +62,8 @@ func (inv *Inventory) Files() iter.Seq[File] {
 		for _, r := range inv.roots {
 			before, inside := w.found, r.folder
 			switch {
+			case r.isExcluded:
+				w.send(File{Ref: Ref{Path: r.path}, Role: Excluded})
 			case r.err != nil && !w.isLost[filepath.Clean(r.path)]:
 				w.send(File{Ref: Ref{Path: r.path}, Role: Unreadable, Err: r.err})
 			case r.folder != nil:
@@ -113,6 +115,9 @@ func (e *entry) isSilent() bool {
 }
 
 func (w *walker) visit(s site) {
+	if s.kind == kindUnknown && !s.isExcluded {
+		s.noteLateArrival()
+	}
 	file := s.file()
 	switch {
 	case s.isExcluded:
@@ -129,6 +134,16 @@ func (w *walker) visit(s site) {
 			file.Signatures = nil // they are checked with its owner
 		}
 		w.send(file)
+	}
+}
+
+// noteLateArrival accounts for a file that the survey did not see.
+func (s site) noteLateArrival() {
+	s.fail(errors.New("it appeared while its folder was being checked"))
+	if stored, err := s.ref().Open(); err == nil {
+		stored.Close()
+	} else if errors.Is(err, ErrOutput) {
+		s.kind = kindOutput
 	}
 }
 

@@ -208,6 +208,9 @@ func TestExclude(t *testing.T) {
 			t.Errorf("%s: %v, %+v", c.patterns, err, s)
 		}
 	}
+	if _, s, _ := verify(t, Options{Paths: are("d/old", "d/r.json"), Exclude: are("old"), Digest: true}); s.Verdict() != "passed" || !slices.Equal(s.Excluded, are("d/old")) {
+		t.Errorf("a folder that a shell's * named: %+v", s)
+	}
 	if _, _, err := verify(t, Options{Exclude: are("[")}); err == nil {
 		t.Error("a broken pattern was taken")
 	}
