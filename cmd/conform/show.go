@@ -3,13 +3,10 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/records/show"
 )
@@ -70,7 +67,7 @@ func showEach(cmd *cobra.Command, r *show.Reader, out *show.Writer, output strin
 	}
 	err := files.Write(output, func(w io.Writer) error {
 		out.W = w
-		excluded, err := r.Each(cmd.Context(), func(s *show.Summary, err error) error {
+		err := r.Each(cmd.Context(), func(s *show.Summary, err error) error {
 			switch refusal, ok := errors.AsType[*show.Error](err); {
 			case err == nil:
 			case !ok:
@@ -84,9 +81,6 @@ func showEach(cmd *cobra.Command, r *show.Reader, out *show.Writer, output strin
 			}
 			return out.Add(s)
 		})
-		for _, path := range excluded {
-			fmt.Fprintln(os.Stderr, "excluded:", display.Exact(path))
-		}
 		if err != nil || out.Count == 0 {
 			return cmp.Or(err, status(), error(errReported)) // so that no file is left
 		}

@@ -62,7 +62,7 @@ func hasContainerName(name string) bool {
 
 // isContainer reports whether a file, whose content starts with head, is a zip or a tar.
 func isContainer(s *Stored, head []byte, name string) bool {
-	return hasContainerName(name) || isZip(s.Head(4)) || isTar(head)
+	return hasContainerName(name) || isZip(s) || isTar(head)
 }
 
 func looksLikeContainer(r Ref) bool {
@@ -103,7 +103,7 @@ func (c *container) read(r Ref, tars *files.Spool) error {
 	if err != nil {
 		return err
 	}
-	if isZip(s.Head(4)) || hasExt(r.name, ".zip") && !isTar(s.ContentHead(tarBlock)) {
+	if isZip(s) || hasExt(r.name, ".zip") && !isTar(s.ContentHead(tarBlock)) {
 		c.zipFile = s
 		return c.readZip(s)
 	}
@@ -138,7 +138,7 @@ func (c *container) add(given string, mode fs.FileMode, m member) error {
 	var reason string
 	switch {
 	case isAnchored(name) || name == ".." || strings.HasPrefix(name, "../"):
-		reason = "its path leaves the archive"
+		reason = "its path leaves the archive; if it was packed with full paths, unpack it and verify the folder"
 	case mode&fs.ModeSymlink != 0:
 		reason = "it is a link, which is not followed: ask for an archive that holds the file itself"
 	case !mode.IsRegular() && !mode.IsDir():

@@ -7,10 +7,12 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/files"
+	"github.com/conform/conform/verifier"
 )
 
 // This file tells what a file is by what it holds.
@@ -49,7 +51,7 @@ func (inv *Inventory) kindOfContent(at site, s *Stored) (kind, error) {
 		if err := packedForm(at.name, head); err != nil {
 			return kindUnreadable, err
 		}
-		if listName.MatchString(at.name) || looksLikeList(text) {
+		if listName.MatchString(at.name) || looksLikeList(at, text) {
 			return kindList, inv.readList(at, s)
 		}
 	}
@@ -72,6 +74,8 @@ func (inv *Inventory) kindOfContent(at site, s *Stored) (kind, error) {
 		return kindBrokenJSON, nil
 	case len(text) > 0 && at.followsEvidence():
 		return kindUnreadable, errFollows
+	case !keyName.MatchString(at.name) && isLooseEvidence(at, head, text):
+		return kindUnreadable, errors.New("it holds a hash or a signature, but its name does not say of which file")
 	}
 	return kindOther, nil
 }
@@ -84,6 +88,16 @@ var errFollows = errors.New("it is named after another file, as a hash or a sign
 func (s site) followsEvidence() bool {
 	stem := withoutExt(s.name)
 	return stem != s.name && s.dir.exactly(stem) != nil && (isRecord(stem) || hasContainerName(stem) || listName.MatchString(stem))
+}
+
+// isLooseEvidence reports whether a file is a signature, or a hash under a name that hints at one.
+func isLooseEvidence(at site, content, text []byte) bool {
+	raw, err := verifier.ParseSignature(content)
+	if err == nil && !utf8.Valid(raw) { // any text of 64 bytes would do as a raw one
+		return true
+	}
+	hash, err := ParseHash(string(text))
+	return err == nil && !hash.Weak() && (hashName.MatchString(at.name) || at.dir.exactly(withoutExt(at.name)+".json") != nil)
 }
 
 // The first member of each kind and version of record.
@@ -107,7 +121,7 @@ var (
 	classTrace   = regexp.MustCompile(`changed_sign[\\"]+\s*:\s*\[`)
 	lastTrace    = regexp.MustCompile(`observed_but_undeclared[\\"]+\s*:\s*\[`)
 	versionTrace = regexp.MustCompile(`schema_version[\\"]+\s*:\s*\d`)
-	nodesTrace   = regexp.MustCompile(`nodes[\\"]+\s*:\s*\[`)
+	nodesTrace   = regexp.MustCompile(`nodes[\\"]+\s*:\s*\[\s*[{\]]`)
 	classesTrace = regexp.MustCompile(`classes[\\"]+\s*:\s*\{`)
 )
 
@@ -139,7 +153,8 @@ func (s *Stored) IsOtherJSON() bool {
 	if StartsRecord(head) && (bytes.Contains(head, []byte(`"changed_sign":[`)) || bytes.Contains(head, []byte(`"nodes":[`))) {
 		return false // as nearly all are
 	}
-	return !findTraces(s.limited(), traces.ofRecord).ofRecord() && isJSON(s.limited())
+	isOurs := bytes.HasPrefix(head, []byte(`{"format":1,"path":`)) // what `conform show` says of a record
+	return (isOurs || !findTraces(s.limited(), traces.ofRecord).ofRecord()) && isJSON(s.limited())
 }
 
 // isJSON reports whether r holds JSON values, and nothing else.

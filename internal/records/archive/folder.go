@@ -28,6 +28,7 @@ type folder struct {
 	err        error // if it is set, some names may be lacking
 
 	isSearched bool // for lists, though it is under none of the paths
+	hasRecords bool
 	isLoaded   bool
 	isPinned   bool // its entries hold what loading it again would not bring back
 }
@@ -42,6 +43,7 @@ type entry struct {
 	isLink        bool
 	hasCompanions bool
 	isOwned       bool // it is the companion of a file that is there
+	isPaired      bool // it is a graph that a record is held against
 	isExcluded    bool
 	isGiven       bool // a flag names it
 	isRoot        bool
@@ -51,10 +53,11 @@ type entry struct {
 
 // notes are what few entries need.
 type notes struct {
-	err    error   // why it is unreadable
-	inside *folder // the top of a container
-	pair   *Pair
-	list   *List
+	err     error   // why it is unreadable
+	inside  *folder // the top of a container
+	pair    *Pair
+	list    *List
+	adopted []site // companions in another folder
 }
 
 // A site is an entry, with its folder and the path by which it was reached.
@@ -164,6 +167,7 @@ func (f *folder) newEntry(name string, mode fs.FileMode) entry {
 func (f *folder) pairCompanions() {
 	for i := range f.entries {
 		e := &f.entries[i]
+		f.hasRecords = f.hasRecords || e.kind == kindRecords
 		if e.kind != kindFolder && strings.HasPrefix(e.name, "._") && isAppleDouble(Ref{join(f.path, e.name), e.name, f}) {
 			e.kind = kindAppleDouble
 		}

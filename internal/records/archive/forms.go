@@ -43,8 +43,8 @@ func NotRead(head []byte, cause error) error {
 var packings = map[string]string{
 	".zst": "\x28\xb5\x2f\xfd", ".xz": "\xfd7zXZ\x00", ".bz2": "BZh91AY&SY", ".lz4": "\x04\x22\x4d\x18", ".lz": "LZIP\x01", ".z": "\x1f\x9d\x90",
 	".7z": "7z\xbc\xaf\x27\x1c", ".rar": "Rar!\x1a\x07", ".sqlite": "SQLite format 3\x00", ".parquet": "PAR1\x15", ".age": "age-encryption.org/v",
-	".gz.gz": "\x1f\x8b", ".zip.gz": "PK\x03\x04", ".pgp": "-----BEGIN PGP MESSAGE",
-	".br": "", ".lzma": "", ".iso": "", ".cpio": "", ".cab": "", ".dmg": "", ".enc": "", ".gpg": "", ".cbor": "",
+	".cpio": "07070", ".xar": "xar!", ".gz.gz": "\x1f\x8b", ".zip.gz": "PK\x03\x04", ".pgp": "-----BEGIN PGP MESSAGE",
+	".br": "", ".lzma": "", ".iso": "", ".cab": "", ".dmg": "", ".enc": "", ".gpg": "", ".cbor": "",
 }
 
 // packedForm returns an error if a file is packed or encrypted in a way that we cannot undo.

@@ -79,26 +79,23 @@ func (inv *Inventory) pairGraphs() {
 			records[name] = append(records[name], s)
 		}
 	}
-	var orphans []site
-	hasPaired := map[*folder]bool{}
+	var lost []File
+	hasPairs := false
 	for _, name := range slices.Sorted(maps.Keys(inv.graphs)) {
-		left := pair(records[name], inv.graphs[name])
-		for _, g := range inv.graphs[name] {
-			if left[g.entry] {
-				orphans = append(orphans, g)
-			} else {
-				hasPaired[g.dir] = true
+		graphs := inv.graphs[name]
+		hasNoRecord := pair(records[name], graphs)
+		for i, g := range graphs {
+			if hasPairs = hasPairs || g.isPaired; !g.isPaired && !g.isGiven {
+				inv.UnusedGraphs = append(inv.UnusedGraphs, g.path)
+			}
+			if i > 0 && g.dir.home != "" && graphs[i-1].dir == g.dir && hasNoRecord[g.entry] {
+				lost = append(lost, File{Ref: Ref{Path: g.path}, Role: Missing, Err: fmt.Errorf("the graphs of %s were delivered, but unlike others they have no record", name)})
 			}
 		}
 	}
-	// Graphs alone are a delivery like any other. But among graphs that have their records, one was lost.
-	for i, g := range orphans {
-		if name := recordName(g.name); i > 0 && hasPaired[g.dir] && g.dir.home != "" && orphans[i-1].dir == g.dir && recordName(orphans[i-1].name) == name {
-			inv.lost = append(inv.lost, File{Ref: Ref{Path: g.path}, Role: Missing,
-				Err: fmt.Errorf("the graphs of %s were delivered, but unlike the others in their folder they have no record", name)})
-		}
+	if inv.graphs = nil; hasPairs { // graphs alone are a delivery like any other
+		inv.lost = append(inv.lost, lost...)
 	}
-	inv.graphs = nil
 }
 
 // pair gives the records of one name their graphs, and returns the graphs that have no record.
@@ -210,9 +207,12 @@ func (c *claimant) settle() {
 	case c.rival != nil:
 		p.Err = fmt.Errorf("it is ambiguous whether %s is its graph, or that of %s", p.Declared.Path, c.rival.records[0].path)
 	case len(declared) > 1:
-		p.Err = fmt.Errorf("it is ambiguous whether %s or %s is its graph", declared[0].path, declared[1].path)
+		p.Err = fmt.Errorf("it is ambiguous whether %s or %s is its graph, or one has lost its record", declared[0].path, declared[1].path)
 	case len(observed) > 1:
-		p.Err = fmt.Errorf("it is ambiguous whether %s or %s is its graph", observed[0].path, observed[1].path)
+		p.Err = fmt.Errorf("it is ambiguous whether %s or %s is its graph, or one has lost its record", observed[0].path, observed[1].path)
+	}
+	for _, g := range slices.Concat(declared, observed) {
+		g.isPaired = true
 	}
 	for _, s := range c.records {
 		s.note().pair = p

@@ -57,8 +57,9 @@ var ErrOutput = errors.New("the report would be written over it; choose another 
 // one goroutine, but the files that it yields may be opened from any.
 type Inventory struct {
 	Options
-	Lists []*List // the auditor's own, and then those that were found
-	Keys  []Ref   // the files that look like public keys
+	Lists        []*List  // the auditor's own, and then those that were found
+	UnusedGraphs []string // those of half a pair, or with no record
+	Keys         []Ref    // the files that look like public keys
 
 	roots   []root
 	covered []*folder          // the folders under the paths
@@ -66,6 +67,7 @@ type Inventory struct {
 	spelled map[string]*folder // by the paths that were looked up
 	held    int                // how many names the folders hold in memory
 	graphs  map[string][]site  // by the name of their record
+	orphans []site             // sidecars and signatures with no file beside them
 	lost    []File             // what evidence speaks of, and is not among the files
 	isLost  map[string]bool    // by clean path
 
@@ -80,9 +82,10 @@ type root struct {
 	folder     *folder
 	file       site
 	err        error
-	isGiven    bool // by a flag, and so no part of the delivery
-	isExcluded bool // of a folder
-	isMeant    bool // the auditor typed it, and no shell's * made it
+	enclosing  []site // the containers that its path leads into, the outermost first
+	isGiven    bool   // by a flag, and so no part of the delivery
+	isExcluded bool   // of a folder
+	isMeant    bool   // the auditor typed it, and no shell's * made it
 }
 
 // Take surveys the files. It fails only for what a flag names: any other
@@ -123,12 +126,17 @@ func (inv *Inventory) survey() error {
 			inv.addNeighbours(r)
 		}
 	}
-	for _, r := range inv.roots {
-		if r.file.entry != nil && r.file.dir.home == "" {
+	for i, r := range inv.roots {
+		isLoose := r.file.entry != nil && r.file.dir.home == ""
+		if isLoose {
 			inv.examine(r.file)
-			inv.readListsBeside(r.file)
+		}
+		if isLoose || r.folder != nil {
+			inv.addSurroundings(&r)
+			inv.roots[i] = r
 		}
 	}
+	inv.adoptOrphans()
 	if err := inv.placeLists(); err != nil {
 		return err
 	}
@@ -265,6 +273,9 @@ func (inv *Inventory) examine(s site) {
 		}
 	case isGraph(s.name):
 		inv.addGraph(s)
+	case !s.isOwned && (s.kind == kindSidecar || s.kind == kindSignature):
+		s.dir.pin()
+		inv.orphans = append(inv.orphans, s)
 	}
 }
 

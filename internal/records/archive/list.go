@@ -22,6 +22,7 @@ type List struct {
 
 	lines     []Listing
 	at        site
+	staysPut  bool                // it is too far from the paths to be about them under other names
 	relocated func(*Listing) site // set if it was made elsewhere
 }
 
@@ -88,9 +89,11 @@ func (inv *Inventory) readList(at site, s *Stored) error {
 
 // looksLikeList reports whether most lines of a file's start are hashes with
 // names, so that a list with a damaged line is still known for one.
-func looksLikeList(text []byte) bool {
-	// A weak hash alone is no sign: git's files have commits with names.
-	isTelling := func(e SumsEntry) bool { return !e.Bare() && (!e.Hash.Weak() || isRecord(e.Name)) }
+func looksLikeList(at site, text []byte) bool {
+	// A hash before any words is no sign: it may be a key's fingerprint, or one of git's commits.
+	isTelling := func(e SumsEntry) bool {
+		return isRecord(e.Name) || hasContainerName(e.Name) || !e.Hash.Weak() && at.dir.inv.follow(at.dir, "", e.tidyName()).entry != nil
+	}
 	if entries, err := ReadSums(files.InputOf(text)); err == nil {
 		return slices.ContainsFunc(entries, isTelling)
 	}
@@ -136,28 +139,6 @@ func (f *folder) hasOnlyRecord(stem string) bool {
 		}
 	}
 	return f.exactly(stem) == nil
-}
-
-// readListsBeside reads the lists in the folder of a file that was named. The
-// rest of that folder was not handed over, so only their names show them, and
-// one that cannot be read is not known to be about the file.
-func (inv *Inventory) readListsBeside(file site) {
-	if file.dir.isSearched {
-		return
-	}
-	file.dir.isSearched = true
-	for e := range file.dir.startingWith("") {
-		at := file.sibling(e)
-		stem, _ := companionOf(e.name)
-		mayBeList := e.kind == kindUnknown && listName.MatchString(e.name) || e.kind == kindSidecar && !e.isOwned && !isRecord(stem)
-		if !mayBeList || e.isRoot || e.isGiven || inv.excludes(at.path) {
-			continue
-		}
-		if s, err := at.ref().Open(); err == nil {
-			inv.readList(at, s)
-			s.Close()
-		}
-	}
 }
 
 // stripPrefixes takes the sender's folders off the names.

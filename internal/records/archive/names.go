@@ -142,7 +142,8 @@ func LayoutOf(name string) Layout {
 
 var (
 	logName  = regexp.MustCompile(`(?i)\.(log|jsonl|ndjson)([^a-z]|$)`)
-	keyName  = regexp.MustCompile(`(?i)key|\.(pub|der)$`)
+	keyName  = regexp.MustCompile(`(?i)key|pub|\.der$`)
+	hashName = regexp.MustCompile(`(?i)sha|hash|sum|digest|\.json`)
 	listName = regexp.MustCompile(`(?i)^(.+[-_. ])?((sha[\d-]*|md5|b[23]|blake\w*|check)sums?|sums|hashes|digests)([-_. ]\d[\d-]*)?(\.(txt|csv|asc|gz))?$`)
 
 	// Their hashes look like SHA-256's, and we cannot work them out to tell.

@@ -34,7 +34,7 @@ func (inv *Inventory) placeLists() error {
 				hasRecords = hasRecords || s.kind == kindRecords
 			}
 		}
-		if !hasRecords {
+		if !hasRecords && !l.staysPut {
 			astray = append(astray, l)
 		}
 	}

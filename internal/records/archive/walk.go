@@ -50,6 +50,7 @@ type walker struct {
 	yield     func(File) bool
 	isStopped bool
 	container *File
+	opened    map[*entry]*File // the containers that were yielded
 	found     int              // records, or failures in their place
 	seen      map[*folder]bool // true if it has records
 }
@@ -58,8 +59,12 @@ type walker struct {
 // byte order, and last what evidence speaks of and is not there.
 func (inv *Inventory) Files() iter.Seq[File] {
 	return func(yield func(File) bool) {
-		w := &walker{Inventory: inv, yield: yield, seen: map[*folder]bool{}}
+		w := &walker{Inventory: inv, yield: yield, seen: map[*folder]bool{}, opened: map[*entry]*File{}}
 		for _, r := range inv.roots {
+			w.container = nil
+			for _, s := range r.enclosing {
+				w.open(s, 1) // a hash that the auditor gives is then the container's only if it fits
+			}
 			before, inside := w.found, r.folder
 			switch {
 			case r.isExcluded:
@@ -76,6 +81,7 @@ func (inv *Inventory) Files() iter.Seq[File] {
 				w.send(File{Ref: Ref{Path: r.path}, Role: NoRecords})
 			}
 		}
+		w.container = nil
 		for _, f := range inv.lost {
 			w.send(f)
 		}
@@ -118,16 +124,16 @@ func (w *walker) visit(s site) {
 	if s.kind == kindUnknown && !s.isExcluded {
 		s.noteLateArrival()
 	}
-	file := s.file()
 	switch {
 	case s.isExcluded:
 		w.send(File{Ref: s.ref(), Role: Excluded})
 	case s.kind == kindFolder:
 		w.walk(s.subfolder())
 	case s.kind == kindContainer:
-		w.walkContainer(file, s.subfolder())
+		w.walkContainer(s, s.subfolder())
 	case s.kind == kindOutput || s.isSilent():
 	default:
+		file := s.file()
 		file.IsAlone = s.isMeant && len(w.Paths) == 1
 		file.Role, file.Err = s.role(&file)
 		if s.kind == kindSidecar && s.isOwned {
@@ -147,13 +153,22 @@ func (s site) noteLateArrival() {
 	}
 }
 
-func (w *walker) walkContainer(file File, top *folder) {
-	file.Role, file.Members = Container, len(top.container.members)
-	w.send(file)
+// open yields a container, once, and makes it that of the files that come next.
+func (w *walker) open(s site, members int) {
+	if w.opened[s.entry] == nil {
+		file := s.file()
+		file.Role, file.Members, file.Container = Container, members, w.container
+		w.send(file)
+		w.opened[s.entry] = &file
+	}
+	w.container = w.opened[s.entry]
+}
+
+func (w *walker) walkContainer(s site, top *folder) {
 	outer := w.container
-	file.Container, w.container = outer, &file
+	w.open(s, len(top.container.members))
 	for _, fault := range top.container.faults {
-		w.send(File{Ref: Ref{Path: join(file.Path, fault.name)}, Role: BadMember, Err: errors.New(fault.reason)})
+		w.send(File{Ref: Ref{Path: join(s.path, fault.name)}, Role: BadMember, Err: errors.New(fault.reason)})
 	}
 	w.walk(top)
 	w.container = outer
@@ -168,23 +183,29 @@ func (s site) file() File {
 	slices.Reverse(f.Listings)
 	if s.notes != nil {
 		f.Pair, f.List = s.pair, s.list
+		for _, c := range s.adopted {
+			f.addCompanion(c)
+		}
 	}
-	if !s.hasCompanions {
-		return f
-	}
-	for e := range s.dir.companionsOf(s.name) {
-		switch c := s.sibling(e); {
-		case c.isExcluded || c.isGiven:
-		case c.kind == kindSidecar:
-			f.Sidecars = append(f.Sidecars, File{Ref: c.ref()})
-			if c.hasCompanions {
-				f.Sidecars[len(f.Sidecars)-1].Signatures = c.file().Signatures
-			}
-		case c.kind == kindSignature:
-			f.Signatures = append(f.Signatures, c.ref())
+	if s.hasCompanions {
+		for e := range s.dir.companionsOf(s.name) {
+			f.addCompanion(s.sibling(e))
 		}
 	}
 	return f
+}
+
+func (f *File) addCompanion(c site) {
+	switch {
+	case c.isExcluded || c.isGiven:
+	case c.kind == kindSidecar:
+		f.Sidecars = append(f.Sidecars, File{Ref: c.ref()})
+		if c.hasCompanions {
+			f.Sidecars[len(f.Sidecars)-1].Signatures = c.file().Signatures
+		}
+	case c.kind == kindSignature:
+		f.Signatures = append(f.Signatures, c.ref())
+	}
 }
 
 func (s site) role(f *File) (Role, error) {

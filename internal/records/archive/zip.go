@@ -3,12 +3,14 @@ package archive
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,9 +20,42 @@ import (
 	"github.com/conform/conform/internal/files"
 )
 
-// isZip knows a zip file's first member, and an empty zip file.
-func isZip(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+const localHeader = "PK\x03\x04"
+
+// isZip knows a zip file by its first member or, if a program comes first, by its end.
+func isZip(s *Stored) bool {
+	const endSize = 22
+	end := make([]byte, 4)
+	s.ReadAt(end, max(s.Size()-endSize, 0))
+	return string(s.Head(4)) == localHeader || string(end) == "PK\x05\x06"
+}
+
+// hasUnlisted reports whether there is a member between those that the table of
+// contents lists. Tools that read a zip file as a stream unpack it.
+func hasUnlisted(s *Stored, members []*zip.File) bool {
+	type span struct{ start, end, header int64 }
+	var spans []span
+	for _, f := range members {
+		if start, err := f.DataOffset(); err == nil {
+			spans = append(spans, span{start, start + int64(f.CompressedSize64), int64(30 + len(f.Name))})
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	// count looks at the first MiB of a gap, which is more than a header and the start of a table.
+	count := func(from, to int64) int {
+		gap := make([]byte, max(min(to-from, 1<<20), 0))
+		s.ReadAt(gap, from)
+		return bytes.Count(gap, []byte(localHeader))
+	}
+	const usual = 80 // for a descriptor and extra fields: too little for a member
+	var end int64
+	for _, m := range spans {
+		if m.start-end > m.header+usual && count(end, m.start) > 1 {
+			return true
+		}
+		end = m.end
+	}
+	return count(end, s.Size()) > 0
 }
 
 // readZip reads the table of contents. The sizes there can be trusted, since
@@ -34,6 +69,9 @@ func (c *container) readZip(s *Stored) error {
 	}
 	if err != nil && err != zip.ErrInsecurePath {
 		return fmt.Errorf("the zip file is damaged or cut short (%v); ask for it again", err)
+	}
+	if string(s.Head(4)) == localHeader && hasUnlisted(s, r.File) {
+		return errors.New("it holds members that its table of contents does not list, as joined zip files do; ask for it again")
 	}
 	for _, f := range r.File {
 		name, mode := f.Name, f.Mode()&(fs.ModeDir|fs.ModeSymlink) // what was zipped from a pipe is a file

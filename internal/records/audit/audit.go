@@ -84,6 +84,18 @@ func (a *Audit) Inputs() iter.Seq[string] {
 	}
 }
 
+// Excluded returns the paths that Exclude leaves out, before they are in a Summary.
+func (a *Audit) Excluded() (paths []string) {
+	if len(a.Exclude) > 0 {
+		for f := range a.inventory.Files() {
+			if f.Role == archive.Excluded {
+				paths = append(paths, f.Path)
+			}
+		}
+	}
+	return paths
+}
+
 // Run gives report each result, in input order, from one goroutine. An error
 // means that the audit was broken off; a record that fails is not one.
 func (a *Audit) Run(ctx context.Context, report func(*Result) error) (*Summary, error) {

@@ -43,7 +43,7 @@ func (r *run) addFile(f *archive.File) {
 
 // holdsNoRecord reports whether a file that might have held records is plainly something else.
 func (r *run) holdsNoRecord(f *archive.File, s *archive.Stored) bool {
-	return !f.IsAlone && (s.IsOtherJSON() && !r.mayBeWrapper(s) || isPlainGraph(f, s))
+	return !f.IsAlone && f.Pair == nil && (s.IsOtherJSON() && !r.mayBeWrapper(s) || isPlainGraph(f, s))
 }
 
 // usesOwn reports whether f's records must have bare hashes of the auditor's.

@@ -91,6 +91,28 @@ func TestASignatureNeedsAKeyOrAWaiver(t *testing.T) {
 	}
 }
 
+func TestEvidenceThatIsNotBesideItsFile(t *testing.T) {
+	list, packed := sum(r1)+"  d/r.json", zipOf(held("d/r.json", r1).members()...)
+	member := Options{Paths: are("q.zip/d/r.json"), Keys: are("key")}
+	sound := held("r.json", r1)
+	check(t, []scenario{
+		{"the zip that a path leads into", fileSet{"key": public, "q.zip": packed, "q.zip.sig": sig(packed)}, member, are("q.zip/d/r.json ok")},
+		{"and its stale hash", fileSet{"q.zip": packed, "SHA256SUMS": sum("") + "  q.zip"}, Options{Paths: are("q.zip/d")}, are("q.zip hash", "q.zip/d/r.json hash")},
+		{"a list on the way", fileSet{"key": public, "a/d/r.json": r1, "a/SHA256SUMS": list, "a/SHA256SUMS.sig": sig(list)},
+			Options{Paths: are("a/d/r.json"), Keys: are("key")}, are("a/d/r.json ok")},
+		{"parallel folders", fileSet{"key": public, "records/a.json": r1, "records/b.json": r3, "hashes/a.sha256": sum(r1), "hashes/b.sha256": sum(r2), "sigs/a.json.sig": sig(r1)},
+			keyed, are("records/a.json ok", "records/b.json hash")},
+		{"but a twin adopts no orphan", held("x/r.json", r1).with(fileSet{"y/r.json.sha256": sum(r1)}), Options{}, are("x/r.json ok", "y/r.json.sha256 missing")},
+		{"under a name that says nothing", sound.with(fileSet{"r.ed25519": rawSig(r2), "r.txt": sum(r2), "fingerprint.txt": sum("") + "  our key", "x.txt": strings.Repeat("no ", 21) + "."}),
+			Options{}, are("r.ed25519 unreadable", "r.json ok", "r.txt unreadable")},
+		{"a manifest that fits", sound.with(fileSet{"manifest.json": `{"r.json":"` + sum(r1) + `","image":"` + sum("") + `"}`}), Options{}, are("r.json ok")},
+		{"one that does not", sound.with(fileSet{"files.csv": "name,sha\nout/r.json," + sum(r2)}), Options{}, are("files.csv unreadable: none is that of out/r.json", "r.json ok")},
+		{"one that has more", sound.with(fileSet{"m.json": `{"r.json":"` + sum(r1) + `","s.json":"` + sum(r2) + `"}`}), Options{}, are("m.json unreadable: names s.json", "r.json ok")},
+		{"two zip files joined", fileSet{"q.zip": zipOf(held("x.json", r2).members()...) + packed}, Options{}, are("q.zip unreadable: does not list")},
+		{"a zip file that unpacks itself", fileSet{"q.exe": "MZ" + packed}, Options{}, are("q.exe/d/r.json ok")},
+	})
+}
+
 func TestRotatedSidecars(t *testing.T) {
 	log, hashes := lines(r1), lines(sum(r1))
 	var scenarios []scenario
@@ -136,6 +158,10 @@ func TestDeliveredGraphs(t *testing.T) {
 		{"two records", graphsAt("graphs/d").with(held("shop/d.json", r1)).with(held("crm/d.json", r2)), Options{}, are("crm/d.json unreadable: ambiguous", "shop/d.json unreadable")},
 		{"far away", graphsAt("x/y/z/d").with(held("d.json", forged)), Options{}, are("d.json unreadable: ambiguous")},
 		{"one that lost its record", graphsAt("1").with(graphsAt("2")).with(held("1.json", r1)), Options{}, are("1.json ok", "2.observed.json missing")},
+		{"a folder that lost them all", graphsAt("g/1/a").with(graphsAt("g/2/b")).with(held("r/1/a.json", r1)), Options{}, are("r/1/a.json ok", "g/2/b.observed.json missing")},
+		{"other JSON in the record's place", graphsAt("d").with(held("d.json", "{}")), Options{}, are("d.json version")},
+		{"of a wrapped record", fileSet{"d.json": `{"r":` + r1 + `}`, "d.declared.json": `{"schema_version":2,"nodes":[],"edges":[]}`, "d.observed.json": oneEdge},
+			Options{RecordAt: "/r", NoHash: true}, are("d.declared.json ok", "d.json ok")},
 		{"one that is no graph", graphsAt("d").with(held("d.json", r1)).with(fileSet{"d.observed.json": "{}"}), Options{}, are("d.json unreadable: d.observed.json")},
 		{"one that fails its hash", graphsAt("d").with(held("d.json", r1)).with(fileSet{"d.observed.json.sha256": sum("")}), Options{}, are("d.json ok", "d.observed.json hash")},
 		{"also under the flags", graphsAt("g/d").with(held("r.json", r1)).with(fileSet{"g/SHA256SUMS": sum("") + "  d.declared.json"}), flags, are("r.json ok", "g/d.declared.json hash")},

@@ -37,6 +37,7 @@ type Summary struct {
 	EvidenceDigest string
 
 	unchecked, outside int
+	unusedGraphs       []string
 	attachments        []string // files with no record, whose evidence held
 	hints              []string
 	options            *Options
@@ -57,6 +58,7 @@ type PassedOver struct{ Path, Reason string }
 
 func newSummary(a *Audit) *Summary {
 	s := &Summary{Types: map[Type]Tally{}, Codes: map[string]int{}, Signers: map[*Key]int{}, FoundKeys: a.foundKeys(), options: &a.Options}
+	s.unusedGraphs = a.inventory.UnusedGraphs
 	if a.NoHash {
 		s.Waived = append(s.Waived, WaiveHash)
 	}
@@ -173,6 +175,9 @@ func (s *Summary) Caveats() (caveats []string) {
 	if len(s.attachments) > 0 {
 		caveats = append(caveats, fmt.Sprintf("Only the hash or signature was checked of %s with no record: %s.",
 			display.Count(len(s.attachments), "file"), someOf(s.attachments)))
+	}
+	if len(s.unusedGraphs) > 0 {
+		caveats = append(caveats, "No record was re-derived from "+someOf(s.unusedGraphs)+": that takes both graphs, and a record of their name.")
 	}
 	if len(s.options.Exclude) > 0 && len(s.Excluded) == 0 {
 		caveats = append(caveats, "Nothing was excluded: no file matches "+strings.Join(s.options.Exclude, " or ")+".")

@@ -87,12 +87,15 @@ func (r *run) checkOther(results []*Result, f *archive.File, own []claim) []*Res
 	if len(c.failures) > 0 || f.Role == archive.Evidence {
 		return append(results, c.failures...)
 	}
+	if failure := checkManifest(f); !failure.OK() {
+		return append(results, &Result{Path: f.Path, Failure: failure})
+	}
 	return append(results, &Result{note: func(s *Summary) {
 		switch {
 		case c.proves():
 			s.attachments = append(s.attachments, f.Path)
 		case f.IsGraph:
-			s.PassedOver = append(s.PassedOver, PassedOver{f.Path, "a graph with no hash of its own"})
+			s.PassedOver = append(s.PassedOver, PassedOver{f.Path, "a graph"})
 		default:
 			s.PassedOver = append(s.PassedOver, PassedOver{f.Path, "not a record"})
 		}

@@ -19,7 +19,7 @@ import (
 
 // unwrap replaces rec's bytes by the record that they hold at --record-at.
 func (a *Audit) unwrap(rec *record) {
-	if a.RecordAt == "" || rec.wrapper != nil {
+	if a.RecordAt == "" || rec.wrapper != nil || rec.file.IsGraph && archive.StartsRecord(rec.data) {
 		return
 	}
 	rec.wrapper = rec.data

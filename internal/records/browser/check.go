@@ -165,7 +165,7 @@ func Show(ctx context.Context, host Host, form Form, name string) error {
 	w := create(host, "html")
 	defer w.Flush()
 	var refusal error
-	_, err = reader.Each(ctx, func(record *show.Summary, err error) error {
+	err = reader.Each(ctx, func(record *show.Summary, err error) error {
 		if record == nil {
 			refusal = err // perhaps of another file's evidence
 			return nil

@@ -49,6 +49,7 @@ const decodingCost = 4
 // Whatever evidence there is must hold, but a record needs none to be shown.
 func NewReader(o audit.Options, line int) (*Reader, error) {
 	o.NoHash, o.Jobs, o.InspectCost = o.Hash == "" && len(o.Sums) == 0, 1, decodingCost
+	var excluded []string
 	o.Inspect = func(r *audit.Result, record []byte) any {
 		// Open has better words for a fault of the record's own. One that only lacks a key can be shown.
 		isOwnFault := r.Rule != "" && r.Rule != "A4" && !(o.RecordAt != "" && r.Kind == "")
@@ -57,34 +58,45 @@ func NewReader(o audit.Options, line int) (*Reader, error) {
 		}
 		s, err := Open(r.Name(), record)
 		if err == nil {
-			s.HashChecked, s.Evidence = r.HashHeld, evidenceOf(r)
+			s.HashChecked, s.SignatureUnchecked, s.Evidence, s.Excluded = r.HashHeld, r.Unchecked, evidenceOf(r), excluded
+			if o.NoSignature {
+				s.Waived, s.Evidence = []string{audit.WaiveSignature}, s.Evidence+" Waived by "+audit.WaiveSignature+"."
+			}
+			if len(excluded) > 0 {
+				s.Evidence += " Excluded: " + strings.Join(excluded, ", ") + "."
+			}
 		}
 		return opened{s, err}
 	}
 	a, err := audit.New(o)
-	return &Reader{a, line}, err
+	if err != nil {
+		return nil, err
+	}
+	excluded = a.Excluded()
+	return &Reader{a, line}, nil
 }
 
 // evidenceOf says what a sound record was held against.
 func evidenceOf(r *audit.Result) string {
-	held := []string{"form and counts"}
-	if r.HashHeld {
-		held = append(held, "hash from "+r.Source.String())
-	}
-	if r.Signer != nil {
-		held = append(held, "signature by "+r.Signer.File)
-	}
-	if r.Rederived {
-		held = append(held, "re-derivation from its graphs")
-	}
-	evidence := "The record's " + strings.Join(held, ", and its ") + " hold"
-	switch {
-	case r.Unchecked:
-		return evidence + ", but its signature has not been checked."
-	case r.Unproven():
+	if r.Unproven() && !r.Unchecked && !r.Rederived {
 		return hashNotChecked
 	}
-	return evidence + "."
+	evidence := "The record's form and counts hold."
+	if r.HashHeld {
+		evidence += " So does its hash from " + r.Source.String() + "."
+	}
+	if r.Signer != nil {
+		evidence += " It is signed by " + r.Signer.File + "."
+	}
+	if r.Rederived {
+		evidence += " Its graphs give it."
+	}
+	if r.Unchecked {
+		evidence += " Its signature has not been checked."
+	} else if r.Unproven() {
+		evidence += " No hash came with it."
+	}
+	return evidence
 }
 
 var errFoundLine = errors.New("the line was found")
@@ -97,9 +109,9 @@ func (u unchecked) Hint() string  { return u.Failure.Hint }
 
 // Each calls visit with each record that can be shown, and with each failure.
 // Those name their file, and are [*Error] unless a check could not be made.
-func (r *Reader) Each(ctx context.Context, visit func(*Summary, error) error) (excluded []string, err error) {
+func (r *Reader) Each(ctx context.Context, visit func(*Summary, error) error) error {
 	visited := false
-	summary, err := r.Run(ctx, func(result *audit.Result) error {
+	_, err := r.Run(ctx, func(result *audit.Result) error {
 		if r.line != 0 && result.Line != r.line && result.Line != 0 {
 			return nil
 		}
@@ -124,13 +136,13 @@ func (r *Reader) Each(ctx context.Context, visit func(*Summary, error) error) (e
 	})
 	switch {
 	case err == errFoundLine:
-		return nil, nil
+		return nil
 	case err != nil:
-		return nil, err
+		return err
 	case r.line != 0:
-		err = fmt.Errorf("%s has no record on line %d", files.Name(r.Paths[0]), r.line)
+		return fmt.Errorf("%s has no record on line %d", files.Name(r.Paths[0]), r.line)
 	case !visited:
-		err = fmt.Errorf("no record found in %s", files.Name(r.Paths[0]))
+		return fmt.Errorf("no record found in %s", files.Name(r.Paths[0]))
 	}
-	return summary.Excluded, err
+	return nil
 }

@@ -15,6 +15,9 @@ type jsonSummary struct {
 	Algorithm      string                  `json:"algorithm"`
 	Digest         string                  `json:"digest"`
 	HashChecked    bool                    `json:"hash_checked"`
+	Unchecked      bool                    `json:"signature_unchecked,omitzero"`
+	Excluded       []string                `json:"excluded,omitzero"`
+	Waived         []string                `json:"waived,omitzero"`
 	Drift          bool                    `json:"drift"`
 	AbstainingSign string                  `json:"abstaining_sign"`
 	Classes        connectome.Classes      `json:"classes"`
@@ -40,7 +43,8 @@ func (s *Summary) WriteJSON(w io.Writer) error {
 		fractions[f.Key] = j
 	}
 	return render.NewJSON(w).Write(jsonSummary{
-		Format: 1, Path: s.Name, SchemaVersion: s.Version, Algorithm: s.Algorithm, Digest: s.Digest, HashChecked: s.HashChecked,
+		Format: 1, Path: s.Name, SchemaVersion: s.Version, Algorithm: s.Algorithm, Digest: s.Digest,
+		HashChecked: s.HashChecked, Unchecked: s.SignatureUnchecked, Excluded: s.Excluded, Waived: s.Waived,
 		Drift: s.Classes.Drifted(), AbstainingSign: s.row().Abstain,
 		Classes: s.Classes, Fractions: fractions, Coverage: s.counts(), Window: s.Window,
 	})

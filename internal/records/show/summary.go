@@ -18,8 +18,10 @@ type Summary struct {
 	Size   int
 	Digest string // of the bytes
 
-	HashChecked bool
-	Evidence    string // what was checked, in a sentence
+	HashChecked        bool
+	SignatureUnchecked bool
+	Excluded, Waived   []string
+	Evidence           string // what was checked, in a sentence
 }
 
 // A class is one of D2's, in words for a reader who has not read the format.
