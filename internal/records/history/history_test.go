@@ -226,7 +226,13 @@ func TestWhatEachSeriesHolds(t *testing.T) {
 		{"one server does not fill another's gap", "", "a:0:s b:1:t c:2:s", "s=2 t=1 gap"},
 		{"a quiet day joins the only series", "", "x/a:0:s y/b:1: x/c:2:s", "s=3"},
 		{"or that of its folder", "", "x/a:0:s x/b:1: y/a:0:t y/b:1:", "s=2 t=2"},
-		{"or that of its log", "", "a:0:s a:1: b:0:t b:1:", "s=2 t=2"},
+		{"or that of its log", "", "a.jsonl:0:s a.jsonl:1: b.jsonl:0:t b.jsonl:1:", "s=2 t=2"},
+		{"but not from a folder beside the one that is named after it", "", "x/s/a:0:s x/t/b:1: x/s/c:2:s", "s=2 t=1 gap"},
+		{"so a server may be quiet throughout", "", "s/1/a:0:s s/2/a:1:s t/1/a:0: t/2/a:1:", "s=2 t=2"},
+		{"in a log too", "", "s.jsonl:0:s s.jsonl:1:s t.jsonl:0: t.jsonl:1:", "s=2 t=2"},
+		{"a month within that folder still joins", "", "s/1/a:0:s s/2/a:1: s/3/a:2:s", "s=3"},
+		{"as does a file beside one of that name", "", "x/s.json:0:s x/t.json:1:", "s=2"},
+		{"quiet days do not show that an expected server is there", "s", "x/t/a:0:", "=1 absent"},
 		{"or that of a folder further out", "", "x/0/r:0:s x/1/r:1: y/0/r:0:t", "s=2 t=1"},
 		{"or the one that its folder is named after", "", "0/s/r:0:s 0/t/r:0:t 1/s/r:1: 1/t/r:1:t", "s=2 t=2"},
 		{"in a folder of two it has no place", "", "x/a:0:s x/b:0:t x/c:1:", "s=1 t=1 unplaced"},
@@ -245,7 +251,11 @@ func TestWhatEachSeriesHolds(t *testing.T) {
 			specs, paths = append(specs, s), append(paths, parts[0])
 		}
 		expect := strings.FieldsFunc(c.expect, func(r rune) bool { return r == ',' })
-		h := historyOf(t, Options{Expect: expect}, func(i int, r *audit.Result) { r.Path = paths[i] }, specs...)
+		h := historyOf(t, Options{Expect: expect}, func(i int, r *audit.Result) {
+			if r.Path = paths[i]; strings.HasSuffix(r.Path, ".jsonl") {
+				r.Line = i + 1
+			}
+		}, specs...)
 		var got []string
 		for _, s := range h.Series {
 			got = append(got, fmt.Sprint(s.Name, "=", s.Len()))
@@ -301,6 +311,8 @@ func TestVersionsAndKeys(t *testing.T) {
 		{"a key that only interrupts is the one to name", "B B A B B", "key_returned bc"},
 		{"even after a changeover", "A B B C B B", "key_returned cd"},
 		{"an early trial of the next key is no return of the last", "A A B A A A A A", "key_returned bc"},
+		{"even on the second day", "B A B B B B", "key_returned ab"},
+		{"and even if it takes over later", "A A A B A A A B B B B", "key_returned cd"},
 		{"a return at the very end", "A A B B B A", "key_returned ef"},
 		{"two keys side by side in a changeover", "A BA AB B", ""},
 		{"an unsigned record retires nothing", "A _ A", ""},

@@ -15,25 +15,12 @@ import (
 // Neither is told if the keyring's dates leave that very pause.
 func (s *Series) returnedKeys(yield func(Finding) bool) {
 	h := s.history
-	if len(h.keys.Values) < 2 {
-		return
-	}
 	keyOf := func(r *record) int32 {
 		if h.keys.Values[r.key] == nil {
 			return none
 		}
 		return int32(r.key)
 	}
-	signed := map[int16][]*record{}
-	for _, r := range s.records {
-		signed[r.key] = append(signed[r.key], r)
-	}
-	// around counts the records that a key signed before r, and from r on.
-	around := func(key int16, r *record) (before, since int) {
-		before, _ = slices.BinarySearchFunc(signed[key], r, compareRecords)
-		return before, len(signed[key]) - before
-	}
-
 	var current *record              // the first record of the series' own key
 	retiredBy := map[int16]*record{} // the first record of the key that took over
 	for before, r := range s.changes(keyOf) {
@@ -41,37 +28,35 @@ func (s *Series) returnedKeys(yield func(Finding) bool) {
 			current = before
 		}
 		key, own, successor := h.keys.Values[r.key], h.keys.Values[current.key], retiredBy[r.key]
-		ownBefore, ownSince := around(current.key, r)
-		_, since := around(r.key, r)
-		var message func() string
+		at, _ := slices.BinarySearchFunc(s.records, r, compareRecords)
+		length := s.turnLength(at, r.key)
+		resumed := s.turnLength(at+length, current.key)
+		isInterruption := resumed >= 2*length && at+resumed >= 4*length
+		turn := fmt.Sprintf("%s of %s", display.Count(length, "record"), window{r.start, s.records[at+length-1].end})
+
+		var message string
 		switch {
 		case r.key == current.key:
 			continue
 		case successor != nil && h.Keyring.Check(key, successor.start.time()).OK():
-			message = func() string {
-				return fmt.Sprintf("%s signs again: %s, though %s took over at %s", key.File, s.turnFrom(r), h.keys.Values[successor.key].File, successor.start)
-			}
-		case successor == nil && 2*since <= min(ownBefore, ownSince) && h.Keyring.Check(own, r.start.time()).OK():
-			message = func() string {
-				return fmt.Sprintf("%s signs out of turn: %s, amid those of %s", key.File, s.turnFrom(r), own.File)
-			}
+			message = fmt.Sprintf("%s signs again: %s, though %s took over at %s", key.File, turn, h.keys.Values[successor.key].File, successor.start)
+		case successor == nil && isInterruption && h.Keyring.Check(own, r.start.time()).OK():
+			message = fmt.Sprintf("%s signs out of turn: %s, amid those of %s", key.File, turn, own.File)
 		default: // it takes over
 			delete(retiredBy, r.key)
 			retiredBy[current.key], current = r, r
 			continue
 		}
-		if !yield(s.finding(KeyReturned, r.window, message, before.source, r.source)) {
+		if !yield(s.finding(KeyReturned, r.window, func() string { return message }, before.source, r.source)) {
 			return
 		}
 	}
 }
 
-// turnFrom says how many records in a row have the key of first, and when.
-func (s *Series) turnFrom(first *record) string {
-	start, _ := slices.BinarySearchFunc(s.records, first, compareRecords)
-	end := start
-	for end < len(s.records) && s.records[end].key == first.key {
-		end++
+// turnLength counts the records in a row that a key signed, from some position on.
+func (s *Series) turnLength(from int, key int16) (n int) {
+	for from+n < len(s.records) && s.records[from+n].key == key {
+		n++
 	}
-	return fmt.Sprintf("%s of %s", display.Count(end-start, "record"), window{first.start, s.records[end-1].end})
+	return n
 }

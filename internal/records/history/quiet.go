@@ -1,8 +1,10 @@
 package history
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/conform/conform/internal/records/audit"
 )
@@ -28,11 +30,11 @@ func (h *History) placeQuiet(fail func(*audit.Result, audit.Failure)) {
 	if len(h.quiet) == 0 {
 		return
 	}
-	seriesAt := h.seriesFinder()
+	layout := h.layout()
 	for _, q := range h.quiet {
 		name, found := q.series, true
 		if h.SeriesBy == ByServer {
-			name, found = seriesAt(h.paths[q.path])
+			name, found = layout.seriesAt(h.placesAround(q.source))
 		}
 		if !found {
 			const reason = "it has no edges, so no id names its server, and its folder is not that of one series"
@@ -67,66 +69,82 @@ func (h *History) askKeyring(q quiet, servers []string) (failure audit.Failure) 
 	return failure
 }
 
-// seriesFinder returns a function that gives the series of a quiet record in some
-// file. That is the only series, or else that of the nearest place which tells:
-// the file or a folder around it that holds records of just one, or has its name.
-func (h *History) seriesFinder() func(path string) (name string, found bool) {
-	names := map[string]bool{}
-	for _, name := range h.Expect {
-		names[name] = true
-	}
-	held := map[string][]string{} // by file or folder: up to two of the series within it
-	for name, s := range h.series {
-		if name == "" && s.Len() == 0 { // only records that failed, and whose edges cannot be read
+// A layout tells where the records of each server lie. A place is a folder, a container or a log.
+type layout struct {
+	servers  []string // that have records
+	expected []string
+	held     map[string][]string // by place: up to two of the servers within it
+	namedAt  map[int]string      // the depths of places that are named after their server, with the extension
+}
+
+func (h *History) layout() layout {
+	l := layout{expected: h.Expect, held: map[string][]string{}, namedAt: map[int]string{}}
+	for _, server := range slices.Sorted(maps.Keys(h.series)) {
+		s := h.series[server]
+		if server == "" && s.Len() == 0 { // only records that failed, and whose edges cannot be read
 			continue
 		}
-		names[name] = true
-		for path := range s.files() {
-			for _, place := range placesAround(h.paths[path]) {
-				if len(held[place]) < 2 && !slices.Contains(held[place], name) {
-					held[place] = append(held[place], name)
+		l.servers = append(l.servers, server)
+		for _, file := range s.files() {
+			for _, place := range h.placesAround(file) {
+				if len(l.held[place]) < 2 && !slices.Contains(l.held[place], server) {
+					l.held[place] = append(l.held[place], server)
+				}
+				if extension, isNamed := strings.CutPrefix(filepath.Base(place), server); isNamed && server != "" && (extension == "" || extension[0] == '.') {
+					l.namedAt[depth(place)] = extension
 				}
 			}
 		}
 	}
-	return func(path string) (string, bool) {
-		if len(names) <= 1 {
-			for name := range names {
-				return name, true
-			}
-			return "", true
-		}
-		for _, place := range placesAround(path) {
-			switch series, name := held[place], filepath.Base(place); {
-			case len(series) == 1:
-				return series[0], true
-			case names[name]:
-				return name, true
-			case series != nil:
-				return "", false
-			}
-		}
-		return "", false
-	}
+	return l
 }
 
-// placesAround returns a path, its folder, and so on outwards.
-func placesAround(path string) []string {
-	places := []string{path}
+// seriesAt returns the series of a quiet record, from the nearest place around it
+// that tells. Where shop's records lie in shop/, those in crm/ beside it are crm's,
+// even if crm was quiet all year. If no place tells, it is the only series.
+func (l layout) seriesAt(places []string) (name string, found bool) {
+	for _, place := range places {
+		extension, othersAreNamed := l.namedAt[depth(place)]
+		name, isAlike := strings.CutSuffix(filepath.Base(place), extension)
+		switch servers := l.held[place]; {
+		case len(servers) == 1:
+			return servers[0], true
+		case slices.Contains(l.servers, name) || slices.Contains(l.expected, name):
+			return name, true
+		case servers != nil:
+			return "", false
+		case othersAreNamed && isAlike:
+			return name, true
+		}
+	}
+	if len(l.servers) == 1 {
+		return l.servers[0], true
+	}
+	return "", l.servers == nil
+}
+
+// placesAround returns a record's log if it is in one, then its folder, and so on outwards.
+func (h *History) placesAround(s source) (places []string) {
+	path := h.paths[s.path]
+	if s.line > 0 {
+		places = append(places, path)
+	}
 	for folder := filepath.Dir(path); folder != path; folder = filepath.Dir(path) {
 		path, places = folder, append(places, folder)
 	}
 	return places
 }
 
-// files returns the files of a series' records, whether they passed or not.
-func (s *Series) files() map[int32]bool {
-	paths := map[int32]bool{}
+func depth(place string) int { return strings.Count(filepath.ToSlash(place), "/") }
+
+// files returns a record from each of a series' files, whether it passed or not.
+func (s *Series) files() []source {
+	byPath := map[int32]source{}
 	for _, r := range s.records {
-		paths[r.path] = true
+		byPath[r.path] = r.source
 	}
 	for _, c := range s.failed {
-		paths[c.path] = true
+		byPath[c.path] = c.source
 	}
-	return paths
+	return slices.SortedFunc(maps.Values(byPath), source.compare)
 }

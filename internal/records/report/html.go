@@ -67,13 +67,20 @@ func (f frame) Tone() string {
 	switch {
 	case f.Verdict == "failed":
 		return "bad"
-	case f.Verdict == "passed" && len(f.Summary.Waived) == 0:
+	case f.Verdict == "passed" && leftOut(f.Summary) == nil:
 		return "good"
 	}
 	return "warn"
 }
 
-func (f frame) Word() string                       { return capital(f.Verdict) }
+// Word is the verdict, which says if a pass does not cover everything.
+func (f frame) Word() string {
+	if f.Verdict == "passed" && leftOut(f.Summary) != nil {
+		return "Passed, with exceptions"
+	}
+	return capital(f.Verdict)
+}
+
 func (f frame) Excluded() list[string]             { return firstRows(f.Summary.Excluded, maxRows) }
 func (f frame) PassedOver() list[audit.PassedOver] { return firstRows(f.Summary.PassedOver, maxRows) }
 

@@ -201,6 +201,9 @@ func TestPageOfThousandsShowsTheOneBadHour(t *testing.T) {
 	if bars := p.Texts("#chart .rank"); len(bars) != maxBars || strings.Join(strings.Fields(bars[0]), " ") != "hourly.jsonl:1778 24 edges" {
 		t.Errorf("the bars are %q", bars)
 	}
+	if got := p.Text("#verdict.warn"); !strings.Contains(got, "Passed, with exceptions") || !strings.Contains(got, "waived by --no-hash") {
+		t.Errorf("the banner is %q", got)
+	}
 	if got := p.Text("#unchecked"); !strings.Contains(got, "integrity was not checked for 3000 records") {
 		t.Errorf("the verdict is %q", got)
 	}
