@@ -89,7 +89,7 @@ func TestSeedGivesTheSameCasesEverywhere(t *testing.T) {
 		}
 		return fmt.Sprintf("%x", h.Sum(nil)[:8])
 	}
-	const want = "a36e7911bf36fe20"
+	const want = "7a1e167854e30564"
 	if got := digest(7); got != want {
 		t.Errorf("seed 7 gives cases of digest %s, want %s", got, want)
 	}

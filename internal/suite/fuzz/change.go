@@ -117,14 +117,18 @@ func (g *generator) changedArray(array []any) []any {
 	return replaced(array, i, g.changed(array[i]))
 }
 
-// changedNumber returns a neighbour, or a number that a narrow type takes for the same.
+// changedNumber returns a neighbour, or what a narrow type or a loose test takes for the same.
 func (g *generator) changedNumber(number string) any {
 	n, isInteger := new(big.Int).SetString(number, 10)
 	switch {
 	case g.oneIn(6):
 		return g.number(g.digits())
-	case g.oneIn(6):
-		return g.substitute(json.Number(number))
+	case g.oneIn(4) && isInteger:
+		var fraction any = json.Number(number + ".0")
+		if !g.inText {
+			fraction = jsontree.Obj("$float", number+".0")
+		}
+		return pick(g, any(number), any(number != "0"), g.substitute(json.Number(number)), fraction)
 	case !isInteger:
 		return json.Number(pick(g, strings.Replace(number, ".", "0.", 1), strings.Replace(number, ".", ".0", 1), number+"0", number+"1"))
 	}

@@ -42,8 +42,8 @@ func isUnstable(cause result.Cause) bool {
 	return cause.DependsOn == result.OnState || cause.DependsOn == result.OnChance
 }
 
-// A case may hold thousands of requests, and after the first few that are wrong the rest add little.
-const mostWrongInCase = 8
+// Only a sequence has more requests than this. It may have thousands, of which the later wrong ones add little.
+const mostWrongInCase = mostProbes + 8
 
 // lookInto makes findings of a case's disagreements, and reports whether all of them were saved earlier.
 func (s *session) lookInto(ctx context.Context, c *fuzzCase) (allSaved bool) {

@@ -3,6 +3,7 @@ package generate
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/conform/conform/internal/jsontree"
 )
@@ -24,27 +25,28 @@ func adjacentTexts() []textList {
 	}
 }
 
-func adjacentCharacters(p prober) {
+// adjacentByRule parts the texts, so that an answer that is wrong only in its escapes, or only in NFC, cites the right rule.
+var adjacentByRule = sync.OnceValue(func() (parts []ruledTexts) {
 	for _, list := range adjacentTexts() {
-		// An answer that is wrong only in NFC, or only in its escapes, then cites the right rule.
-		for _, part := range []struct {
-			rule, label string
-			texts       []string
-		}{
-			{"V5", list.name, only(list.texts, isNFC)},
-			{"V3", list.name + " that NFC changes", only(list.texts, changesInNFC)},
-		} {
-			label, texts := part.label, part.texts
-			if len(texts) == 0 {
-				continue
-			}
-			q := p.carrying(part.rule).upTo(40 * len(texts))
-			q.ask(label+", as elements", func() request { return p.carry(obj("a", jsontree.Strings(texts))) })
-			q.ask(label+", as values", func() request { return p.carry(byIndex(texts)) })
-			q.ask(label+", as keys", func() request {
-				return p.carry(obj("a", listOf(len(texts), func(i int) any { return obj(texts[i], nil) })))
-			})
-		}
+		parts = append(parts, ruledTexts{"V5", list.name, only(list.texts, isNFC)},
+			ruledTexts{"V3", list.name + " that NFC changes", only(list.texts, changesInNFC)})
+	}
+	return only(parts, func(part ruledTexts) bool { return len(part.texts) > 0 })
+})
+
+type ruledTexts struct {
+	rule, label string
+	texts       []string
+}
+
+func adjacentCharacters(p prober) {
+	for _, part := range adjacentByRule() {
+		q := p.carrying(part.rule).upTo(40 * len(part.texts))
+		q.ask(part.label+", as elements", func() request { return p.carry(obj("a", jsontree.Strings(part.texts))) })
+		q.ask(part.label+", as values", func() request { return p.carry(byIndex(part.texts)) })
+		q.ask(part.label+", as keys", func() request {
+			return p.carry(obj("a", mapped(part.texts, func(text string) any { return obj(text, nil) })))
+		})
 	}
 	p.askIDs("V3", "every two of the most awkward characters", 4000, func() []string { return words(awkward[:10], 2) })
 }
@@ -68,14 +70,13 @@ func adjacentCharactersCompared(p prober) {
 // fewKeys has every small set of keys, in every order.
 func fewKeys(p prober) {
 	sharpest := slices.Concat(Rivals[:6], []string{"a\U0001f600", "a\uff01", "\u212b"})
-	for _, sets := range []struct {
-		name string
-		keys [][]string
-	}{{"two", withoutRepeats(tuples(Rivals, 2))}, {"three", withoutRepeats(tuples(sharpest, 3))}} {
-		p.carrying("V4").upTo(50_000).ask("every "+sets.name+" awkward keys, in every order", func() request {
-			return p.carry(obj("a", listOf(len(sets.keys), func(i int) any { return keyed(sets.keys[i]) })))
+	everySet := func(label string, keys []string, size int) {
+		p.carrying("V4").upTo(50_000).ask("every "+label+" awkward keys, in every order", func() request {
+			return p.carry(obj("a", mapped(withoutRepeats(tuples(keys, size)), func(set []string) any { return keyed(set) })))
 		})
 	}
+	everySet("two", Rivals, 2)
+	everySet("three", sharpest, 3)
 	for _, pair := range rivalPairs() {
 		for _, keys := range [][]string{pair[:], reversed(pair[:])} {
 			p.carrying("V4").ask(fmt.Sprintf("only the keys %+q", keys), func() request { return p.carry(keyed(keys)) })

@@ -143,11 +143,12 @@ func combinedGraphFaults(p prober) {
 
 // faultsInPairs sets each fault behind each that it outranks, and in a diff also against one of the other side.
 func faultsInPairs(p prober) {
-	count := len(p.rankedFaults(declared))
+	faults := map[string][]graphFault{declared: p.rankedFaults(declared), observed: p.rankedFaults(observed)}
+	count := len(faults[declared])
 	for i := range count {
 		for j := i + 1; j < count; j++ {
 			s := side(i*count + j)
-			winner, loser := p.rankedFaults(s)[i], p.rankedFaults(s)[j]
+			winner, loser := faults[s][i], faults[s][j]
 			q := p.needing(winner.needs).needing(loser.needs)
 			if loser.code == "invalid.provenance" {
 				q = q.on("D6", "G2")
@@ -158,8 +159,8 @@ func faultsInPairs(p prober) {
 	if p.op != protocol.Diff {
 		return
 	}
-	for i, f := range p.rankedFaults(declared) {
-		earlier := p.rankedFaults(observed)[max(2, i-1)]
+	for i, f := range faults[declared] {
+		earlier := faults[observed][max(2, i-1)]
 		label := f.name + " in the declared graph, and " + earlier.name + " in the observed one"
 		p.on("D6").needing(f.needs).expecting(declared+"."+f.code).ask(label, func() request {
 			return p.diff(joined(f.graph, plainGraph(2, 1, declared)), joined(earlier.graph, plainGraph(2, 1, observed)), object{})
