@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/conform/conform/internal/suite/profile"
-	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // Load reads a saved report. It ignores members that it does not know, and
@@ -81,16 +80,12 @@ func (r *Report) checkCases() error {
 	return nil
 }
 
-// checkClaims requires that each thing is either claimed or unclaimed. A run that
-// vouches for nothing may leave them out.
+// checkClaims lets a name be neither claimed nor unclaimed: it may be newer than
+// the report. That no case passed without its claims is for checkSuite to see.
 func (r *Report) checkClaims() error {
-	if r.Target.Unclaimed == nil && !r.Verdict.Green() && len(r.Profiles) == 0 {
-		return nil
-	}
-	claimed := r.Target.Claims().Names()
-	for _, name := range protocol.AllClaims.Names() {
-		if slices.Contains(claimed, name) == slices.Contains(r.Target.Unclaimed, name) {
-			return fmt.Errorf("its claims and its list of what is unclaimed disagree on %s", name)
+	for _, name := range r.Target.Claims().Names() {
+		if slices.Contains(r.Target.Unclaimed, name) {
+			return fmt.Errorf("its claims and its list of what is unclaimed disagree on %.60s", name)
 		}
 	}
 	return nil

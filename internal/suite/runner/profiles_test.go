@@ -255,6 +255,7 @@ func TestEditedReportsAreRefused(t *testing.T) {
 			r.Results[i] = result.Result{Name: r.Results[i].Name, Status: result.Passed}
 		}},
 		{"cannot be skipped", func(r *result.Report) { r.Target.Features, r.Target.Unclaimed = protocol.Everything.Features, nil }},
+		{"cannot be passed", func(r *result.Report) { r.Target.Features = nil }},
 		{"has 1837 cases", func(r *result.Report) { r.Suite.Cases = len(r.Results) }},
 		{"only a one-shot target", func(r *result.Report) { r.Suite.SequencesLeftOut = 1 }},
 		{"that of suite 1", func(r *result.Report) { r.Suite.Version = "2" }},
