@@ -13,7 +13,10 @@ import (
 
 // ASCII returns v as compact JSON in which all but printable ASCII is escaped,
 // as requests and vector files are. Its strings must be well-formed.
-func ASCII(v any) []byte { return appendValue(nil, v, '~') }
+func ASCII(v any) []byte { return AppendASCII(nil, v) }
+
+// AppendASCII appends to b what ASCII returns.
+func AppendASCII(b []byte, v any) []byte { return appendValue(b, v, '~') }
 
 // Compact returns v as compact JSON that escapes only what it must. Members
 // keep their order and nothing is normalized, so it need not be canonical.

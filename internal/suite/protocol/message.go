@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -26,8 +27,19 @@ type Request = jsontree.Object
 
 // Message returns the text of a request or an answer, without a line end.
 func Message(id any, members jsontree.Object) []byte {
-	return jsontree.ASCII(append(jsontree.Obj("id", id), members...))
+	draft := drafts.Get().(*[draftSize]byte)
+	defer drafts.Put(draft)
+	text := jsontree.AppendASCII(draft[:0], append(jsontree.Obj("id", id), members...))
+	if cap(text) > draftSize {
+		return text // it has outgrown the draft
+	}
+	return append(make([]byte, 0, len(text)+len("\n")), text...)
 }
+
+// A message is written into a draft and then copied once: growing it from nothing would copy it many times.
+const draftSize = 2 << 20
+
+var drafts = sync.Pool{New: func() any { return new([draftSize]byte) }}
 
 // ReadLine returns the next line without its LF or CRLF. A last line may lack
 // its end. After ErrTooLarge the rest of that line is still unread.
