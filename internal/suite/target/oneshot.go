@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/suite/protocol"
 )
 
 // OneShot returns a target that is a new process for each request.
@@ -26,35 +25,20 @@ type oneShot struct {
 // exchange takes an answer only from a process that then ends well: one that
 // always fails must not pass for one that refuses.
 func (o *oneShot) exchange(ctx context.Context, request []byte) ([]byte, error) {
-	p, err := start(o.argv, false)
-	if err != nil {
+	out, err := runToEnd(ctx, o.argv, append(request, '\n'), false)
+	o.log = out.stderr
+	answer, more, _ := bytes.Cut([]byte(out.stdout), []byte("\n"))
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, &Error{Message: "the process did not answer and exit within --timeout", Advice: "exit when stdin ends", kind: ErrTimeout}
+	case err != nil:
 		return nil, err
-	}
-	defer func() {
-		p.kill()
-		p.close(ctx)
-		o.log = p.stderr()
-	}()
-	answer, err := p.converse(ctx, request, true)
-	if err != nil {
-		if failure, ok := errors.AsType[*Error](err); ok {
-			failure.Advice = ""
-		}
-		return nil, err
-	}
-	for err == nil {
-		var more []byte
-		if more, err = p.readLine(ctx); len(bytes.TrimSpace(more)) > 0 || err == protocol.ErrTooLarge {
-			return nil, surplus(answer, more)
-		}
-	}
-	select {
-	case <-p.exited:
-	case <-ctx.Done():
-		return nil, &Error{Message: "the process answered, but did not exit within --timeout", Advice: "exit when stdin ends", kind: ErrTimeout}
-	}
-	if !p.state.Success() {
-		return nil, &Error{Message: fmt.Sprintf("the process answered, but then failed (%v)", p.state), Advice: "exit 0 after any answer, a refusal too"}
+	case out.stdout == "":
+		return nil, fmt.Errorf("the process ended without answering (%v)", out.state)
+	case len(bytes.TrimSpace(more)) > 0:
+		return nil, surplus(answer, more)
+	case !out.state.Success():
+		return nil, &Error{Message: fmt.Sprintf("the process answered, but then failed (%v)", out.state), Advice: "exit 0 after any answer, a refusal too"}
 	}
 	return answer, nil
 }

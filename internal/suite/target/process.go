@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/suite/protocol"
 )
 
@@ -102,9 +103,16 @@ func cannotStart(argv []string, err error) *Error {
 	return &Error{Message: err.Error(), Advice: advice, kind: ErrLost}
 }
 
+// exchange writes and reads at once, so that neither full pipe can block the other.
 func (p *process) exchange(ctx context.Context, request []byte) ([]byte, error) {
-	answer, err := p.converse(ctx, request, false)
-	if err == nil && p.lines.Buffered() > 0 {
+	go p.stdin.Write(append(request, '\n')) // a failed write shows as a missing answer, which says more
+	answer, err := p.read(ctx, protocol.ReadLine)
+	switch {
+	case err == io.EOF:
+		return nil, p.silence()
+	case errors.Is(err, protocol.ErrTooLarge):
+		return nil, fmt.Errorf("the answer is %w", err)
+	case err == nil && p.lines.Buffered() > 0:
 		// Left in the buffer, it would be blamed on the next case.
 		more, _ := p.lines.Peek(min(p.lines.Buffered(), quoteSize))
 		return nil, surplus(answer, more)
@@ -120,29 +128,6 @@ func surplus(first, second []byte) error {
 		first = second
 	}
 	return &Error{Message: "the process wrote more than one line" + secrets(nil).quote(first), Advice: onlyAnswers}
-}
-
-// converse writes and reads at once, so that neither full pipe can block the other.
-func (p *process) converse(ctx context.Context, request []byte, last bool) ([]byte, error) {
-	go func() {
-		// A failed write shows as a missing answer, which says more.
-		p.stdin.Write(append(request, '\n'))
-		if last {
-			p.stdin.Close()
-		}
-	}()
-	line, err := p.readLine(ctx)
-	switch {
-	case err == io.EOF:
-		return nil, p.silence()
-	case errors.Is(err, protocol.ErrTooLarge):
-		return nil, fmt.Errorf("the answer is %w", err)
-	}
-	return line, err
-}
-
-func (p *process) readLine(ctx context.Context) ([]byte, error) {
-	return p.read(ctx, protocol.ReadLine)
 }
 
 // read returns what take reads from stdout, or io.EOF if nothing more can come.
@@ -197,4 +182,40 @@ func (p *process) close(ctx context.Context) {
 	p.kill()
 	<-p.exited
 	go p.stdout.Close()
+}
+
+// An outcome is all that a process that has ended shows.
+type outcome struct {
+	stdout, stderr string
+	log            []byte // more of stderr than is shown
+	state          *os.ProcessState
+}
+
+// runToEnd starts a process, gives it all its input, and waits for all its output.
+func runToEnd(ctx context.Context, argv []string, stdin []byte, breakStdin bool) (outcome, error) {
+	p, err := start(argv, breakStdin)
+	if err != nil {
+		return outcome{}, err
+	}
+	go func() {
+		p.stdin.Write(stdin) // a program may refuse before it has read everything
+		p.stdin.Close()
+	}()
+	stdout, err := p.read(ctx, func(r *bufio.Reader) ([]byte, error) { return files.ReadAll(r, protocol.MaxMessage) })
+	if err == nil {
+		select {
+		case <-p.exited:
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	p.kill()
+	p.close(ctx)
+	switch {
+	case errors.As(err, new(*files.LimitError)):
+		err = fmt.Errorf("the output is %w", protocol.ErrTooLarge)
+	case err == io.EOF:
+		err = errors.New("the process exited, but something that it started keeps its stdout open")
+	}
+	return outcome{string(stdout), p.stderr(), p.log.Bytes(), p.state}, err
 }

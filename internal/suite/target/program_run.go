@@ -1,7 +1,6 @@
 package target
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/hex"
@@ -14,19 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/conform/conform/internal/files"
 	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/adapter"
 	"github.com/conform/conform/internal/suite/protocol"
 	"github.com/conform/conform/internal/versions"
 )
-
-// An outcome is all that a run of a program shows.
-type outcome struct {
-	stdout, stderr string
-	log            []byte // more of stderr than is shown
-	state          *os.ProcessState
-}
 
 func (p *Program) ask(ctx context.Context, request protocol.Request, timeout time.Duration) (protocol.Answer, error) {
 	in, err := p.inputOf(request)
@@ -87,34 +78,6 @@ func (p *Program) run(ctx context.Context, in input) (outcome, error) {
 
 func cannotWrite(err error) error {
 	return &Error{Message: "the program's input cannot be written: " + err.Error(), kind: ErrLost}
-}
-
-func runToEnd(ctx context.Context, argv []string, stdin []byte, breakStdin bool) (outcome, error) {
-	p, err := start(argv, breakStdin)
-	if err != nil {
-		return outcome{}, err
-	}
-	go func() {
-		p.stdin.Write(stdin) // a program may refuse before it has read everything
-		p.stdin.Close()
-	}()
-	stdout, err := p.read(ctx, func(r *bufio.Reader) ([]byte, error) { return files.ReadAll(r, protocol.MaxMessage) })
-	if err == nil {
-		select {
-		case <-p.exited:
-		case <-ctx.Done():
-			err = ctx.Err()
-		}
-	}
-	p.kill()
-	p.close(ctx)
-	switch {
-	case errors.As(err, new(*files.LimitError)):
-		err = fmt.Errorf("the output is %w", protocol.ErrTooLarge)
-	case err == io.EOF:
-		err = errors.New("the program exited, but something that it started keeps its stdout open")
-	}
-	return outcome{string(stdout), p.stderr(), p.log.Bytes(), p.state}, err
 }
 
 // answer puts an outcome in the protocol's terms. What a program cannot tell is
