@@ -16,7 +16,7 @@ import (
 // attributions settle a cause's rule. Each is given the rule so far, and returns
 // another, with the reason if the message should give it, or "" to leave it.
 var attributions = []func(c *cause, rule string) (better, reason string){
-	bySmallestRequest, byPlaceInBodies, byCircumstance, byDetour,
+	bySmallestRequest, byPathsReported, byCircumstance, byDetour,
 }
 
 func (c *cause) attribute() (rule, remark string) {
@@ -60,25 +60,20 @@ func bySmallestRequest(c *cause, rule string) (string, string) {
 	case k.topic != wrongPaths:
 		return "", ""
 	}
-	// B2 only says what a difference is, so a generated case cites it for one that is planted anywhere.
-	inPlay := append(rulesOf(f.traits), "B2", "B1", "B3", "B11")
-	if rule == "B2" && c.failures[0].Generated() || !slices.Contains(inPlay, rule) {
+	// B2 only says what a difference is, so it gives way to any rule for what the request holds.
+	if inPlay := append(rulesOf(f.traits), "B2", "B1", "B3", "B11"); rule == "B2" || !slices.Contains(inPlay, rule) {
 		return inPlay[0], ""
 	}
 	return "", ""
 }
 
-// byPlaceInBodies tells apart the neighbouring rules of group B, by where the paths go wrong.
-func byPlaceInBodies(c *cause, rule string) (string, string) {
-	all := func(holds func(*clue) bool) bool {
-		return !slices.ContainsFunc(c.clues, func(k *clue) bool { return !holds(k) })
-	}
+// byPathsReported tells apart the neighbouring rules of group B, by how the paths go wrong.
+func byPathsReported(c *cause, rule string) (string, string) {
+	isAlwaysShallow := !slices.ContainsFunc(c.clues, func(k *clue) bool { return k.symptom != shallow })
 	switch {
-	case rule == "B2" && all(func(k *clue) bool { return k.place == inDocument || k.place == inForm }):
-		return c.clues[0].ownRule, "" // only differences inside strings are missed
-	case (rule == "B4" || rule == "B5") && all(func(k *clue) bool { return k.symptom == shallow }):
-		return "B3", "" // a string that is only ever reported whole was taken for opaque
-	case rule == "B7" && c.isMinimal && (c.mainClue().place == inForm || c.onlyLeftoversAreWrong()):
+	case (rule == "B4" || rule == "B5") && isAlwaysShallow && c.failures[0].Generated():
+		return "B3", "" // the stored cases' strings are entered, so one that is reported whole was taken for opaque
+	case rule == "B7" && c.isMinimal && (slices.Contains(rulesOf(c.smallest.traits), "B5") || c.onlyLeftoversAreWrong()):
 		return "B15", "" // it says how forms cancel, and what becomes of leftovers
 	}
 	return "", ""
@@ -92,15 +87,18 @@ func (c *cause) onlyLeftoversAreWrong() bool {
 		return false
 	}
 	// A path also moves if another copy of a repeated element is cancelled.
-	repeats := false
-	jsontree.Walk([]any{[]any{classify.Body(t.Request.Text("baseline"))}, []any{classify.Body(t.Request.Text("candidate"))}}, func(v any) {
+	return symptom != misplaced || !repeatsAnElement(t.Request.Text("baseline")) && !repeatsAnElement(t.Request.Text("candidate"))
+}
+
+func repeatsAnElement(body string) (repeats bool) {
+	jsontree.Walk(classify.Body(body), func(v any) {
 		elements, _ := v.([]any)
 		repeats = repeats || len(slices.Compact(sortedTexts(elements))) < len(elements)
 	})
-	return symptom != misplaced || !repeats
+	return repeats
 }
 
-// byCircumstance applies a topic's unless.
+// byCircumstance gives the rule that a topic has in the circumstance that its bug needs.
 func byCircumstance(c *cause, _ string) (string, string) {
 	k := c.mainClue()
 	if c.circumstance != afterOthers || k.topic != refused {
@@ -108,7 +106,8 @@ func byCircumstance(c *cause, _ string) (string, string) {
 	}
 	// Leaked state breaks whichever case runs next, so that case's rule says nothing. The rule that gives the code does.
 	isRight, wasAsked := c.isRightAs[asValue]
-	inEncoder := wasAsked && !isRight || slices.ContainsFunc(c.failures, func(f *failure) bool { return protocol.OpNamed(f.op).Takes(protocol.ValueInput) })
+	takesValue := func(f *failure) bool { return protocol.OpNamed(f.op).Takes(protocol.ValueInput) }
+	inEncoder := wasAsked && !isRight || slices.ContainsFunc(c.failures, takesValue)
 	if inEncoder && k.symptom == canonical.CodeLabelValue {
 		return "V9", "" // graphs only carry values to the encoder
 	}
@@ -123,13 +122,14 @@ func byDetour(c *cause, rule string) (string, string) {
 	case c.isRightAs[asValue] && isChanged && (k.place == theWindow || k.place == theLabels):
 		return k.ownRule, "It happens in " + k.name + ", while encode_value writes the same value rightly"
 	case c.isRightAs[asValue] && k.topic == accepted && strings.HasPrefix(rule, "V"):
-		return refusalRule(protocol.OpOf(c.trial.Request), c.trial.Want.Code()), "encode_value refuses the same value, so the check is missing on the way to it"
+		rule = refusalRule(protocol.OpOf(c.trial.Request), c.trial.Want.Code())
+		return rule, "encode_value refuses the same value, so the check is missing on the way to it"
 	case c.isRightAs[asEnvelope] && k.topic == accepted && rule == "G2":
 		return "D6", "encode_graph refuses the same graph, so it is diff that passes over the check"
 	case c.isRightAs[inOrder] && rule == "B8" && c.dependsOn == "":
 		// B7 first tries the arrays in order, with ignore. Only if they differ does B15 apply it again.
 		rule = "B15"
-		if inOrder, _ := adapter.Solve(inOrder.reroute(c.trial, c.trial.Request)); len(inOrder.Differences) == 0 {
+		if ordered, _ := adapter.Solve(inOrder.reroute(c.trial, c.trial.Request)); len(ordered.Differences) == 0 {
 			rule = "B7"
 		}
 		return rule, "The ordered engine ignores the same paths rightly"

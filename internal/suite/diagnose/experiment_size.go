@@ -70,8 +70,9 @@ func (l *lab) findThreshold(c *cause, shrunk shrink.Result) bool {
 	}
 	for _, limit := range slices.Backward(shrunk.Limits) {
 		right, wrong := sizesOf(limit.Right), sizesOf(limit.Wrong)
-		isShort := wrong[classify.StringBytes] <= shortString && wrong[classify.Digits] <= fewDigits && wrong[classify.RecordBytes]+wrong[classify.BodyBytes] < 1000
-		if sameLists := slices.Equal(right[:classify.Digits], wrong[:classify.Digits]); sameLists && isShort && utf8.RuneCountInString(paddingOf(limit.Wrong)) <= 12 {
+		isShort := wrong[classify.StringBytes] <= shortString && wrong[classify.Digits] <= fewDigits &&
+			wrong[classify.RecordBytes]+wrong[classify.BodyBytes] < 1000 && utf8.RuneCountInString(paddingOf(limit.Wrong)) <= 12
+		if sameLists := slices.Equal(right[:classify.Digits], wrong[:classify.Digits]); sameLists && isShort {
 			continue // it is a word that lost a letter
 		}
 		if t, splits := splitCharacter(limit); splits {
@@ -121,18 +122,20 @@ func (t threshold) roundness() (score int) {
 
 // splitCharacter reports whether a limit is one of a character that lies across a round offset only on its wrong side.
 func splitCharacter(limit shrink.Limit) (threshold, bool) {
-	texts := func(t shrink.Trial) map[classify.Dimension]string {
-		record, _ := protocol.ReadBytes(t.Request.Get("bytes"))
-		return map[classify.Dimension]string{classify.OutputBytes: t.Want.Bytes, classify.RecordBytes: record, classify.BodyBytes: t.Request.Text("baseline")}
-	}
-	splits := func(text string, at int) bool { return at < len(text) && !utf8.RuneStart(text[at]) }
-	for d, wrong := range texts(limit.Wrong) { // only one is not empty
-		at := 1 << bits.Len(uint(len(wrong))) / 2
-		if at >= 4*shortString && splits(wrong, at) && !splits(texts(limit.Right)[d], at) && utf8.RuneCountInString(wrong) > len(wrong)-fewThings {
-			return threshold{dimension: d, wrong: at, splits: true}, true
+	textOf := func(t shrink.Trial) (string, classify.Dimension) {
+		if record, isHeld := protocol.ReadBytes(t.Request.Get("bytes")); isHeld {
+			return record, classify.RecordBytes
+		} else if t.Want.Bytes == "" {
+			return t.Request.Text("baseline"), classify.BodyBytes
 		}
+		return t.Want.Bytes, classify.OutputBytes
 	}
-	return threshold{}, false
+	right, _ := textOf(limit.Right)
+	wrong, dimension := textOf(limit.Wrong)
+	at := 1 << bits.Len(uint(len(wrong))) / 2
+	splits := func(text string) bool { return at < len(text) && !utf8.RuneStart(text[at]) }
+	isNearlyASCII := utf8.RuneCountInString(wrong) > len(wrong)-fewThings
+	return threshold{dimension: dimension, wrong: at, splits: true}, at >= 4*shortString && splits(wrong) && !splits(right) && isNearlyASCII
 }
 
 func (t threshold) describe(isRightWhenLonger bool) string {

@@ -111,7 +111,8 @@ func (l *lab) findSpoilers(c *cause, trial shrink.Trial, requests []protocol.Req
 		c.blameState(f.Name + passesAlone + ", and the time ran out before the earlier request that spoils it was found")
 		cases = l.Before(f.Name)
 	case cases == nil:
-		c.blameState("the failing request of " + f.Name + passesAlone + ", and fails after " + display.Count(len(requests), "earlier request") + " of that case")
+		count := display.Count(len(requests), "earlier request")
+		c.blameState("the failing request of " + f.Name + passesAlone + ", and fails after " + count + " of that case")
 	case len(cases) > 3:
 		c.blameState(fmt.Sprintf("%s%s, and fails after %d other cases, from %s to %s", f.Name, passesAlone, len(names), names[0], names[len(names)-1]))
 	default:

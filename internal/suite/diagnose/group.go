@@ -10,10 +10,10 @@ import (
 
 // A cause is one bug, as far as the evidence can tell.
 type cause struct {
-	clues    []*clue    // the smallest case's first
-	failures []*failure // those it shows in, then those it accounts for
-	suspect  string     // its topic's rule, or the one that its cases voted for
-	trigger  *classify.Trait
+	clues    []*clue         // the smallest case's first
+	failures []*failure      // those it shows in, then those it accounts for
+	suspect  string          // its topic's rule, or the one that its cases voted for
+	trigger  *classify.Trait // what sets its bug off, or nil
 	doubt    doubt
 	remark   string // what its failing requests have in common
 	findings
@@ -145,8 +145,10 @@ func (c *cause) accountsFor(k *clue, f *failure) bool {
 	switch {
 	case slices.Contains(k.follows, own.topic), slices.Contains(k.causedBy, c.suspect):
 		return true
-	case (k.topic == accepted || k.topic == missedCheck) && slices.ContainsFunc(c.failures, func(f *failure) bool { return f.clues[0].symptom == k.symptom }):
-		return true // the same fault is overlooked in a case that it does account for
+	case k.topic == missedCheck && slices.Contains(sharedCode(k.ownRule), c.suspect):
+		// The verifier shares the bug if the overlooked fault is of its rule, or like one that is.
+		isAlike := func(other *failure) bool { return other.clues[0].symptom == k.symptom }
+		return f.cites(c.suspect) || f.has(c.trigger) || slices.ContainsFunc(c.failures, isAlike)
 	case own.layer == spelling || own.layer > k.layer:
 		return false
 	case f.has(c.trigger):
@@ -154,7 +156,9 @@ func (c *cause) accountsFor(k *clue, f *failure) bool {
 	case c.suspect == k.brokenRule():
 		return own.family() == k.family() || own.layer == k.layer && slices.Contains(c.failures, f)
 	}
-	return own.layer < k.layer && k.layer >= summary && f.cites(c.suspect) && !slices.Contains(broadRules, c.suspect)
+	// Counts, hashes and verdicts are worked out from what lies below, so they go wrong in a case that is about the cause's rule.
+	isDerived := own.layer < k.layer && k.layer >= summary && k.topic != missedCheck
+	return isDerived && f.cites(c.suspect) && !slices.Contains(broadRules, c.suspect)
 }
 
 func (t *topic) family() *topic { return cmp.Or(t.kindOf, t) }

@@ -92,11 +92,6 @@ func (o *observer) noteMissed(path string) *clue {
 	if i := slices.IndexFunc(compared.Differences, func(d bodydiff.Difference) bool { return d.Path == path }); i >= 0 {
 		d = compared.Differences[i]
 	}
-	if n := len(d.Entered); n > 0 {
-		if k.place = inDocument; d.Entered[n-1].Form {
-			k.place = inForm
-		}
-	}
 	k.symptom = fmt.Sprint("missed on one side ", strings.HasSuffix(path, "]"))
 	if d.Baseline != "" && d.Candidate != "" {
 		b, c := excerpts(d.Baseline, d.Candidate, 12, 20)
@@ -105,8 +100,6 @@ func (o *observer) noteMissed(path string) *clue {
 	}
 	return k
 }
-
-var inDocument, inForm = place{"a document", "B4"}, place{"a form", "B5"}
 
 var quotedStep = regexp.MustCompile(`"([^"\\]|\\.)*"`)
 

@@ -134,9 +134,11 @@ var checks = []place{
 	{"shape", "A6"}, {"vocabulary", "A7"}, {"order", "A8"}, {"membership", "A9"}, {"counts", "A10"},
 }
 
-// sharedCode holds the rules of writing whose code a verifier usually shares for a check.
-var sharedCode = map[string]string{
-	"A3": "H2", "A4": "H2 H3", "A5": "V1 V2 V3 V4 V5 V6 V7 V8 G3", "A6": "H1 D4", "A7": "G1 H1", "A8": "D7 G4 V4", "A9": "D3 D1", "A10": "D4",
+// sharedCode returns the rules of writing whose code a verifier usually shares for a check.
+func sharedCode(check string) []string {
+	return strings.Fields(map[string]string{
+		"A3": "H2", "A4": "H2 H3", "A5": "V1 V2 V3 V4 V5 V6 V7 V8 G3", "A6": "H1 D4", "A7": "G1 H1", "A8": "D7 G4 V4", "A9": "D3 D1", "A10": "D4",
+	}[check])
 }
 
 // checkOf returns the index of the check that refused, or len(checks) for none, or -1 for an unknown code.
@@ -165,7 +167,7 @@ func (o *observer) observeCheck() {
 	case got < 0:
 		blame(want, wrongCode, quoted(o.got.Code())+", which is none of group A's, instead of "+quoted(o.wantCode))
 	case got < want:
-		blame(got, eagerCheck, "").causedBy = strings.Fields(sharedCode[checks[got].ownRule])
+		blame(got, eagerCheck, "").causedBy = sharedCode(checks[got].ownRule)
 	case got < len(checks) && o.hasTwoFaults():
 		blame(want, precedence, quoted(o.got.Code())+" before "+quoted(o.wantCode)+", for "+o.reason())
 	default:

@@ -149,7 +149,8 @@ func (o *observer) observeText(want, got string, fallback *topic) {
 		t = changedText // nothing but normalization has a reason to touch such a string
 	}
 	k := o.note(t, around(want, got))
-	k.guess(strings.Count(got, joiner) != strings.Count(want, joiner), guess{says: "U+034F is inserted or stripped, as for stream-safe text", hints: streamHints})
+	k.guess(strings.Count(got, joiner) != strings.Count(want, joiner),
+		guess{says: "U+034F is inserted or stripped, as for stream-safe text", hints: streamHints})
 	k.guess(o.isLeftAsGiven(want, got), guess{says: "some strings are left as they were given"})
 	k.guess(got == norm.NFD.String(want), guess{says: "it is NFD"})
 	k.guess(got == norm.NFKC.String(want), guess{says: "it is NFKC, which also folds compatibility characters"})

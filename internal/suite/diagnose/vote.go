@@ -168,9 +168,6 @@ func rank(failures []*failure, passes []*pass) (rules []string, failingShare flo
 			tally(passing, p.Rules)
 		}
 	}
-	if failing["B15"] > 0 && failing["B6"] > 0 {
-		failing["B15"] /= 2
-	}
 	shareOf := func(rule string) float64 { return failing[rule] / (failing[rule] + passing[rule]) }
 	// How many of the failures a rule covers counts for more than how rarely it passes.
 	score := func(rule string) float64 { return failing[rule] * math.Sqrt(shareOf(rule)) }
