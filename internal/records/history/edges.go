@@ -30,7 +30,7 @@ type Edge struct {
 	label       int32
 	first       source
 	since, last progress // before its first record, and with its last
-	pause       int      // the most records in a row that observed something between two of its own
+	pause       progress // the most records of each sort between two of its own
 }
 
 // A progress counts the records of a series up to some point.
@@ -70,7 +70,8 @@ func (s *Series) countEdges() {
 					edge.Signs = append(edge.Signs, entries[n].Signs)
 				}
 			}
-			edge.pause = max(edge.pause, before.observing-edge.last.observing)
+			edge.pause.observing = max(edge.pause.observing, before.observing-edge.last.observing)
+			edge.pause.silent = max(edge.pause.silent, before.silent-edge.last.silent)
 			edge.LastSeen, edge.last = start, seen
 			edge.Records++
 		}
@@ -111,11 +112,11 @@ func (e *Edge) trend(all progress) string {
 	const week = 7 // records: what is used weekly is absent from the six between
 	before, after, silentAfter := e.since.observing, all.observing-e.last.observing, all.silent-e.last.silent
 	switch {
-	case after >= max(week, 2*e.pause, silentAfter, all.observing/100):
+	case after >= max(week, 2*e.pause.observing, silentAfter, all.observing/100):
 		return "gone"
-	case after > e.pause || silentAfter >= week:
+	case after > e.pause.observing || silentAfter > e.pause.silent:
 		return "unclear"
-	case before > e.pause && before >= min(week, e.Records):
+	case before > e.pause.observing && before >= min(week, e.Records):
 		return "new"
 	}
 	return "lasting"

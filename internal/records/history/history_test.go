@@ -402,8 +402,9 @@ func TestTrends(t *testing.T) {
 		{"nor one a little longer", "x......x......x.........", "unclear"},
 		{"nor does silence", "xxxx" + strings.Repeat("_", 57) + "...", "unclear"},
 		{"even with a clean week in it", "xxxx......." + strings.Repeat("_", 50), "unclear"},
-		{"a silent weekend changes nothing", "xxxxx__", "lasting"},
-		{"a clean week does", "xxx.......", "gone"},
+		{"a silent end shows nothing", "xxxxx_", "unclear"},
+		{"unless weekends are always so", "xxxxx__xxxxx__", "lasting"},
+		{"a clean week shows an end", "xxx.......", "gone"},
 		{"drift that is declared has not gone", "xxdddddddd", "declared"},
 	} {
 		if got := historyOf(t, Options{}, nil, days(c.days)...).Series[0].Edges[0].Trend; got != c.want {

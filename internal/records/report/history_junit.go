@@ -50,7 +50,7 @@ func historyCases(h *History) iter.Seq[junit.Case] {
 		}
 		for _, s := range h.Series {
 			covered := junit.Case{Class: display.Exact(junitClass(s.Name)), Name: "no gap, overlap, duplicate or conflict", Outcome: junit.Passed, Detail: extent(s)}
-			if !faulty[s.Name] && !yield(covered) {
+			if !faulty[s.Name] && h.summary.Complete() && !yield(covered) {
 				return
 			}
 			for _, e := range s.Edges {

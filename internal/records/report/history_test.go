@@ -238,7 +238,8 @@ func TestTicksAreRoundAndFit(t *testing.T) {
 		{start, "22:10:00"},
 		{start.Add(4 * time.Hour), "23:00,31 Dec,01:00"},
 		{start.AddDate(0, 0, 3), "31 Dec,12:00,1 Jan,12:00,2 Jan,12:00"},
-		{start.AddDate(1, 0, 0), "Jan 2026,Mar 2026,May 2026,Jul 2026,Sep 2026,Nov 2026"},
+		{start.AddDate(1, 0, 0), "2026,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec"},
+		{start.AddDate(1, 4, 0), "Jan 2026,Mar 2026,May 2026,Jul 2026,Sep 2026,Nov 2026,Jan 2027,Mar 2027"},
 		{start.AddDate(7000, 0, 0), "4000,6000,8000"},
 	} {
 		var labels []string

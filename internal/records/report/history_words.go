@@ -36,7 +36,7 @@ var kindWords = map[history.Kind]struct {
 
 // trendWords spell out the trends of drift.
 var trendWords = map[string]string{
-	"lasting": "it goes on", "new": "it is new, and goes on", "gone": "it has not been seen for long since",
+	"lasting": "it goes on", "new": "it is new, and goes on", "gone": "the many records since then lack it",
 	"unclear": "the records do not show whether it goes on", "declared": "it is declared now",
 }
 

@@ -12,6 +12,9 @@ import (
 // width. Distance along a lane is time, on one axis for the whole page.
 const laneWidth = 1000.0
 
+// characterWidth is that of a caption's letters, on a sheet of A4.
+const characterWidth = laneWidth / 70
+
 // An axis is the time that the lanes show.
 type axis struct{ start, end time.Time }
 
@@ -61,31 +64,33 @@ var tickSteps = []struct {
 	{time.Minute, 0, "15:04"}, {5 * time.Minute, 0, "15:04"}, {15 * time.Minute, 0, "15:04"},
 	{time.Hour, 0, "15:04"}, {3 * time.Hour, 0, "15:04"}, {6 * time.Hour, 0, "15:04"}, {12 * time.Hour, 0, "15:04"},
 	{day, 0, "2 Jan"}, {2 * day, 0, "2 Jan"}, {7 * day, 0, "2 Jan"}, {14 * day, 0, "2 Jan"},
-	{0, 1, "Jan 2006"}, {0, 2, "Jan 2006"}, {0, 3, "Jan 2006"}, {0, 6, "Jan 2006"},
+	{0, 1, "Jan"}, {0, 2, "Jan 2006"}, {0, 3, "Jan 2006"}, {0, 6, "Jan 2006"},
 	{0, 12, "2006"}, {0, 24, "2006"}, {0, 60, "2006"}, {0, 120, "2006"}, {0, 600, "2006"},
 	{0, 2400, "2006"}, {0, 24000, "2006"},
 }
 
 // ticks returns the most round times that fit. Each names what starts there, so
-// there is none at the very end. Within one year, a month needs no more than its name.
+// there is none at the very end. If twelve months or fewer are shown, each has its
+// name, but a January amid them has its year.
 func (a axis) ticks() (ticks []caption) {
-	const longestLabel = 0.06 * laneWidth
-	inOneYear := a.start.Year() == a.end.Add(-time.Nanosecond).Year()
 	for _, step := range tickSteps {
 		t, room := a.start.Truncate(step.fixed), maxTicks
 		if step.months > 0 {
 			months := 12*a.start.Year() + int(a.start.Month()) - 1
 			t = time.Date(0, time.Month(months-months%step.months+1), 1, 0, 0, 0, 0, time.UTC)
 		}
-		if step.months == 1 && inOneYear {
-			step.layout, room = "Jan", 12
+		if step.months == 1 {
+			room = 12
 		}
 		for ticks = nil; (t.Before(a.end) || t.Equal(a.start)) && len(ticks) <= room; t = t.AddDate(0, step.months, 0).Add(step.fixed) {
 			layout := step.layout
 			if step.fixed > 0 && t.Equal(t.Truncate(day)) {
 				layout = "2 Jan"
 			}
-			if !t.Before(a.start) && a.x(t) < laneWidth-longestLabel {
+			if step.months == 1 && t.Month() == time.January && t.After(a.start) {
+				layout = "2006"
+			}
+			if !t.Before(a.start) && a.x(t)+characterWidth*float64(len(layout)) < laneWidth {
 				ticks = append(ticks, caption{a.x(t), t.Format(layout), "start"})
 			}
 		}
@@ -123,7 +128,6 @@ func (l *lane) add(start, end time.Time) {
 
 // addCaption writes the dates of a stretch beneath it, if the last caption has left room.
 func (l *lane) addCaption(start, end time.Time) {
-	const characterWidth = laneWidth / 70 // on a sheet of A4
 	c := caption{(l.axis.x(start) + l.axis.x(end)) / 2, history.Period(start, end), "middle"}
 	if len(c.Label) > len("2006-01-02 to 2006-01-02") {
 		c.Label = start.Format("2006-01-02 15:04")
