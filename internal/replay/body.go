@@ -1,30 +1,24 @@
 package replay
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/conform/conform/internal/files"
 )
 
-// An Input says how files are read.
-type Input struct {
-	Exact    bool  // a body is its bytes, however it was saved
-	MaxBytes int64 // of a file, of its content, or of a line
-}
-
-// small is a size whose memory is not worth a thought.
-const small = 1 << 20
-
-// A body is the body that a file, a line or a member holds.
+// A body is what one recording holds of a response.
 type body struct {
-	name string
-	text []byte
+	name      string
+	text      []byte
+	absent    bool   // the recording says that there was no body
+	head      []byte // the status and so on, as a JSON object, if they were recorded
+	mediaType string
 	// What it was saved with besides.
 	encoding, lineEnds []string
 	inLine             bool // it is a line of a file, or a part of one
@@ -32,74 +26,61 @@ type body struct {
 	isValue bool
 }
 
-// An undecodable error is a file that does not hold what its first bytes announce.
+// An undecodable error is a file that does not hold what it announces.
 type undecodable struct{ error }
 
 func (undecodable) Hint() string { return "to compare the bytes as they are, use --exact" }
 
-func (in Input) file(path string, afford afford) (body, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() <= in.MaxBytes {
-		if err := afford(info.Size()); err != nil {
-			return body{}, err
-		}
+func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b\x08")) }
+
+// textOf returns what a file says, be it gzip or marked as Unicode.
+func textOf(file io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(file)
+	if head, _ := buffered.Peek(3); !isGzip(head) {
+		return files.TextReader(buffered), nil
 	}
-	data, err := files.ReadFile(path, in.MaxBytes)
-	if err != nil || in.Exact {
-		return body{name: files.Name(path), text: data}, err
-	}
-	b := body{name: files.Name(path), text: data}
-	if isGzip(data) {
+	content, err := gzip.NewReader(buffered)
+	return files.TextReader(content), err
+}
+
+// body reads a file that is one body.
+func (in Input) body(path string, file files.Input, afford afford) (b body, err error) {
+	b.name = files.Name(path)
+	if !in.Exact && isGzip(file.Head(3)) {
 		b.encoding = []string{"gzip"}
-		if b.text, err = in.gunzip(path, data, afford); err != nil {
-			return b, err
+		if file, err = in.gunzip(file); err != nil {
+			return b, files.Named(path, err)
 		}
+		defer file.Close()
+	}
+	if err := afford(file.Size()); err != nil {
+		return b, err
+	}
+	if b.text, err = file.Bytes(); err != nil || in.Exact {
+		return b, files.Named(path, err)
 	}
 	return b.saved(afford)
 }
 
-func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b\x08")) }
-
-// isWide reports whether data starts as UTF-16 or UTF-32 does.
-func isWide(data []byte) bool {
-	_, encoding, _ := files.Text(data[:min(len(data), 4)])
-	return strings.HasPrefix(encoding, "UTF-")
-}
-
-// copiesToDecode is the data, its text, and that text encoded again as a check.
-const copiesToDecode = 5
-
-// gunzip inflates data twice, so as to know its size before memory is spent on it.
-func (in Input) gunzip(path string, data []byte, afford afford) ([]byte, error) {
-	var size int64
-	r, err := gzip.NewReader(bytes.NewReader(data))
+func (in Input) gunzip(file files.Input) (content files.Input, err error) {
+	r, err := gzip.NewReader(file.Raw())
 	if err == nil {
-		size, err = files.Copy(io.Discard, r, in.MaxBytes)
+		content, err = files.Hold(r, in.MaxBytes)
 	}
-	if size > in.MaxBytes {
-		return nil, fmt.Errorf("%s: its content is %w", files.Name(path), err)
+	if _, ok := errors.AsType[*files.LimitError](err); ok {
+		return content, fmt.Errorf("its content is %w", err)
 	}
 	if err != nil {
-		return nil, undecodable{fmt.Errorf("%s: the gzip data is cut short or damaged (%w)", files.Name(path), err)}
+		return content, undecodable{fmt.Errorf("the gzip data is cut short or damaged (%w)", err)}
 	}
-	if err := afford(int64(len(data)) + size); err != nil {
-		return nil, err
-	}
-	content := make([]byte, size)
-	if err = r.Reset(bytes.NewReader(data)); err == nil {
-		_, err = io.ReadFull(r, content)
-	}
-	return content, err
+	return content, nil
 }
 
 // saved returns b without what editors and shells add: an encoding, CRLF for LF,
 // and newlines at the end, which would otherwise join the value of whichever key
-// of a form came last. Data that is not text keeps its line ends.
+// of a form came last. Data that is not text keeps its line ends, and so does
+// a stream of events, whose last one counts only if a blank line follows it.
 func (b body) saved(afford afford) (body, error) {
-	if isWide(b.text) {
-		if err := afford(copiesToDecode * int64(len(b.text))); err != nil {
-			return b, err
-		}
-	}
 	text, encoding, err := files.Text(b.text)
 	if err != nil {
 		return b, undecodable{fmt.Errorf("%s: %w", b.name, err)}
@@ -108,7 +89,7 @@ func (b body) saved(afford afford) (body, error) {
 	if encoding != "" {
 		b.encoding = append(b.encoding, encoding)
 	}
-	if !utf8.Valid(text) {
+	if !utf8.Valid(text) || readEvents(text, false).isStream {
 		return b, nil
 	}
 	if bytes.Contains(text, []byte("\r\n")) {
@@ -125,11 +106,4 @@ func (b body) saved(afford afford) (body, error) {
 		b.lineEnds = append(b.lineEnds, fmt.Sprintf("%d final newlines", n))
 	}
 	return b, nil
-}
-
-// looksLikeText reports whether what B3 takes for a form is more likely a page,
-// a cassette or a log. A real form has its line breaks and its < encoded.
-func looksLikeText(form []byte) bool {
-	firstKey, _, _ := bytes.Cut(form, []byte("="))
-	return bytes.ContainsAny(bytes.TrimRight(form, "\r\n"), "\r\n") || bytes.Contains(firstKey, []byte("<"))
 }

@@ -19,12 +19,40 @@ var usual = Comparison{Input: Input{MaxBytes: files.DefaultMaxBytes}}
 func one(t *testing.T, c Comparison, format, baseline, candidate string) (report, notes string, err error) {
 	t.Helper()
 	put(t, "b", baseline, "c", candidate)
-	var w strings.Builder
-	s, err := c.One(&w, format, c.Files("b", "c"))
+	report, s, err := run(t, c, format, func(r *Replay) error { return r.Files([]string{"b", "c"}) })
 	if err != nil {
-		return w.String(), "", err
+		return report, "", err
 	}
-	return w.String(), strings.Join(s.Notes(), "\n"), nil
+	return report, strings.Join(s.Notes(), "\n"), nil
+}
+
+// run compares the replay that open finds.
+func run(t testing.TB, c Comparison, format string, open func(*Replay) error) (report string, _ *Summary, _ error) {
+	t.Helper()
+	r := &Replay{Input: c.Input}
+	defer r.Close()
+	if err := open(r); err != nil {
+		return "", nil, err
+	}
+	var w strings.Builder
+	reports, _ := Formats.Lookup(format)
+	s, err := c.Run(t.Context(), &w, reports.Write, r)
+	return w.String(), s, err
+}
+
+// masking returns the usual comparison with the masks of a mask file's lines.
+func masking(t *testing.T, lines ...string) Comparison {
+	t.Helper()
+	c := usual
+	for _, line := range lines {
+		pattern, drop := strings.CutPrefix(line, "drop ")
+		mask, err := ParseMask(pattern, drop)
+		if err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+		c.Masks = append(c.Masks, mask)
+	}
+	return c
 }
 
 // put moves to a new folder, and writes files there by name and content.
@@ -55,11 +83,11 @@ func TestSaved(t *testing.T) {
 		{"text keeps its inner lines", "a\r\n\r\nb\r\n\r\n", "a\n\nb"},
 		{"a final space is no editor's doing", "a=1&b=2 \n", "a=1&b=2 "},
 		{"bytes that are not text have no lines", "\x89PNG\r\n", "\x89PNG\r\n"},
+		{"a stream keeps the blank line that ends its event", "data: 1\r\n\r\n", "data: 1\r\n\r\n"},
 		{"gzip is undone first", zipped("\ufeffa\n"), "a"},
 		{"all its members", zipped("a") + zipped("b"), "ab"},
 	} {
-		put(t, "f", c.data)
-		if b, err := usual.file("f", func(int64) error { return nil }); err != nil || string(b.text) != c.want {
+		if b, err := usual.body("f", files.InputOf([]byte(c.data)), func(int64) error { return nil }); err != nil || string(b.text) != c.want {
 			t.Errorf("%s: got %q, %v", c.reason, b.text, err)
 		}
 	}
@@ -84,38 +112,6 @@ func TestUnreadableBodies(t *testing.T) {
 	}
 }
 
-func TestTextIsNoForm(t *testing.T) {
-	const (
-		differ = iota
-		agree
-		agreeWithNote
-	)
-	for _, c := range []struct {
-		reason, baseline, candidate string
-		usual, exact                int
-	}{
-		{"a form", "a=1&b=2", "b=2&a=1", agree, agree},
-		{"a < in a value", "a=<&b=2", "b=2&a=<", agree, agree},
-		{"a final newline is not inside", "a=1&b=2&c=3\n", "b=2&a=1&c=3\n", agree, agree},
-		{"a page", "<a x=1&b=2&c=3", "<a x=1&c=3&b=2", differ, agreeWithNote},
-		{"a log", "u=1&a=1&b=2&c=\nd", "u=1&b=2&a=1&c=\nd", differ, agreeWithNote},
-		{"with old line ends", "u=1&a=1&b=2&c=\rd", "u=1&b=2&a=1&c=\rd", differ, agreeWithNote},
-		{"the same page needs no reading", "<a x=1&b=2", "<a x=1&b=2", agree, agree},
-		{"a page in a body", `{"p":"<a x=1&b=2&c=3"}`, `{"p":"<a x=1&c=3&b=2"}`, agreeWithNote, agreeWithNote},
-		{"in an element that cancels", `[0,"<a x=1&b=2&c=3"]`, `["<a x=1&c=3&b=2",0]`, agreeWithNote, agreeWithNote},
-		{"beside a form that moved", `["<a x=1&b=2","a=1&b=2"]`, `["<a x=1&b=2","b=2&a=1"]`, agree, agree},
-	} {
-		for exact, want := range map[bool]int{false: c.usual, true: c.exact} {
-			comparison := usual
-			comparison.Exact = exact
-			report, notes, _ := one(t, comparison, "text", c.baseline, c.candidate)
-			if strings.HasSuffix(report, "the bodies agree\n") != (want != differ) || strings.Contains(notes, "read as a form") != (want == agreeWithNote) {
-				t.Errorf("%s, exact %t: got %s%s", c.reason, exact, report, notes)
-			}
-		}
-	}
-}
-
 func TestNotes(t *testing.T) {
 	const notJSON = "c looks like JSON but is not, so it is compared as one string: "
 	for _, c := range []struct{ reason, baseline, candidate, want string }{
@@ -127,7 +123,8 @@ func TestNotes(t *testing.T) {
 		{"a failed download leaves nothing", "[1]", "", "c is empty"},
 		{"or a part", "[1]", "[1,\n", notJSON + "it ends too soon"},
 		{"a repeated name", "[1]", "{\"a\":1,\n\"a\":2}", notJSON + "line 2, column 1: duplicate"},
-		{"a second value", "[1]", "[1]\n[2]\n", notJSON + "line 2, column 1: more text"},
+		{"a second value", "[1]", "[1]\n[2\n", notJSON + "line 2, column 1: more text"},
+		{"an event that a client never sees", "data: 1\n\n", "data: 1\n\ndata: 2\n", "c has a last event that no blank line ends"},
 		{"Latin-1", "[1]", "[\"\xe9\"]", notJSON + "line 1, column 3: invalid UTF-8"},
 		{"depth alone is no fault", "[1]", strings.Repeat("[", 20_000), notJSON + "the fault lies too deep"},
 		{"a comment first", "[1]", "// c\n[1]", notJSON + "line 1, column 1"},

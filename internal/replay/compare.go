@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
-	"sync/atomic"
 
-	"github.com/conform/conform/internal/display"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
@@ -15,119 +14,168 @@ import (
 type Comparison struct {
 	Input
 	bodydiff.Options
-	Masks []bodydiff.Mask
+	Masks []Mask
+	noise *noise // nil without a control
 }
 
 // A verdict is what comparing a pair gives, beside its findings.
 type verdict struct {
 	differences int
-	hidden      []int // by each mask, in both bodies
+	reordered   int        // arrays that were absorbed
+	hidden      []int      // by each of the user's masks, in both responses
+	learnt      []maskName // the masks from the control that hid something
 	notes       []note
 }
 
+// A response is a body and a head that have been read.
+type response struct {
+	parts   [len(roots)]*bodydiff.Body
+	unended bool // it has a stream that ends within an event
+}
+
+// nothing stands for a part that was not recorded.
+var nothing = func() *bodydiff.Body {
+	all, _ := bodydiff.ParseMask("$")
+	b, _ := bodydiff.Reader{Masks: []bodydiff.Mask{all}}.Read(nil)
+	return b
+}()
+
 // compare reads and compares a pair, and reports each finding.
-func (c Comparison) compare(p Pair, memory *room, report func(bodydiff.Finding)) (v verdict, err error) {
-	bodies, err := p.read([2]afford{memory.of(0), memory.of(1)})
+func (c Comparison) compare(p pair, memory *room, report func(bodydiff.Finding) error) (v verdict, err error) {
+	bodies, err := p.read(memory)
 	if err != nil {
 		return v, err
 	}
-	// B3 stands for a string inside a body, and under --exact.
-	var doubtful atomic.Bool
-	read, err := c.read(bodies, memory, func(form []byte, whole bool) bool {
-		if !looksLikeText(form) {
-			return false
-		}
-		if whole && !c.Exact {
-			return true
-		}
-		doubtful.Store(true)
-		return false
-	})
+	read, err := c.readAll(bodies[:control], memory)
 	if err != nil {
 		return v, err
 	}
-	v.notes = readingNotes(bodies, [2]error{read[0].Fault(), read[1].Fault()})
-	v.hidden = read[0].Hidden()
-	for i, n := range read[1].Hidden() {
-		v.hidden[i] += n
+	v.notes, v.hidden = c.readingNotes(bodies, read), hiddenBy(c.Masks, read)
+	if c.noise != nil {
+		if read, v.learnt, err = c.hideNoise(p, bodies, read, memory); err != nil {
+			return v, err
+		}
 	}
-	var noRoom error
-	err = bodydiff.Walk(read[0], read[1], c.Options, func(f bodydiff.Finding) {
-		if !f.Absorbed {
+	var stop error
+	err = c.walk(read[baseline], read[candidate], func(f bodydiff.Finding) {
+		if f.Absorbed {
+			v.reordered++
+		} else {
 			v.differences++
 		}
-		noRoom = cmp.Or(noRoom, memory.toPrint(f))
-		if noRoom == nil {
-			report(f)
+		if stop = cmp.Or(stop, memory.toPrint(f)); stop == nil {
+			stop = report(f)
 		}
 	})
 	if _, ok := errors.AsType[*bodydiff.LimitError](err); ok {
 		return v, cannotCompare(bodies, err)
 	}
-	if err := cmp.Or(err, noRoom); err != nil {
-		return v, err
-	}
-	if v.differences == 0 && doubtful.Load() {
-		v.notes = append(v.notes, c.doubt(bodies, memory)...)
-	}
-	return v, nil
+	return v, cmp.Or(err, stop)
 }
 
-// read reads both bodies, at once if that is worth a goroutine.
-func (c Comparison) read(bodies [2]body, memory *room, isText func([]byte, bool) bool) (read [2]*bodydiff.Body, err error) {
-	var errs [2]error
-	readSide := func(side int) {
-		b := bodies[side]
-		read[side], errs[side] = bodydiff.Reader{Masks: c.Masks, IsText: isText, Afford: memory.of(side)}.Read(b.text)
-		if limit, ok := errors.AsType[*bodydiff.LimitError](errs[side]); ok {
-			limit.Body = sides[side]
-			errs[side] = cannotCompare(bodies, limit)
-		} else if errs[side] == nil && b.isValue && read[side].Fault() != nil {
-			errs[side] = fmt.Errorf("%s is not JSON: in it, %s", b.name, b.fault(read[side].Fault()))
-		}
-	}
-	var other sync.WaitGroup
-	if len(bodies[0].text) > small {
-		other.Go(func() { readSide(0) })
-	} else {
-		readSide(0)
-	}
-	readSide(1)
-	other.Wait()
-	return read, cmp.Or(errs[0], errs[1])
-}
-
-func cannotCompare(bodies [2]body, err error) error {
-	return fmt.Errorf("cannot compare %s with %s: %w", bodies[0].name, bodies[1].name, err)
-}
-
-// doubt returns a note if two bodies agree only because strings that look like
-// text were read as forms. It compares them again to find out.
-func (c Comparison) doubt(bodies [2]body, memory *room) []note {
-	var path string
-	read, err := c.read(bodies, memory, func(form []byte, _ bool) bool { return looksLikeText(form) })
-	if err == nil {
-		err = bodydiff.Walk(read[0], read[1], c.Options, func(f bodydiff.Finding) {
-			if path == "" && !f.Absorbed {
-				path = f.Path
+// walk compares two responses, the heads first.
+func (c Comparison) walk(a, b response, report func(bodydiff.Finding)) error {
+	if a.parts[headPart] != nothing || b.parts[headPart] != nothing {
+		err := bodydiff.Walk(a.parts[headPart], b.parts[headPart], bodydiff.Options{Ignore: ignoredInHead(c.Ignore)}, func(f bodydiff.Finding) {
+			f.Path, f.Entered = "@"+f.Path[1:], slices.Clone(f.Entered)
+			for i := range f.Entered {
+				f.Entered[i].Path = "@" + f.Entered[i].Path[1:]
 			}
+			report(f)
 		})
-	}
-	if err == nil && path == "" {
-		return nil
-	}
-	return []note{{formReading, fmt.Sprintf("%s and %s agree only because text with a line break or markup was read as a form (B3); as text they differ at %s",
-		bodies[0].name, bodies[1].name, printed(display.Clip(cmp.Or(path, "$"), longestPath)))}}
-}
-
-// Notes returns what the user may not have meant by a path or a mask.
-func (c Comparison) Notes() []string {
-	notes := ignoreNotes(c.Ignore)
-	for _, m := range c.Masks {
-		switch m.String() {
-		case "$", "$.*", "$[*]", "$..*", "$..[*]":
-			notes = append(notes, fmt.Sprintf("--mask '%s' hides all that a body holds", m))
+		if err != nil {
+			return err
 		}
 	}
-	return notes
+	return bodydiff.Walk(a.parts[bodyPart], b.parts[bodyPart], c.Options, report)
+}
+
+// readAll reads some bodies, at once if that is worth goroutines.
+func (c Comparison) readAll(bodies []body, memory *room) ([]response, error) {
+	read, errs := make([]response, len(bodies)), make([]error, len(bodies))
+	var large sync.WaitGroup
+	for side, b := range bodies {
+		if len(b.text) > small {
+			large.Go(func() { read[side], errs[side] = c.read(bodies, side, memory) })
+		} else {
+			read[side], errs[side] = c.read(bodies, side, memory)
+		}
+	}
+	large.Wait()
+	return read, cmp.Or(errs...)
+}
+
+// read reads one side of a pair, with the user's masks.
+func (c Comparison) read(bodies []body, side int, memory *room) (r response, err error) {
+	b, afford := bodies[side], memory.of(side)
+	reader := bodydiff.Reader{Afford: afford}
+	if c.noise != nil {
+		reader.Afford = func(bytes int64) error { return afford(copiesToLearn * bytes) }
+	}
+	if !c.Exact {
+		reader.IsText = looksLikeText
+		reader.Carries = func(s []byte, whole bool) bodydiff.Carried {
+			mediaType := ""
+			if whole {
+				mediaType = b.mediaType
+			}
+			carries, unended := carried(s, mediaType)
+			r.unended = r.unended || unended
+			return carries
+		}
+	}
+	r.parts = [...]*bodydiff.Body{nothing, nothing}
+	if !b.absent {
+		reader.Masks = rulesFor(bodyPart, c.Masks)
+		r.parts[bodyPart], err = reader.Read(b.text)
+	}
+	if b.head != nil && err == nil {
+		reader.Masks, reader.Afford, b.mediaType = rulesFor(headPart, c.Masks), nil, ""
+		r.parts[headPart], err = reader.Read(b.head)
+	}
+	if limit, ok := errors.AsType[*bodydiff.LimitError](err); ok {
+		limit.Body = sides[side]
+		return r, cannotCompare(bodies, limit)
+	}
+	if err == nil && b.isValue && !b.absent && r.parts[bodyPart].Fault() != nil {
+		return r, fmt.Errorf("%s is not JSON: in it, %s", b.name, b.fault(r.parts[bodyPart].Fault()))
+	}
+	return r, err
+}
+
+func cannotCompare(bodies []body, err error) error {
+	return fmt.Errorf("cannot compare %s with %s: %w", bodies[baseline].name, bodies[candidate].name, err)
+}
+
+// masked returns copies of some responses, in which masks have hidden what they match.
+func masked(responses []response, masks []Mask) []response {
+	responses = slices.Clone(responses)
+	for part := range roots {
+		rules := rulesFor(part, masks)
+		for i, r := range responses {
+			if len(rules) > 0 && r.parts[part] != nothing {
+				responses[i].parts[part] = r.parts[part].With(rules...)
+			}
+		}
+	}
+	return responses
+}
+
+// hiddenBy returns how many values each mask hid in the responses to which it was last applied.
+func hiddenBy(masks []Mask, responses []response) []int {
+	hidden := make([]int, len(masks))
+	for _, r := range responses {
+		for part, b := range r.parts {
+			if b == nothing || len(masks) == 0 {
+				continue
+			}
+			counts := b.Hidden()
+			for i, m := range masks {
+				if m.pattern[0] == roots[part] {
+					hidden[i], counts = hidden[i]+counts[0], counts[1:]
+				}
+			}
+		}
+	}
+	return hidden
 }

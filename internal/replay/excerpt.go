@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/conform/conform/internal/display"
+	"github.com/conform/conform/reference/bodydiff"
 )
 
 // An excerpt is about width characters long. In a longer value it starts lead
@@ -15,8 +16,14 @@ import (
 const width, lead = 100, 30
 
 // excerpts shows the two values of a difference, each in one short line.
-func excerpts(baseline, candidate string) (string, string) {
-	baseline, candidate = tidy(baseline), tidy(candidate)
+// Those of a form are decoded, unless only their encoding differs.
+func (in Input) excerpts(d bodydiff.Difference) (string, string) {
+	baseline, candidate := tidy(d.Baseline), tidy(d.Candidate)
+	if n := len(d.Entered); n > 0 && d.Entered[n-1].Form && d.Entered[n-1].Path != d.Path && !in.Exact {
+		if b, c := decoded(baseline), decoded(candidate); b != c {
+			baseline, candidate = b, c
+		}
+	}
 	first := display.FirstDifference(baseline, candidate)
 	show := display.Exact
 	if baseline != "" && candidate != "" && !(asciiAt(baseline, first) && asciiAt(candidate, first)) {

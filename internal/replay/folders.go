@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,20 +13,23 @@ import (
 	"github.com/conform/conform/internal/files"
 )
 
-// Folders pairs the files under two folders by their relative paths, in the
-// order of their names. It follows links, and passes over nothing.
-func (in Input) Folders(baseline, candidate string) (iter.Seq[Pair], error) {
-	roots := [2]string{baseline, candidate}
-	for _, root := range roots {
+// Folders pairs the files under a folder for each side by their relative paths,
+// in the order of their names. It follows links, and passes over nothing.
+func (r *Replay) Folders(roots []string) error {
+	r.hasControl = len(roots) > control
+	var are [len(sides)]entry
+	for side, root := range roots {
 		if info, err := os.Stat(root); err != nil && root != "-" {
-			return nil, files.Named(root, err)
+			return files.Named(root, err)
 		} else if root == "-" || !info.IsDir() {
-			return nil, files.Named(root, errors.New("it is not a folder; give two folders or two files"))
+			return files.Named(root, errors.New("it is not a folder; give only folders or only files"))
 		}
+		are[side] = isFolder
 	}
-	return func(yield func(Pair) bool) {
-		folderWalk{in, roots, yield}.folder(".", [2]entry{isFolder, isFolder}, [2][]fs.FileInfo{})
-	}, nil
+	r.pairs = func(yield func(pair) bool) {
+		folderWalk{r, roots, yield}.folder(".", are, [len(sides)][]fs.FileInfo{})
+	}
+	return nil
 }
 
 // An entry is what a name stands for on one side.
@@ -41,9 +43,9 @@ const (
 )
 
 type folderWalk struct {
-	Input
-	roots [2]string
-	yield func(Pair) bool
+	*Replay
+	roots []string
+	yield func(pair) bool
 }
 
 func (w folderWalk) path(side int, name string) string {
@@ -57,7 +59,7 @@ func (w folderWalk) path(side int, name string) string {
 
 // folder yields the pairs under a name that is a folder on at least one side.
 // Above has the folders that lead to it.
-func (w folderWalk) folder(name string, is [2]entry, above [2][]fs.FileInfo) bool {
+func (w folderWalk) folder(name string, is [len(sides)]entry, above [len(sides)][]fs.FileInfo) bool {
 	var items []item
 	for side := range sides {
 		if is[side] != isFolder {
@@ -71,13 +73,13 @@ func (w folderWalk) folder(name string, is [2]entry, above [2][]fs.FileInfo) boo
 	}
 	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.name, b.name) })
 	for len(items) > 0 {
-		var is [2]entry
+		var is [len(sides)]entry
 		base := items[0].name
 		for ; len(items) > 0 && items[0].name == base; items = items[1:] {
 			is[items[0].side] = items[0].is
 		}
 		name := path.Join(name, base)
-		if p, ok := w.pair(name, is); ok && !w.yield(p) {
+		if !w.files(name, is) {
 			return false
 		}
 		if slices.Contains(is[:], isFolder) && !w.folder(name, is, above) {
@@ -139,17 +141,51 @@ func (w folderWalk) entry(side int, folder string, f fs.DirEntry) entry {
 	return isSpecial
 }
 
-// pair returns the pair of a name, unless it names only folders.
-func (w folderWalk) pair(name string, is [2]entry) (Pair, bool) {
-	switch special := slices.Index(is[:], isSpecial); {
-	case special >= 0:
-		return unreadable(name, files.Named(w.path(special, name), errors.New("it is not a regular file"))), true
-	case is[0] == isFile && is[1] == isFile:
-		return w.files(name, [2]string{w.path(0, name), w.path(1, name)}), true
-	case is[0] == isFile:
-		return Pair{name: name, missing: "candidate"}, true
-	case is[1] == isFile:
-		return Pair{name: name, missing: "baseline"}, true
+// files yields the pairs of a name, as far as it names files.
+func (w folderWalk) files(name string, is [len(sides)]entry) bool {
+	var paths []string
+	for side := range w.roots {
+		if is[side] == isSpecial {
+			return w.yield(unreadable(name, files.Named(w.path(side, name), errors.New("it is not a regular file"))))
+		}
+		if is[side] == isFile {
+			paths = append(paths, w.path(side, name))
+		}
 	}
-	return Pair{}, false
+	switch {
+	case is[baseline] != isFile && is[candidate] != isFile:
+		return true
+	case is[baseline] != isFile:
+		return w.yield(pair{name: name, missing: sides[baseline]})
+	case is[candidate] != isFile:
+		return w.yield(pair{name: name, missing: sides[candidate]})
+	case !w.Exact && hasHARName(name):
+		return w.entries(name, paths)
+	}
+	return w.yield(pair{name: name, read: eachSide(len(paths), func(side int, afford afford) (body, error) {
+		file, err := files.Open(paths[side], w.MaxBytes)
+		if err != nil {
+			return body{}, files.Named(paths[side], err)
+		}
+		defer file.Close()
+		return w.body(paths[side], file, afford)
+	})})
+}
+
+// entries yields the pairs of the HAR files that have one name.
+func (w folderWalk) entries(name string, paths []string) bool {
+	inputs, err := w.openAll(paths)
+	if err != nil {
+		return w.yield(unreadable(name, err))
+	}
+	pairs, err := w.harPairs(paths, inputs)
+	if err != nil {
+		return w.yield(unreadable(name, err))
+	}
+	for p := range pairs {
+		if p.name = name + ": " + p.name; !w.yield(p) {
+			return false
+		}
+	}
+	return true
 }

@@ -14,6 +14,16 @@ import (
 // step matches the first step of what follows a path's $ (B2, B14).
 var step = regexp.MustCompile(`^(?:\.[^.\[\]"]+|\[(?:0|[1-9][0-9]*)\]|\[("(?:[^"\\]|\\.)*")\])`)
 
+// ignoredInHead returns the paths that start with @, as bodydiff spells them.
+func ignoredInHead(paths []string) (inHead []string) {
+	for _, path := range paths {
+		if rest, ok := strings.CutPrefix(path, "@"); ok {
+			inHead = append(inHead, "$"+rest)
+		}
+	}
+	return inHead
+}
+
 // ignoreNotes returns a note for each path that cannot be meant as it stands.
 func ignoreNotes(paths []string) (notes []string) {
 	for _, path := range paths {
@@ -41,11 +51,10 @@ var (
 
 // pathFault says why no value can have this path, or returns "".
 func pathFault(path string) string {
-	rest, ok := strings.CutPrefix(path, "$")
-	if !ok {
+	if path == "" || !strings.Contains(roots, path[:1]) {
 		return "a path starts with $, which needs single quotes in a shell"
 	}
-	for rest != "" {
+	for rest := path[1:]; rest != ""; {
 		m := step.FindStringSubmatch(rest)
 		if m == nil {
 			return fmt.Sprintf(`at '%s', expected .key, [index] or ["key"], with no wildcard`, rest)

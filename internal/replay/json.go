@@ -1,180 +1,162 @@
 package replay
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/conform/conform/internal/budget"
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/internal/files"
-	"github.com/conform/conform/internal/jsontree"
+	"github.com/conform/conform/internal/render"
 	"github.com/conform/conform/reference/bodydiff"
 )
 
-// pairJSON reports one pair as one line of ASCII JSON. Each value is whole, and
-// is a string of JSON text, so that no parser rounds the numbers that differed.
-type pairJSON struct{ differences, absorbed, details elements }
+// Paths and names go through display.Literal, so that they can be typed back.
 
-// elements are those of a JSON array.
-type elements struct {
-	files.Spool
-	comma string
-}
+type (
+	detailJSON struct {
+		Path      string        `json:"path"`
+		Baseline  any           `json:"baseline"`
+		Candidate any           `json:"candidate"`
+		Entered   []enteredJSON `json:"entered"`
+	}
+	enteredJSON struct {
+		Path    string `json:"path"`
+		Carries string `json:"carries"`
+	}
+	maskJSON struct {
+		Mask   string `json:"mask"`
+		Hidden int    `json:"hidden"`
+		Drop   bool   `json:"drop,omitzero"`
+	}
+	learntJSON struct {
+		Mask       string `json:"mask"`
+		Drop       bool   `json:"drop"`
+		Pairs      int    `json:"pairs"`
+		Everywhere bool   `json:"everywhere"`
+	}
+)
 
-func (e *elements) next() io.Writer {
-	io.WriteString(e, e.comma)
-	e.comma = ","
-	return e
-}
+// pairJSON reports one pair. Each value is whole, and is a string of JSON text, so
+// that no parser rounds the numbers that differed.
+type pairJSON struct{ differences, absorbed, details render.List }
 
-func (j *pairJSON) add(f bodydiff.Finding) {
-	path := jsontree.ASCII(wellFormed(f.Path))
+func newPairJSON(Input) pairReport { return new(pairJSON) }
+
+func (j *pairJSON) add(f bodydiff.Finding) error {
+	const copies = 8 // escaped, in the list and out of it
+	if err := budget.Check("a value to report", copies*int64(len(f.Baseline)+len(f.Candidate))); err != nil {
+		return err
+	}
+	path := display.Literal(f.Path)
 	if f.Absorbed {
-		j.absorbed.next().Write(path)
-		return
+		return j.absorbed.Add(path)
 	}
 	if !f.Repeated {
-		j.differences.next().Write(path)
+		j.differences.Add(path) // its error sticks
 	}
-	entered := make([]any, len(f.Entered))
-	for i, entry := range f.Entered {
-		entered[i] = jsontree.Obj("path", wellFormed(entry.Path), "carries", carries(entry))
+	detail := detailJSON{Path: path, Baseline: valueJSON(f.Baseline), Candidate: valueJSON(f.Candidate)}
+	for _, entry := range f.Entered {
+		detail.Entered = append(detail.Entered, enteredJSON{display.Literal(entry.Path), carries(entry)})
 	}
-	w := j.details.next()
-	fmt.Fprintf(w, `{"path":%s,"baseline":`, path)
-	writeValue(w, f.Baseline)
-	io.WriteString(w, `,"candidate":`)
-	writeValue(w, f.Candidate)
-	fmt.Fprintf(w, `,"entered":%s}`, jsontree.ASCII(entered))
-}
-
-// writeValue writes a value of a difference as a string, or null if it is absent.
-// It goes piece by piece, as a large value can grow sixfold.
-func writeValue(w io.Writer, value string) {
-	if value == "" {
-		io.WriteString(w, "null")
-		return
-	}
-	io.WriteString(w, `"`)
-	// Text that reads like the marker of a byte gets an escape, which leaves its value alone.
-	if strings.Contains(value, "<0x") {
-		value = byteMarker.ReplaceAllString(value, `\u003c$1`)
-	}
-	for value != "" {
-		end := display.RuneStart(value, min(len(value), 64<<10))
-		quoted := jsontree.ASCII(markBytes(value[:end]))
-		w.Write(quoted[1 : len(quoted)-1])
-		value = value[end:]
-	}
-	io.WriteString(w, `"`)
+	return j.details.Add(detail)
 }
 
 var byteMarker = regexp.MustCompile(`<(0x[0-9A-F]{2}>)`)
 
-func (j *pairJSON) finish(w io.Writer, _ int, masks []maskCount) error {
-	io.WriteString(w, `{"format":1`)
-	for i, array := range []*elements{&j.differences, &j.absorbed, &j.details} {
-		fmt.Fprintf(w, `,"%s":[`, []string{"differences", "absorbed", "details"}[i])
-		if _, err := array.WriteTo(w); err != nil {
-			return err
-		}
-		io.WriteString(w, "]")
+// valueJSON returns a value of a difference as a string, or nil if it is absent.
+// Text that reads like the marker of a byte gets an escape, which leaves its value alone.
+func valueJSON(value string) any {
+	switch {
+	case value == "":
+		return nil
+	case strings.Contains(value, "<0x"):
+		return byteMarker.ReplaceAllString(value, `\u003c$1`)
 	}
-	if len(masks) > 0 {
-		fmt.Fprintf(w, `,"masks":%s`, jsontree.ASCII(masksJSON(masks)))
+	return value
+}
+
+func (j *pairJSON) finish(w io.Writer, _ int, s *Summary) error {
+	out := render.NewJSON(w)
+	out.Write(jsontext.BeginObject, "format", 1, "differences", &j.differences, "absorbed", &j.absorbed, "details", &j.details)
+	if len(s.masks) > 0 {
+		out.Write("masks", s.masksJSON())
 	}
-	_, err := io.WriteString(w, "}\n")
-	return err
+	return s.finishJSON(out)
 }
 
 func (j *pairJSON) Close() error {
 	return errors.Join(j.differences.Close(), j.absorbed.Close(), j.details.Close())
 }
 
-// replayJSON reports many pairs as one JSON object, with a pair on each line.
-type replayJSON struct {
-	w     io.Writer
-	comma string
+// replayJSON reports many pairs.
+type replayJSON struct{ out *render.JSON }
+
+func newReplayJSON(w io.Writer, _ display.Progress) replayReport {
+	j := replayJSON{render.NewJSON(w)}
+	j.out.Write(jsontext.BeginObject, "format", 1, "pairs", jsontext.BeginArray)
+	return j
 }
 
-const replayJSONStart = `{"format":1,"pairs":[`
-
-func (j *replayJSON) add(o *outcome) error {
-	pair := jsontree.Obj("name", wellFormed(o.name), "status", "differ")
+func (j replayJSON) add(o *outcome) error {
+	status := "differ"
+	if o.agrees() {
+		status = "agree"
+	}
+	j.out.Write(jsontext.BeginObject, "name", display.Literal(o.name), "status")
 	switch {
 	case o.err != nil:
-		pair = jsontree.Obj("name", wellFormed(o.name), "status", "error", "error", wellFormed(o.err.Error()))
+		return j.out.Write("error", "error", display.Literal(o.err.Error()), jsontext.EndObject)
 	case o.missing != "":
-		pair = append(pair, jsontree.Obj("missing", o.missing)...)
-	default:
-		if o.agrees() {
-			pair[1].Value = "agree"
-		}
-		notes := []any{}
-		for _, n := range o.notes {
-			notes = append(notes, markBytes(n.text))
-		}
-		pair = append(pair, jsontree.Obj("count", jsontree.Int(o.differences), "differences", texts(o.paths), "absorbed", texts(o.absorbed), "notes", notes)...)
+		return j.out.Write(status, "missing", o.missing, jsontext.EndObject)
 	}
-	_, err := fmt.Fprintf(j.w, "%s\n%s", cmp.Or(j.comma, replayJSONStart), jsontree.ASCII(pair))
-	j.comma = ","
-	return err
+	var notes []string
+	for _, n := range o.notes {
+		notes = append(notes, n.text)
+	}
+	return j.out.Write(status, "count", o.differences, "differences", literals(o.paths), "absorbed", literals(o.absorbed), "notes", notes, jsontext.EndObject)
 }
 
-func (j *replayJSON) finish(s *Summary) error {
-	if j.comma == "" {
-		io.WriteString(j.w, replayJSONStart)
-	}
-	paths := []any{}
+func (j replayJSON) finish(s *Summary) error {
+	j.out.Write(jsontext.EndArray, "summary", jsontext.BeginObject, "agree", s.agree, "differ", s.differ, "errors", s.errors,
+		"unpartnered", s.unpartnered, "ungrouped", s.ungrouped, "reordered", s.reordered, "skipped", s.skipped, jsontext.EndObject)
+	j.out.Write("paths", jsontext.BeginArray)
 	for _, g := range s.sorted() {
 		e := g.example
-		paths = append(paths, jsontree.Obj("path", wellFormed(g.mask), "pairs", jsontree.Int(g.pairs), "moved", jsontree.Int(g.moved),
-			"example", jsontree.Obj("pair", wellFormed(e.pair), "path", wellFormed(e.path), "baseline", e.baseline, "candidate", e.candidate)))
+		j.out.Write(jsontext.BeginObject, "path", display.Literal(g.mask), "pairs", g.pairs, "moved", g.moved, "example", jsontext.BeginObject,
+			"pair", display.Literal(e.pair), "path", display.Literal(e.path), "baseline", e.baseline, "candidate", e.candidate)
+		j.out.Write(jsontext.EndObject, jsontext.EndObject)
 	}
-	summary := jsontree.Obj("agree", jsontree.Int(s.agree), "differ", jsontree.Int(s.differ), "errors", jsontree.Int(s.errors),
-		"unpartnered", jsontree.Int(s.unpartnered), "ungrouped", jsontree.Int(s.ungrouped))
-	_, err := fmt.Fprintf(j.w, "\n],\n\"summary\":%s,\n\"paths\":%s,\n\"suggested_masks\":%s,\n\"masks\":%s}\n",
-		jsontree.ASCII(summary), jsontree.ASCII(paths), jsontree.ASCII(texts(s.suggestions())), jsontree.ASCII(masksJSON(s.masks)))
-	return err
+	j.out.Write(jsontext.EndArray, "suggested_masks", literals(s.suggestions()), "masks", s.masksJSON())
+	return s.finishJSON(j.out)
 }
 
-func masksJSON(masks []maskCount) []any {
-	array := []any{}
-	for _, m := range masks {
-		array = append(array, jsontree.Obj("mask", wellFormed(m.mask), "hidden", jsontree.Int(m.hidden)))
+func (s *Summary) masksJSON() (masks []maskJSON) {
+	for _, m := range s.masks {
+		masks = append(masks, maskJSON{display.Literal(m.pattern), m.hidden, m.drop})
 	}
-	return array
+	return masks
 }
 
-func texts(list []string) []any {
-	array := make([]any, len(list))
-	for i, s := range list {
-		array[i] = wellFormed(s)
-	}
-	return array
-}
-
-// wellFormed makes a path or a name fit for JSON, in a way that can be typed back.
-func wellFormed(s string) string { return markBytes(display.Literal(s)) }
-
-// markBytes writes each byte that JSON cannot carry as <0xFF>.
-func markBytes(s string) string {
-	if utf8.ValidString(s) {
-		return s
-	}
-	var b strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if r == utf8.RuneError {
-			b.WriteString(display.Text(s[:size]))
-		} else {
-			b.WriteRune(r)
+// finishJSON ends either report.
+func (s *Summary) finishJSON(out *render.JSON) error {
+	if s.hasControl {
+		var learnt []learntJSON
+		for _, l := range s.learntMasks() {
+			learnt = append(learnt, learntJSON{display.Literal(l.pattern), l.drop, l.pairs, l.everywhere})
 		}
-		s = s[size:]
+		out.Write("learnt", learnt)
 	}
-	return b.String()
+	return out.Write(jsontext.EndObject)
+}
+
+func literals(list []string) []string {
+	spelled := make([]string, len(list))
+	for i, s := range list {
+		spelled[i] = display.Literal(s)
+	}
+	return spelled
 }

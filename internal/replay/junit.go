@@ -15,7 +15,7 @@ type replayJUnit struct {
 	stream *junit.Stream
 }
 
-func newReplayJUnit(w io.Writer) replayJUnit {
+func newReplayJUnit(w io.Writer, _ display.Progress) replayReport {
 	return replayJUnit{w, &junit.Stream{Name: "conform compare"}}
 }
 
@@ -59,8 +59,8 @@ func (j replayJUnit) finish(s *Summary) error {
 	for i, mask := range s.suggestions() {
 		add("suggested mask", i, printed(mask))
 	}
-	for i, m := range s.masks {
-		add("mask", i, m.String())
+	for i, line := range s.maskLines() {
+		add("mask", i, line)
 	}
 	return j.stream.Finish(j.w, properties)
 }

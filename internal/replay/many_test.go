@@ -3,14 +3,11 @@ package replay
 import (
 	"encoding/json"
 	"fmt"
-	"iter"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/conform/conform/internal/budget"
 )
@@ -20,26 +17,23 @@ type manyReport struct {
 		Name, Status, Missing, Error string
 		Differences                  []string
 	}
-	Summary struct{ Agree, Differ, Errors, Ungrouped int }
+	Summary struct{ Agree, Differ, Errors, Ungrouped, Reordered int }
 	Paths   []struct {
 		Path         string
 		Pairs, Moved int
 	}
 	Suggested []string `json:"suggested_masks"`
+	Learnt    []learntJSON
 }
 
-func many(t *testing.T, c Comparison, find func() (iter.Seq[Pair], error)) (r manyReport) {
+func many(t testing.TB, c Comparison, open func(*Replay) error) (r manyReport) {
 	t.Helper()
-	pairs, err := find()
+	report, _, err := run(t, c, "json", open)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var w strings.Builder
-	if _, err := c.Many(t.Context(), &w, "json", pairs); err != nil {
-		t.Fatal(err)
-	}
-	if err := json.Unmarshal([]byte(w.String()), &r); err != nil {
-		t.Fatalf("%v in %s", err, &w)
+	if err := json.Unmarshal([]byte(report), &r); err != nil {
+		t.Fatalf("%v in %s", err, report)
 	}
 	return r
 }
@@ -59,13 +53,13 @@ func (r manyReport) expect(t *testing.T, reason string, want ...string) {
 func pairsOf(t *testing.T, c Comparison, text string) manyReport {
 	t.Helper()
 	put(t, "p", text)
-	return many(t, c, func() (iter.Seq[Pair], error) { return c.Members("p", [2]string{"b", "c"}) })
+	return many(t, c, func(r *Replay) error { return r.Members("p", []string{"b", "c"}) })
 }
 
 func TestFolders(t *testing.T) {
 	put(t, "b/.hidden", "1", "b/both/x", "1", "c/both/x", zipped("1"), "b/clash", "1", "c/clash/x", "1",
 		"b/cut", zipped("1")[:12], "c/cut", "1", "b/z", "1", "c/z", "2")
-	folders := func() (iter.Seq[Pair], error) { return usual.Folders("b", "c/") }
+	folders := func(r *Replay) error { return r.Folders([]string{"b", "c/"}) }
 	want := []string{".hidden differ candidate", "both/x agree", "clash differ candidate", "clash/x differ baseline", "cut error b", "z differ $"}
 	many(t, usual, folders).expect(t, "files", want...)
 
@@ -93,11 +87,11 @@ func TestLines(t *testing.T) {
 		{"either file can be the longer", "1", "1\n2\n", false, []string{"line 1 agree", "line 2 differ baseline"}},
 		{"a line can outgrow the buffer", long + "\n1", long + "\n2", false, []string{"line 1 agree", "line 2 differ"}},
 		{"one past the limit is passed over", long + "0\n1", long + "\n1", false, []string{"line 1 error b: larger than the limit", "line 2 agree"}},
-		{"a break is no end", strings.TrimSuffix(zipped("1\n"), "\x00"), "1\n2\n3", false, []string{"line 1 agree", "line 2 error b: the rest cannot be read"}},
+		{"a break is no end", strings.TrimSuffix(zipped("one\n"), "\x00"), "one\n2\n3", false, []string{"line 1 agree", "line 2 error b: the rest cannot be read"}},
 	} {
 		comparison := Comparison{Input: Input{Exact: c.exact, MaxBytes: int64(len(long))}}
 		put(t, "b", c.baseline, "c", c.candidate)
-		many(t, comparison, func() (iter.Seq[Pair], error) { return comparison.Lines("b", "c") }).expect(t, c.reason, c.want...)
+		many(t, comparison, func(r *Replay) error { return r.Lines([]string{"b", "c"}) }).expect(t, c.reason, c.want...)
 	}
 }
 
@@ -123,10 +117,39 @@ func TestMembers(t *testing.T) {
 	}
 }
 
+func TestDejasLines(t *testing.T) {
+	const ok, failed = `"status_baseline":200,"status_candidate":200`, `"status_baseline":200,"status_candidate":500`
+	for line, want := range map[string]string{
+		ok + `,"baseline_body":[1,2],"candidate_body":[2,1]`:          "agree",
+		failed + `,"baseline_body":{},"candidate_body":{}`:            "differ @.status",
+		failed + `,"baseline_body":{"a":1},"candidate_body":{}`:       "differ @.status $.a",
+		ok + `,"status_match":true`:                                   "agree",
+		ok + `,"candidate_body":{}`:                                   "differ $",
+		ok + `,"candidate_body":null`:                                 "differ $",
+		ok + `,"status_match":false`:                                  "error its status_match is false",
+		ok + `,"status_candidate":500`:                                `error it has the member "status_candidate" twice`,
+		`"status_candidate":200,"baseline_body":1,"candidate_body":1`: "differ @",
+		`"candidate_body":1`:                                          "error it has no member",
+	} {
+		put(t, "p", "{"+line+"}")
+		for _, names := range [][]string{{"baseline", "candidate"}, {"baseline_body", "candidate_body"}} {
+			many(t, usual, func(r *Replay) error { return r.Members("p", names) }).expect(t, line, "line 1 "+want)
+		}
+		// A misspelt name must not pass for a body that is absent.
+		many(t, usual, func(r *Replay) error { return r.Members("p", []string{"base_body", "cand_body"}) }).expect(t, line, "line 1 error")
+	}
+}
+
+func TestReorderedArraysAreCounted(t *testing.T) {
+	if r := pairsOf(t, usual, `{"b":{"a":[1,2],"b":[3,4]},"c":{"a":[2,1],"b":[4,3]}}`+"\n"+`{"b":[1,2],"c":[2,1]}`); r.Summary.Reordered != 3 {
+		t.Errorf("got %+v", r.Summary)
+	}
+}
+
 func FuzzMembers(f *testing.F) {
 	f.Add(`{"b":[1],"x":{},"c":"\u0061"}`)
 	f.Fuzz(func(t *testing.T, line string) {
-		bodies, err := members([]byte(line), "", [2]string{"b", "c"})
+		bodies, err := members([]byte(line), "", []string{"b", "c"})
 		var want map[string]json.RawMessage
 		if err == nil && (json.Unmarshal([]byte(line), &want) != nil || string(want["b"]) != string(bodies[0].text) || string(want["c"]) != string(bodies[1].text)) {
 			t.Errorf("got %q and %q, want %q", bodies[0].text, bodies[1].text, want)
@@ -169,23 +192,32 @@ func TestGroupsAreBounded(t *testing.T) {
 }
 
 func TestSuggestions(t *testing.T) {
-	const same, noisy = `{"b":{"t":1},"c":{"t":1}}` + "\n", `{"b":{"t":1},"c":{"t":2}}` + "\n"
-	for _, c := range []struct {
-		reason, pairs string
-		want          []string
-	}{
-		{"nine in ten", strings.Repeat(noisy, 9) + same, []string{"$.t"}},
-		{"not eight", strings.Repeat(noisy, 8) + same + same, []string{}},
-		{"bad lines do not count", noisy + noisy + "x\n", []string{"$.t"}},
-		{"one pair is no pattern", noisy, []string{}},
-		{"never the whole body", strings.Repeat(`{"b":1,"c":2}`+"\n", 3), []string{}},
+	// Each # is the number of the pair.
+	pairs := func(n int, baseline, candidate string) string {
+		return lines(n, func(i int) string {
+			return strings.ReplaceAll(`{"b":`+baseline+`,"c":`+candidate+`}`, "#", fmt.Sprint(i+1))
+		})
+	}
+	ids := func(n int) string { return pairs(n, `{"t":"a#"}`, `{"t":"b#"}`) }
+	for _, c := range []struct{ reason, pairs, want string }{
+		{"nine in ten", ids(9) + pairs(1, "1", "1"), "$.t"},
+		{"not eight", ids(8) + pairs(2, "1", "1"), ""},
+		{"bad lines do not count", ids(2) + "x\n", "$.t"},
+		{"one pair is no pattern", ids(1), ""},
+		{"never the whole body", pairs(3, `"a#"`, `"b#"`), ""},
+		{"a time in seconds", pairs(3, `{"t":170000000#}`, `{"t":171000000#}`), "$.t"},
+		{"a number that its name calls a duration", pairs(3, `{"took_ms":#}`, `{"took_ms":1#}`), "$.took_ms"},
+		{"not an amount that is always wrong", pairs(3, `{"amount":#}`, `{"amount":#00}`), ""},
+		{"not a constant that became another", pairs(3, `{"id":"v1"}`, `{"id":"v2"}`), ""},
+		{"not an id that became a constant", pairs(3, `{"id":"a#"}`, `{"id":"a0"}`), ""},
+		{"not one that is gone", pairs(3, `{"id":"a#"}`, `{}`), ""},
+		{"not one that changed its type", pairs(3, `{"id":#}`, `{"id":"#"}`), ""},
+		{"not a time in a new format", pairs(3, `{"at":"2026-01-01T10:00:0#Z"}`, `{"at":"10:00:0#"}`), ""},
 		{"not what only seems to differ because of the noise beside it",
-			strings.Repeat(`{"b":[{"id":1,"fee":5},{"id":2,"fee":6}],"c":[{"id":3,"fee":6},{"id":4,"fee":5}]}`+"\n", 3), []string{"$[*].id"}},
-		{"but what moves when nothing else is to blame",
-			strings.Repeat(`{"b":[{"rank":1,"fee":5},{"rank":2,"fee":6}],"c":[{"rank":1,"fee":6},{"rank":2,"fee":5}]}`+"\n", 3), []string{"$[*].fee"}},
+			pairs(3, `[{"id":#1,"sku":"a#"},{"id":#2,"sku":"b#"}]`, `[{"id":#3,"sku":"b#"},{"id":#4,"sku":"a#"}]`), "$[*].id"},
 	} {
-		if diff := cmp.Diff(c.want, pairsOf(t, usual, c.pairs).Suggested); diff != "" {
-			t.Errorf("%s: %s", c.reason, diff)
+		if got := strings.Join(pairsOf(t, usual, c.pairs).Suggested, " "); got != c.want {
+			t.Errorf("%s: got %q", c.reason, got)
 		}
 	}
 }
@@ -199,9 +231,9 @@ func TestAPairThatNeedsAllTheMemoryGetsIt(t *testing.T) {
 }
 
 func TestReadMasks(t *testing.T) {
-	put(t, "m", "\ufeff# noise\r\n\r\n  $.a#b \r\n$.c<U+0020>\r$..d")
+	put(t, "m", "\ufeff# noise\r\n\r\n  $.a#b \r\n$.c<U+0020>\r$..d\ndrop\t$.e\n@.status")
 	masks, err := ReadMasks("m", 100)
-	if got := fmt.Sprintf("%q", masks); err != nil || got != `["$.a#b" "$.c " "$..d"]` {
+	if got := fmt.Sprintf("%q", masks); err != nil || got != `["mask $.a#b" "mask $.c<U+0020>" "mask $..d" "drop $.e" "mask @.status"]` {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -1,7 +1,9 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/conform/conform/internal/display"
@@ -9,18 +11,75 @@ import (
 	"github.com/conform/conform/reference/bodydiff"
 )
 
+// A response has two parts, which are compared alike. Paths in the body start with
+// $, and those in the head, which is the status and the headers, with @.
+const (
+	bodyPart = iota
+	headPart
+	roots = "$@"
+)
+
+// A Mask hides values, but not that they are there, nor their JSON types. One that
+// drops hides those too.
+type Mask struct {
+	maskName
+	rule bodydiff.Mask
+}
+
+type maskName struct {
+	pattern string
+	drop    bool
+}
+
+func newMask(pattern string, drop bool) (Mask, error) {
+	if pattern == "" || !strings.Contains(roots, pattern[:1]) {
+		return Mask{}, errors.New("a mask starts with $")
+	}
+	rule, err := bodydiff.ParseMask("$" + pattern[1:])
+	if !drop {
+		rule = rule.KeepType()
+	}
+	return Mask{maskName{pattern, drop}, rule}, err
+}
+
 // ParseMask reads a mask as a report prints one.
-func ParseMask(typed string) (bodydiff.Mask, error) {
-	mask, err := bodydiff.ParseMask(display.Unspell(typed))
-	if err != nil && !strings.HasPrefix(typed, "$") {
+func ParseMask(typed string, drop bool) (Mask, error) {
+	mask, err := newMask(display.Unspell(typed), drop)
+	if err != nil && !strings.ContainsAny(typed, roots) {
 		err = fmt.Errorf("%w, which needs single quotes in a shell; '$..name' hides a name at any depth", err)
 	}
 	return mask, err
 }
 
-// ReadMasks reads a file that has a mask on each line, but for blank lines and
-// lines that start with #.
-func ReadMasks(path string, maxBytes int64) (masks []bodydiff.Mask, err error) {
+func (m maskName) String() string {
+	if m.drop {
+		return "drop " + printed(m.pattern)
+	}
+	return "mask " + printed(m.pattern)
+}
+
+// hidesAll reports whether the mask leaves nothing of a body to compare.
+func (m maskName) hidesAll() bool {
+	switch m.pattern {
+	case "$", "$.*", "$[*]", "$..*", "$..[*]":
+		return true
+	}
+	return false
+}
+
+// rulesFor returns the rules of the masks for one part of a response.
+func rulesFor(part int, masks []Mask) (rules []bodydiff.Mask) {
+	for _, m := range masks {
+		if m.pattern[0] == roots[part] {
+			rules = append(rules, m.rule)
+		}
+	}
+	return rules
+}
+
+// ReadMasks reads a file that has a pattern on each line, but for blank lines and
+// lines that start with #. The word drop may stand before a pattern.
+func ReadMasks(path string, maxBytes int64) (masks []Mask, err error) {
 	text, err := files.ReadText(path, maxBytes)
 	if err != nil {
 		return nil, err
@@ -32,7 +91,8 @@ func ReadMasks(path string, maxBytes int64) (masks []bodydiff.Mask, err error) {
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		mask, err := bodydiff.ParseMask(display.Unspell(line))
+		pattern, drop := strings.CutPrefix(line, "drop")
+		mask, err := newMask(display.Unspell(strings.TrimLeft(pattern, " \t")), drop)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", files.Name(path), number, err)
 		}
@@ -41,10 +101,24 @@ func ReadMasks(path string, maxBytes int64) (masks []bodydiff.Mask, err error) {
 	return masks, nil
 }
 
+// SaveMasks writes what was learnt from the control, for [ReadMasks]. A mask from a
+// file holds in every pair, so one that did not is written as a comment.
+func (s *Summary) SaveMasks(w io.Writer) error {
+	fmt.Fprintln(w, "# conform masks, format 1")
+	for _, l := range s.learntMasks() {
+		line := strings.TrimPrefix(l.maskName.String(), "mask ")
+		if !l.everywhere {
+			line = fmt.Sprintf("# %s:\n# %s", l.extent(), line)
+		}
+		fmt.Fprintln(w, line)
+	}
+	return nil
+}
+
 // maskOf returns the mask that matches a path at any index.
 func maskOf(path string) string {
 	var mask strings.Builder
-	mask.WriteByte('$')
+	mask.WriteByte(path[0])
 	for rest := path[1:]; rest != ""; {
 		step := rest[:stepLength(rest)]
 		rest = rest[len(step):]

@@ -28,14 +28,22 @@ const (
 	emptyBody topic = iota
 	almostJSON
 	savedApart
-	formReading
+	unendedEvent
+	noControl
 	topics
 )
 
-// readingNotes says how two bodies were read. Each fault is why one is not JSON.
-func readingNotes(bodies [2]body, faults [2]error) (notes []note) {
-	for side, b := range bodies {
+// readingNotes says how the baseline and the candidate were read.
+func (c Comparison) readingNotes(bodies []body, read []response) (notes []note) {
+	if c.noise != nil && len(bodies) <= control {
+		notes = append(notes, note{noControl, bodies[baseline].name + " has no control"})
+	}
+	faults := [...]error{read[baseline].parts[bodyPart].Fault(), read[candidate].parts[bodyPart].Fault()} // why each is not JSON
+	for side, b := range bodies[:control] {
 		switch {
+		case b.absent:
+		case read[side].unended:
+			notes = append(notes, note{unendedEvent, b.name + " has a last event that no blank line ends, which a client drops"})
 		case len(b.text) == 0:
 			notes = append(notes, note{emptyBody, b.name + " is empty"})
 		case faults[side] != nil && looksLikeJSON(b.text):
@@ -51,6 +59,17 @@ func readingNotes(bodies [2]body, faults [2]error) (notes []note) {
 		}
 		if len(setAside) > 0 {
 			notes = append(notes, note{savedApart, fmt.Sprintf("%s was saved with %s; only --exact counts that", b.name, strings.Join(setAside, " and "))})
+		}
+	}
+	return notes
+}
+
+// Notes returns what the user may not have meant by a path or a mask.
+func (c Comparison) Notes() []string {
+	notes := ignoreNotes(c.Ignore)
+	for _, m := range c.Masks {
+		if m.hidesAll() {
+			notes = append(notes, fmt.Sprintf("%s hides every value that a body holds", m))
 		}
 	}
 	return notes

@@ -29,10 +29,13 @@ const (
 type change struct {
 	example example
 	order   int // among the changes of its pair
-	// balance is the sum of the hashes of the baseline's values, less that of
-	// the candidate's. It is 0 if the values only changed places, as they seem
-	// to when noise keeps the right elements from being paired.
-	balance uint64
+	// sums has the sum of the hashes of each side's values. They are equal if the
+	// values only changed places, as they seem to when noise keeps the right
+	// elements from being paired.
+	sums [2]uint64
+	// first has the hash of each side's first value, and noisy whether those look like noise.
+	first [2]uint64
+	noisy bool
 }
 
 // An example is a difference, cut and spelled to be shown.
@@ -40,20 +43,24 @@ type example struct{ pair, path, baseline, candidate string }
 
 var seed = maphash.MakeSeed()
 
-func (c Comparison) outcome(p Pair, afford afford) *outcome {
+// outcome compares a pair. Its error is in the outcome too.
+func (c Comparison) outcome(p pair, memory *room) (*outcome, error) {
 	o := &outcome{name: p.name, missing: p.missing, changes: map[string]*change{}}
 	if p.missing != "" {
-		return o
+		return o, nil
 	}
-	v, err := c.compare(p, &room{afford: afford}, o.add)
+	v, err := c.compare(p, memory, func(f bodydiff.Finding) error {
+		o.add(f, c.Input)
+		return nil
+	})
 	if err != nil {
-		return &outcome{name: p.name, err: err}
+		return &outcome{name: p.name, err: err}, err
 	}
 	o.verdict = v
-	return o
+	return o, nil
 }
 
-func (o *outcome) add(f bodydiff.Finding) {
+func (o *outcome) add(f bodydiff.Finding, in Input) {
 	if f.Absorbed {
 		o.absorbed = keep(o.absorbed, f.Path)
 		return
@@ -62,17 +69,19 @@ func (o *outcome) add(f bodydiff.Finding) {
 		o.paths = keep(o.paths, f.Path)
 	}
 	mask := maskOf(f.Path)
-	c := o.changes[mask]
+	c, hashes := o.changes[mask], [2]uint64{maphash.String(seed, f.Baseline), maphash.String(seed, f.Candidate)}
 	if c == nil {
 		if len(o.changes) == changesPerPair || len(mask) > longestPath {
 			o.ungrouped = true
 			return
 		}
-		c = &change{example: example{pair: o.name, path: f.Path}, order: len(o.changes)}
-		c.example.baseline, c.example.candidate = excerpts(f.Baseline, f.Candidate)
+		c = &change{example: example{pair: o.name, path: f.Path}, order: len(o.changes), first: hashes}
+		c.noisy = looksLikeNoise(f.Path, f.Baseline, f.Candidate)
+		c.example.baseline, c.example.candidate = in.excerpts(f.Difference)
 		o.changes[mask] = c
 	}
-	c.balance += maphash.String(seed, f.Baseline) - maphash.String(seed, f.Candidate)
+	c.sums[baseline] += hashes[baseline]
+	c.sums[candidate] += hashes[candidate]
 }
 
 func keep(paths []string, path string) []string {

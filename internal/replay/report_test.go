@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/reference/bodydiff"
 )
 
 func report(t *testing.T, format, baseline, candidate string) string {
@@ -34,6 +33,8 @@ func TestText(t *testing.T) {
 		{"ill-formed bytes are told apart", "\xff", "\xfe", "\"<0xFF>\"\n  candidate  \"<0xFE>\""},
 		{"a long value is cut around the difference, not around an escape", `"\u0078` + long + "1" + long + `"`, `"x` + long + "2" + long + `"`,
 			"candidate  ..." + long[:30] + "2" + long[:69] + "... (1004 bytes)\n"},
+		{"a form's values are decoded", "a=x%40y+z&b=1", "a=%1B&b=1", "\"x@y z\"\n  candidate  \"<U+001B>\"\n"},
+		{"unless only their encoding differs", "a=x+y&b=1", "a=x%20y&b=1", "\"x+y\"\n  candidate  \"x%20y\"\n"},
 		{"one value may start the other", long, long + long, "baseline   ..." + long[:30] + "\" (502 bytes)\n"},
 	} {
 		if got := report(t, "text", c.baseline, c.candidate); !strings.Contains(got, c.want) {
@@ -77,12 +78,8 @@ func TestPathsCanBeTypedBack(t *testing.T) {
 		t.Fatalf("got %q", all)
 	}
 	for i, path := range all {
-		mask, err := ParseMask(printed(maskOf(display.Unspell(path))))
-		if err != nil {
-			t.Fatalf("%s: %v", path, err)
-		}
-		ignoring, masking := usual, usual
-		ignoring.Ignore, masking.Masks = []string{display.Unspell(path)}, []bodydiff.Mask{mask}
+		ignoring, masking := usual, masking(t, printed(maskOf(display.Unspell(path))))
+		ignoring.Ignore = []string{display.Unspell(path)}
 		want := slices.Concat(all[:i], all[i+1:])
 		if !slices.Equal(paths(ignoring), want) || !slices.Equal(paths(masking), want) {
 			t.Errorf("%s: --ignore leaves %q and --mask %q", path, paths(ignoring), paths(masking))

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/conform/conform/internal/display"
-	"github.com/conform/conform/reference/bodydiff"
 )
 
 // A Summary counts pairs, and groups their differences by path.
@@ -17,7 +16,13 @@ type Summary struct {
 	agree, differ, errors int
 	unpartnered           int // of those that differ
 	firstError            error
+	unchecked             error // an option that had nothing to act on
+	reordered             int   // arrays that only changed order
+	skipped               int   // entries of HAR files
 	masks                 []maskCount
+	hasControl            bool
+	everywhere            map[maskName]bool
+	learnt                map[maskName]*learntMask
 	groups                map[string]*group
 	ungrouped             int // pairs with differences that are in no group
 	notes                 []string
@@ -25,8 +30,16 @@ type Summary struct {
 }
 
 type maskCount struct {
-	mask   string
+	maskName
 	hidden int
+}
+
+// A learntMask is one that came from the control.
+type learntMask struct {
+	maskName
+	everywhere bool // and not only in some of the pairs that have its path
+	pairs      int  // in which it hid something
+	firstPair  string
 }
 
 // A group is the differences that one mask would hide.
@@ -35,6 +48,9 @@ type group struct {
 	pairs   int
 	moved   int // of those pairs, the ones in which values only changed places
 	example example
+	noisy   int // the pairs in which they look like noise
+	first   [2]uint64
+	varies  [2]bool // whether a side has had another value than its first
 }
 
 const (
@@ -42,10 +58,13 @@ const (
 	notesPerTopic = 5
 )
 
-func newSummary(masks []bodydiff.Mask) *Summary {
-	s := &Summary{groups: map[string]*group{}}
-	for _, m := range masks {
-		s.masks = append(s.masks, maskCount{mask: m.String()})
+func newSummary(c Comparison) *Summary {
+	s := &Summary{groups: map[string]*group{}, learnt: map[maskName]*learntMask{}}
+	for _, m := range c.Masks {
+		s.masks = append(s.masks, maskCount{maskName: m.maskName})
+	}
+	if c.noise != nil {
+		s.hasControl, s.everywhere = true, c.noise.everywhere
 	}
 	return s
 }
@@ -65,6 +84,15 @@ func (s *Summary) add(o *outcome) {
 	}
 	for i, n := range o.hidden {
 		s.masks[i].hidden += n
+	}
+	s.reordered += o.reordered
+	for _, name := range o.learnt {
+		if s.learnt[name] == nil && len(s.learnt) < maxGroups {
+			s.learnt[name] = &learntMask{maskName: name, everywhere: s.everywhere[name], firstPair: o.name}
+		}
+		if l := s.learnt[name]; l != nil {
+			l.pairs++
+		}
 	}
 	for _, n := range o.notes {
 		s.notesOn[n.topic]++
@@ -88,15 +116,20 @@ func (s *Summary) group(mask string, c *change) bool {
 		if len(s.groups) == maxGroups {
 			return false
 		}
-		g = &group{mask: mask, example: c.example}
+		g = &group{mask: mask, example: c.example, first: c.first}
 		s.groups[mask] = g
 	}
-	if c.balance == 0 {
+	if c.sums[baseline] == c.sums[candidate] {
 		g.moved++
 	} else if g.moved == g.pairs {
 		g.example = c.example // the first that did more than move says more
 	}
-	g.pairs++
+	if g.pairs++; c.noisy {
+		g.noisy++
+	}
+	for side, first := range c.first {
+		g.varies[side] = g.varies[side] || first != g.first[side]
+	}
 	return true
 }
 
@@ -110,28 +143,42 @@ func (s *Summary) sorted() []*group {
 	})
 }
 
-// nearlyEvery reports whether that many pairs are nine in ten. One is no pattern.
-func (s *Summary) nearlyEvery(pairs int) bool { return pairs >= 2 && 10*pairs >= 9*s.compared() }
+// learntMasks returns what was learnt from the control, first what holds everywhere.
+func (s *Summary) learntMasks() []*learntMask {
+	return slices.SortedFunc(maps.Values(s.learnt), func(a, b *learntMask) int {
+		switch {
+		case a.everywhere == b.everywhere:
+			return strings.Compare(a.maskName.String(), b.maskName.String())
+		case a.everywhere:
+			return -1
+		}
+		return 1
+	})
+}
 
-// suggestions returns the masks of the paths that differ in nearly every pair.
-//
-// Noise in an array's elements keeps them from being paired rightly, and then
-// their other members seem to differ too. To mask those would hide real changes,
-// so a path whose values only moved waits until its array's noise is masked.
-func (s *Summary) suggestions() (masks []string) {
-	arrayOf := func(g *group) string { return strings.SplitAfter(g.mask, "[*]")[0] }
-	noisy := map[string]bool{}
-	for _, g := range s.groups {
-		if s.nearlyEvery(g.pairs - g.moved) {
-			noisy[arrayOf(g)] = true
-		}
+// extent says where a learnt mask held.
+func (l *learntMask) extent() string {
+	switch {
+	case l.everywhere:
+		return "everywhere"
+	case l.pairs == 1:
+		return "only where it varied, in " + display.Exact(l.firstPair)
 	}
-	for _, g := range s.sorted() {
-		if g.mask != "$" && (s.nearlyEvery(g.pairs-g.moved) || s.nearlyEvery(g.pairs) && !noisy[arrayOf(g)]) {
-			masks = append(masks, g.mask)
-		}
+	return fmt.Sprintf("only where it varied, in %s and %d more", display.Exact(l.firstPair), l.pairs-1)
+}
+
+// maskLines returns a sentence for each mask, learnt or given.
+func (s *Summary) maskLines() (lines []string) {
+	for _, l := range s.learntMasks() {
+		lines = append(lines, fmt.Sprintf("learnt %s: %s", l.maskName, l.extent()))
 	}
-	return masks
+	if s.hasControl && len(lines) == 0 {
+		lines = append(lines, "learnt nothing: the control showed no noise")
+	}
+	for _, m := range s.masks {
+		lines = append(lines, m.String())
+	}
+	return lines
 }
 
 // Differs reports whether any pair differs.
@@ -145,7 +192,7 @@ func (s *Summary) Err() error {
 	case s.errors > 1:
 		return fmt.Errorf("%d pairs could not be compared; the first is %w", s.errors, s.firstError)
 	case s.compared() > 0:
-		return nil
+		return s.unchecked
 	case s.unpartnered > 0:
 		return errors.New("there is no pair to compare: no body has a partner")
 	}
@@ -176,7 +223,7 @@ func (s *Summary) Idle() (lines []string) {
 
 func (m maskCount) String() string {
 	if m.hidden == 0 {
-		return fmt.Sprintf("mask %s matched nothing", printed(m.mask))
+		return fmt.Sprintf("%s matched nothing", m.maskName)
 	}
-	return fmt.Sprintf("mask %s hid %s", printed(m.mask), display.Count(m.hidden, "value"))
+	return fmt.Sprintf("%s hid %s", m.maskName, display.Count(m.hidden, "value"))
 }

@@ -12,13 +12,19 @@ import (
 )
 
 // pairText reports one pair for a terminal.
-type pairText struct{ differences, absorbed files.Spool }
+type pairText struct {
+	in                    Input
+	differences, absorbed files.Spool
+}
 
-func (t *pairText) add(f bodydiff.Finding) {
+func newPairText(in Input) pairReport { return &pairText{in: in} }
+
+// add leaves a failed write to finish, as a spool remembers it.
+func (t *pairText) add(f bodydiff.Finding) error {
 	path := display.Exact(f.Path)
 	if f.Absorbed {
 		fmt.Fprintf(&t.absorbed, "absorbed %s: the same elements in another order\n", path)
-		return
+		return nil
 	}
 	w := &t.differences
 	fmt.Fprintf(w, "differs at %s\n", showFinalSpace(path))
@@ -26,21 +32,22 @@ func (t *pairText) add(f bodydiff.Finding) {
 	if spelled := display.Spell(f.Path); spelled != path && (f.Baseline == "" || f.Candidate == "") {
 		fmt.Fprintf(w, "  spelled    %s\n", showFinalSpace(spelled))
 	}
-	baseline, candidate := excerpts(f.Baseline, f.Candidate)
+	baseline, candidate := t.in.excerpts(f.Difference)
 	fmt.Fprintf(w, "  baseline   %s\n  candidate  %s\n", baseline, candidate)
 	for _, entry := range f.Entered {
 		fmt.Fprintf(w, "  inside     the %s in the string at %s\n", carries(entry), printed(entry.Path))
 	}
+	return nil
 }
 
-func (t *pairText) finish(w io.Writer, differences int, masks []maskCount) error {
+func (t *pairText) finish(w io.Writer, differences int, s *Summary) error {
 	for _, part := range []*files.Spool{&t.differences, &t.absorbed} {
 		if _, err := part.WriteTo(w); err != nil {
 			return err
 		}
 	}
-	for _, m := range masks {
-		fmt.Fprintln(w, m)
+	for _, line := range s.maskLines() {
+		fmt.Fprintln(w, line)
 	}
 	if differences > 0 {
 		fmt.Fprintf(w, "the bodies disagree: %s\n", display.Count(differences, "difference"))
@@ -64,6 +71,10 @@ func carries(entry bodydiff.Entry) string {
 type replayText struct {
 	w        io.Writer
 	progress display.Progress
+}
+
+func newReplayText(w io.Writer, progress display.Progress) replayReport {
+	return replayText{w, progress}
 }
 
 func (t replayText) add(o *outcome) error {
@@ -115,14 +126,17 @@ func (t replayText) finish(s *Summary) error {
 		fmt.Fprintln(t.w)
 	}
 	if masks := s.suggestions(); len(masks) > 0 {
-		fmt.Fprintln(t.w, "If what differs in nearly every pair is noise, hide it with:")
+		fmt.Fprintln(t.w, "These look like noise. A second recording of the baseline, given as --control, would settle it:")
 		for _, mask := range masks {
 			fmt.Fprintln(t.w, "  --mask", display.ShellWord(printed(mask)))
 		}
 		fmt.Fprintln(t.w)
 	}
-	for _, m := range s.masks {
-		fmt.Fprintln(t.w, m)
+	for _, line := range s.maskLines() {
+		fmt.Fprintln(t.w, line)
+	}
+	if s.reordered > 0 {
+		fmt.Fprintln(t.w, display.Count(s.reordered, "array"), "only changed order, which counts under --arrays ordered")
 	}
 	_, err := fmt.Fprintln(t.w, s.totals())
 	return err
@@ -147,6 +161,9 @@ func (s *Summary) totals() string {
 	}
 	if s.errors > 0 {
 		totals += fmt.Sprintf(", %d could not be compared", s.errors)
+	}
+	if s.skipped > 0 {
+		totals += fmt.Sprintf("; --skip-url left out %s", display.Count(s.skipped, "response"))
 	}
 	return totals
 }

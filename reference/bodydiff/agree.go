@@ -15,8 +15,8 @@ func agree(b, c value, engine Engine) bool {
 		return false
 	case writtenAlike(b, c):
 		return true
-	case b.kind == array && engine == Unordered:
-		bs, cs := leftovers(b, c)
+	case b.isMultiset(engine):
+		bs, cs := leftovers(b, c, engine)
 		return bs.next(0) == len(bs.ids) && cs.next(0) == len(cs.ids)
 	}
 	for p := range pairs(b, c) {
@@ -29,8 +29,17 @@ func agree(b, c value, engine Engine) bool {
 
 // alike reports whether b and c are compared part by part.
 func alike(b, c value) bool {
-	return !b.absent() && !c.absent() && b.kind == c.kind &&
-		(b.kind == array || b.kind == object || b.kind == document || b.kind == form)
+	return !b.absent() && !c.absent() && b.kind == c.kind && b.hasParts() && c.hasParts()
+}
+
+// hasParts reports whether paths lead into v. They do not lead into a form's key (B5).
+func (v value) hasParts() bool {
+	return v.hiding == none && v.kind != literal && v.kind != number && v.kind != opaque && v.kind != key
+}
+
+// isMultiset reports whether B7 applies to v.
+func (v value) isMultiset(engine Engine) bool {
+	return v.kind == array && engine == Unordered || v.kind == bag
 }
 
 // equal compares two values that are not alike, each as a whole (B2).
@@ -38,6 +47,8 @@ func equal(b, c value) bool {
 	switch {
 	case b.absent() || c.absent(): // B11
 		return b.absent() && c.absent()
+	case b.hiding == allButType || c.hiding == allButType:
+		return b.hiding == c.hiding && b.jsonType() == c.jsonType()
 	case b.isString() && c.isString(): // B3
 		return bytes.Equal(b.content(), c.content())
 	case b.kind != c.kind:
@@ -71,8 +82,11 @@ func pairs(b, c value) iter.Seq[pair] {
 	return func(yield func(pair) bool) {
 		if b.kind != object && b.kind != form {
 			bs, cs := b.list(make([]uint32, 0, few)), c.list(make([]uint32, 0, few))
-			for i := range max(len(bs.ids), len(cs.ids)) {
-				if !yield(pair{b: bs.at(i), c: cs.at(i), index: i}) {
+			for i, j := 0, 0; i < len(bs.ids) || j < len(cs.ids); i, j = i+1, j+1 {
+				if b.kind == sequence { // which closes up where a mask hides an element
+					i, j = bs.next(i), cs.next(j)
+				}
+				if !yield(pair{b: bs.at(i), c: cs.at(j), index: i}) {
 					return
 				}
 			}
@@ -116,7 +130,7 @@ func sortedMembers(v value, room []member) []member {
 // leftovers returns the elements of two arrays without those that cancel. Each
 // baseline element, in order, cancels the first uncancelled candidate element
 // that it agrees with (B7).
-func leftovers(b, c value) (bs, cs list) {
+func leftovers(b, c value, engine Engine) (bs, cs list) {
 	bs, cs = b.list(nil), c.list(nil)
 	// The uncancelled candidates of each digest form a linked list, in order.
 	// A link is an index plus 1, so that 0 ends a list.
@@ -130,7 +144,7 @@ func leftovers(b, c value) (bs, cs list) {
 		e := bs.at(i)
 		head := first[e.digest]
 		for link := &head; *link != 0; link = &next[*link] {
-			if j := int(*link - 1); agree(e, cs.at(j), Unordered) {
+			if j := int(*link - 1); agree(e, cs.at(j), engine) {
 				bs.remove(i)
 				cs.remove(j)
 				*link = next[*link]

@@ -18,6 +18,9 @@ type Body struct {
 	// decoded holds the content of each document and form that has escapes, by
 	// its id. A short one is decoded anew, as its entry would outweigh it.
 	decoded map[uint32][]byte
+	// carried holds the text that the parts of a string refer to, if
+	// [Reader.Carries] gave one, by the string's id.
+	carried map[uint32][]byte
 	fault   error
 	hidden  []int
 	budget
@@ -27,8 +30,8 @@ type Body struct {
 // or nil.
 func (b *Body) Fault() error { return b.fault }
 
-// Hidden returns how many values each of the reader's masks hid. A value counts
-// once with all that is in it, whatever the other masks hid.
+// Hidden returns how many values each mask hid: the reader's, or those given to
+// [Body.With]. A value counts once with all that is in it, whatever the other masks hid.
 func (b *Body) Hidden() []int { return slices.Clone(b.hidden) }
 
 // A kind is a type of value as B2 and B3 tell them apart.
@@ -43,6 +46,10 @@ const (
 	key      // its text is a key of a form, and its parts are that key's values
 	array
 	object // its parts are its values; each one's name is in the text before it
+
+	// Group B has neither of these.
+	sequence // an array whose order counts under both engines
+	bag      // an object whose names a mask hides, so that its values are a multiset
 )
 
 // A node says where a value is written. It is small and holds no pointer, as a
@@ -50,7 +57,7 @@ const (
 type node struct {
 	kind        kind
 	quoted      bool   // it is a JSON string, not a whole body or a piece of a form
-	hidden      bool   // by a mask
+	hiding      hiding // what masks hide of it
 	holdsHidden bool   // a mask hides something in it
 	start, end  uint32 // in the text of the body, or of the document or form around it
 	after       uint32 // the id of the first node that is no part of it
@@ -75,7 +82,7 @@ func (v value) absent() bool { return v.node == nil }
 
 // unmasked returns v, or an absent value if a mask hides v.
 func (v value) unmasked() value {
-	if v.hidden {
+	if v.hiding == wholly {
 		return value{}
 	}
 	return v
@@ -106,6 +113,9 @@ type list struct {
 // inside returns an empty list that can read the parts of v.
 func (v value) inside() list {
 	if v.kind == document || v.kind == form {
+		if text, ok := v.body.carried[v.id]; ok {
+			return list{body: v.body, source: text}
+		}
 		return list{body: v.body, source: v.content()}
 	}
 	return list{body: v.body, source: v.source}

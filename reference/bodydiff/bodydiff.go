@@ -23,7 +23,7 @@
 //	path.go           how a path is spelled and ignored (B2, B8, B14)
 //
 // body.go, digest.go and budget.go make that small and quick, and hold no rule.
-// Nor do mask.go and pattern.go, which come before the rules.
+// Nor do mask.go, pattern.go, carried.go and value.go, which come before the rules.
 package bodydiff
 
 import (

@@ -21,7 +21,7 @@ func (w *walker) compare(at place, b, c value) {
 		if !equal(b, c) {
 			w.differ(at, b, c, false)
 		}
-	case b.kind == array && w.engine == Unordered:
+	case b.isMultiset(w.engine):
 		w.compareMultisets(at, b, c)
 	default:
 		at = at.enter(b.kind)
@@ -36,7 +36,7 @@ func (w *walker) compareMultisets(at place, b, c value) {
 	if w.agreeInOrder(at, b, c) {
 		return
 	}
-	bs, cs := leftovers(b, c)
+	bs, cs := leftovers(b, c, w.engine)
 	i, j := bs.next(0), cs.next(0)
 	if i == len(bs.ids) && j == len(cs.ids) {
 		w.absorb(at)

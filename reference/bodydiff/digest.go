@@ -17,8 +17,12 @@ var digestBits = ^uint32(0)
 // setDigests gives v and all that is in it a digest, and returns v's. What is
 // hidden adds nothing to the value around it.
 func setDigests(v value) uint64 {
-	if v.hidden {
+	switch v.hiding {
+	case wholly:
 		return 0
+	case allButType:
+		v.digest = uint32(v.jsonType())
+		return uint64(v.digest)
 	}
 	var sum uint64 // a sum, since order does not count
 	switch v.kind {
@@ -26,7 +30,7 @@ func setDigests(v value) uint64 {
 		sum = maphash.Bytes(seed, v.content())
 	case number:
 		sum = maphash.Bytes(seed, exact(v.written()))
-	case document, array:
+	case document, array, sequence, bag:
 		for part := range v.parts() {
 			sum += setDigests(part)
 		}
@@ -36,7 +40,7 @@ func setDigests(v value) uint64 {
 		}
 	case object, form:
 		for name, member := range v.members() {
-			if !member.hidden {
+			if member.hiding != wholly {
 				sum += mix(maphash.Bytes(seed, name), setDigests(member))
 			}
 		}

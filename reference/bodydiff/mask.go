@@ -13,8 +13,53 @@ import "slices"
 //
 // The zero Mask hides nothing.
 type Mask struct {
-	pattern string
-	steps   []step
+	pattern  string
+	steps    []step
+	names    bool // it hides the names in the objects that its steps lead to
+	keepType bool
+	where    func(Value) bool
+}
+
+// KeepType returns a mask that leaves to be seen that a value is there, and its
+// JSON type. It hides all else that m does.
+func (m Mask) KeepType() Mask {
+	m.keepType = true
+	return m
+}
+
+// Where returns a mask that passes over each match for which hide returns false,
+// with all that is in it. It is meant for [Body.With], under which a value's
+// digest is what it was before.
+func (m Mask) Where(hide func(Value) bool) Mask {
+	m.where = hide
+	return m
+}
+
+// A hiding is how much of a value is hidden.
+type hiding byte
+
+const (
+	none hiding = iota
+	allButType
+	wholly
+)
+
+// With returns a copy of b in which more masks have hidden what they match.
+func (b *Body) With(masks ...Mask) *Body {
+	masked := *b
+	masked.pages, masked.hidden = make([]*[pageSize]node, len(b.pages)), nil
+	for i, page := range b.pages {
+		masked.pages[i] = new(*page)
+	}
+	masked.hide(masks)
+	return &masked
+}
+
+func (b *Body) hide(masks []Mask) {
+	for _, m := range masks {
+		b.hidden = append(b.hidden, m.hide(b.root()))
+	}
+	setDigests(b.root())
 }
 
 // String returns the pattern.
@@ -42,30 +87,46 @@ func (m Mask) hideIn(v value, taken []int) (hidden int) {
 	var room [4]int // spares the usual pattern an allocation
 	switch {
 	case len(taken) == 0:
-	case taken[len(taken)-1] == len(m.steps):
-		v.hidden = true
-		return 1
-	case v.kind == document:
+	case v.kind == document && (m.names || taken[len(taken)-1] < len(m.steps)):
 		for inner := range v.parts() {
 			hidden += m.hideIn(inner, taken)
 		}
-	case v.kind == array:
+	case taken[len(taken)-1] == len(m.steps):
+		return m.hideMatch(v)
+	case v.kind == array || v.kind == sequence:
 		i, length := int64(0), int64(v.len())
 		for element := range v.parts() {
 			hidden += m.hideIn(element, m.advance(room[:0], taken, func(s step) bool {
-				return slices.Contains(s.indexes, i) || slices.Contains(s.indexes, i-length)
+				return s.all || slices.Contains(s.indexes, i) || slices.Contains(s.indexes, i-length)
 			}))
 			i++
 		}
-	case v.kind == object || v.kind == form:
+	case v.kind == object || v.kind == form || v.kind == bag:
 		for name, member := range v.members() {
 			hidden += m.hideIn(member, m.advance(room[:0], taken, func(s step) bool {
-				return slices.ContainsFunc(s.names, func(n string) bool { return n == string(name) })
+				return s.all && !isRest(v.kind, name) || slices.ContainsFunc(s.names, func(n string) bool { return n == string(name) })
 			}))
 		}
 	}
 	v.holdsHidden = v.holdsHidden || hidden > 0
 	return hidden
+}
+
+func (m Mask) hideMatch(v value) (hidden int) {
+	switch {
+	case m.where != nil && !m.where(Value{v}):
+		return 0
+	case m.names && v.jsonType() != Object:
+		return 0
+	case m.names:
+		v.kind, v.holdsHidden = bag, true
+		return v.len()
+	case m.keepType:
+		v.hiding = max(v.hiding, allButType)
+	default:
+		v.hiding = wholly
+	}
+	return 1
 }
 
 // advance appends to next the ways that lead on to one part of a value.
@@ -74,7 +135,7 @@ func (m Mask) advance(next, taken []int, selects func(step) bool) []int {
 		if m.steps[n].anyDepth {
 			next = append(next, n)
 		}
-		if m.steps[n].all || selects(m.steps[n]) {
+		if selects(m.steps[n]) {
 			next = append(next, n+1)
 		}
 	}

@@ -36,13 +36,13 @@ func (p place) ignored() bool {
 
 // step goes from two values of a kind to a pair of their parts.
 func (w *walker) step(at place, k kind, p pair) place {
-	switch k {
-	case document: // B4
+	switch {
+	case k == document, isRest(k, p.name): // B4
 		return at
-	case array:
-		return w.index(at, p.index)
+	case k == object, k == form:
+		return w.extend(at, appendName(w.path[:at.length], p.name))
 	}
-	return w.extend(at, appendName(w.path[:at.length], p.name))
+	return w.index(at, p.index)
 }
 
 // index takes the step [i] (B2).

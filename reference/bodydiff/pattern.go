@@ -17,12 +17,17 @@ import (
 //
 // A name after a dot runs to the next . or [, spaces included, so that every
 // path of a [Difference] is a pattern. Only the key * must be quoted.
+//
+// A pattern that ends in [*]~, such as $.sessions[*]~, hides the names of an
+// object's members, and not their values. Those are then compared as a multiset,
+// and have indexes in paths. It is for a map whose keys are new each time.
 func ParseMask(pattern string) (Mask, error) {
 	rest, ok := strings.CutPrefix(pattern, "$")
 	if !ok {
 		return Mask{}, errors.New("a mask starts with $")
 	}
 	m := Mask{pattern: pattern}
+	rest, m.names = strings.CutSuffix(rest, "[*]~")
 	for rest != "" {
 		s, after, err := parseStep(strings.TrimLeft(rest, blanks))
 		if err != nil {

@@ -14,6 +14,9 @@ import (
 type Reader struct {
 	// Masks hide the values that they match.
 	Masks []Mask
+	// Carries, if set, is asked about each body and each string before B1 and B3
+	// are, and may give it a reading that group B does not have.
+	Carries func(s []byte, whole bool) Carried
 	// IsText, if set, is asked about each string that B3 takes for a form, and
 	// makes it opaque by returning true. Whole says that the string is a body
 	// that is not JSON. The answer must depend on nothing else.
@@ -33,10 +36,7 @@ func (r Reader) Read(text []byte) (*Body, error) {
 	if err := (&reading{Reader: r, Body: b}).body(); err != nil {
 		return nil, err
 	}
-	for _, m := range r.Masks {
-		b.hidden = append(b.hidden, m.hide(b.root()))
-	}
-	setDigests(b.root())
+	b.hide(r.Masks)
 	return b, nil
 }
 
@@ -64,6 +64,10 @@ func (r *reading) add(k kind, start, end int) *node {
 
 // body applies B1.
 func (r *reading) body() (err error) {
+	if told, err := r.asTold(r.add(opaque, 0, len(r.text)), r.text, depth{}); told {
+		return err
+	}
+	r.forget(0)
 	r.fault, err = r.json(r.text, depth{})
 	if r.fault == nil {
 		return err
@@ -84,7 +88,7 @@ func (r *reading) string(n *node, written []byte, d depth) error {
 	}
 	r.texts += copied
 	s := unquote(written)
-	err := r.carried(n, s, d)
+	err := r.documentOrForm(n, s, d)
 	if escaped && n.kind != opaque && len(s) > bytesPerEntry {
 		r.decoded[id] = s
 	} else {
@@ -93,8 +97,11 @@ func (r *reading) string(n *node, written []byte, d depth) error {
 	return err
 }
 
-// carried applies B3 to the opaque string n, whose content is s.
-func (r *reading) carried(n *node, s []byte, d depth) error {
+// documentOrForm applies B3 to the opaque string n, whose content is s.
+func (r *reading) documentOrForm(n *node, s []byte, d depth) error {
+	if told, err := r.asTold(n, s, d); told {
+		return err
+	}
 	if opensContainer(s) {
 		d.documents++
 		if fault, err := r.json(s, d); fault == nil {
@@ -138,6 +145,7 @@ func (r *reading) json(text []byte, d depth) (fault, err error) {
 func (r *reading) forget(from uint32) {
 	for ; r.count > from; r.count-- {
 		delete(r.decoded, r.count-1)
+		delete(r.carried, r.count-1)
 	}
 	r.pages = slices.Delete(r.pages, min(int(from/pageSize)+1, len(r.pages)), len(r.pages))
 }

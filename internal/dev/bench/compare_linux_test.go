@@ -77,6 +77,35 @@ func BenchmarkCompareDense(b *testing.B) {
 	}
 }
 
+// BenchmarkCompareControl compares 100,000 noisy pairs, in turn with a control and
+// without. Its peak is the same for both sizes of body if memory is flat.
+func BenchmarkCompareControl(b *testing.B) {
+	const n = 100_000
+	w, random := newWorkplace(b), rand.New(rand.NewPCG(1, 2))
+	for _, padding := range []int{0, 2000} {
+		b.Run(fmt.Sprint("padding=", padding), func(b *testing.B) {
+			body := func(i int) string {
+				return fmt.Sprintf(`{"payment":%s,"server":%d,"attempts":[{"at":%d,"ok":false},{"at":%d,"ok":true}],"note":"%*s"}`,
+					payment(i, false), random.IntN(3), random.Int(), random.Int(), padding, "")
+			}
+			var lines []byte
+			for i := range n {
+				lines = fmt.Appendf(lines, `{"baseline":%s,"candidate":%s,"control":%s}`+"\n", body(i), body(i), body(i))
+			}
+			w.write(b, "pairs", lines)
+			var with, without, masked usage
+			for b.Loop() {
+				with.add(w.meter(b, 0, "exec ./conform compare --pairs pairs --control control"))
+				without.add(w.meter(b, 1, "exec ./conform compare --pairs pairs"))
+				masked.add(w.meter(b, 0, "exec ./conform compare --pairs pairs --mask '$.server' --mask '$.attempts[*].at'"))
+			}
+			with.report(b)
+			b.ReportMetric(float64(with.time)/float64(without.time), "time/without")
+			b.ReportMetric(float64(with.time)/float64(masked.time), "time/masked")
+		})
+	}
+}
+
 // BenchmarkCompareReplay has the same peak at both sizes if memory is flat.
 func BenchmarkCompareReplay(b *testing.B) {
 	w := newWorkplace(b)
