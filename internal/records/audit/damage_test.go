@@ -96,6 +96,7 @@ func TestNothingDropsOut(t *testing.T) {
 		{"orphan signature", fileSet{"r.json.sig": sig(r1)}, Options{}, are("r.json.sig missing")},
 		{"gzip cut short", fileSet{"l.jsonl.gz": zip(r1+"\n") + zip(r2)[:40], "r.json.gz": zip(r1)[:40], "s.json.gz": r1}, Options{NoHash: true},
 			are("l.jsonl.gz:1 ok", "l.jsonl.gz unreadable: cut short", "r.json.gz unreadable: cut short", "s.json.gz unreadable: not gzip")},
+		{"which loses no line", fileSet{"l.jsonl.gz": zip(r1+"\n") + zip(r2)[:40], "l.sha256": lines(sum(r1), sum(r2))}, Options{}, are("l.jsonl.gz:1 ok", "l.jsonl.gz unreadable")},
 		{"past the limit", fileSet{"a.json": r1 + " ", "b.json.gz": zip(r1 + " "), "c.jsonl.gz": zip(lines(r1, r2)), "d.json": r1, "e.json.gz": zip(r1)},
 			Options{NoHash: true, MaxBytes: int64(len(r1))}, are("a.json limit: --max-bytes", "b.json.gz limit", "c.jsonl.gz limit", "d.json ok", "e.json.gz ok")},
 	})

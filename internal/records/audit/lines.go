@@ -90,6 +90,9 @@ func (r *run) addLines(f *archive.File, s *archive.Stored, size int64, damage er
 	// Blank lines at the end are no records. If one was, its hash or signature is now surplus.
 	if damage != nil {
 		r.queue.addResult(r.unread(f, damage))
+		sp.bare = nil // what could not be read is not known to be lost
+		sp.close()
+		sp.signatures = nil
 	} else if sp.line == sp.blanks {
 		sp.addEmpty()
 	}
