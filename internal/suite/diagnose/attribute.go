@@ -53,9 +53,11 @@ func bySmallestRequest(c *cause, rule string) (string, string) {
 		return k.brokenRule(), ""
 	case f != nil && len(f.Rules) == 0: // the case cites none, so the vote was over guesses
 		return cmp.Or(f.ballot()...), ""
-	case !c.isMinimal || f.fault == suite.NoFault:
+	case !c.isMinimal:
 		return "", ""
-	case k.topic != wrongPaths && rule == "":
+	case rule == "" && c.dependsOn == "" && len(f.traits) > 0 && f.traits[0].Rules != "H1": // shrinking leaves the version as it is
+		return rulesOf(f.traits)[0], "The smallest request holds " + f.traits[0].Name
+	case rule == "" && k.topic != wrongPaths && f.fault != suite.NoFault:
 		return cmp.Or(append(rulesOf(f.traits), protocol.OpNamed(f.op).Rule)...), ""
 	case k.topic != wrongPaths:
 		return "", ""

@@ -518,3 +518,14 @@ func TestStudy(t *testing.T) {
 		t.Error("a service that fails its control is not found to be spoiled for good")
 	}
 }
+
+func TestARareCrashIsNamedByItsSmallestRequest(t *testing.T) {
+	crashes := func(r protocol.Request, _ *protocol.Answer) error {
+		if strings.Contains(compact(r), `\u0000`) {
+			return errors.New("it crashed")
+		}
+		return nil
+	}
+	c, _ := fakeTarget{always(crashes), PerClient, casesOf(t, "V1", append(fillers(20), value("caf\u00e9\x00"))...)}.investigate(t)
+	expect(t, c, "V5", "", "holds U+0000", "!No one rule")
+}

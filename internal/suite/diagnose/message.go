@@ -40,7 +40,7 @@ func (c *cause) report(passes []*pass) result.Cause {
 		switch {
 		case g.hints != nil:
 			r.Fixes = g.hints.fixes()
-		case g.says != "" || c.dependsOn != result.OnSize: // otherwise the usual remedy is already in place for small input
+		case c.dependsOn != result.OnSize: // otherwise the usual remedy is already in place for small input
 			r.Fixes = k.hints.fixes()
 		}
 	}
