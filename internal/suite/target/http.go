@@ -157,7 +157,8 @@ func statusError(response *http.Response) *Error {
 	case status/100 == 3:
 		failure.Advice = "redirects are not followed; give the final URL"
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		failure.Advice, failure.kind = "check the credentials; they go in a header, such as --header 'Authorization: Bearer TOKEN'", errCredentials
+		failure.Message += " (the credentials are missing, wrong or expired)"
+		failure.Advice, failure.kind = "give the credentials in a header, such as --header 'Authorization: Bearer TOKEN'", errCredentials
 	case status == http.StatusRequestEntityTooLarge:
 		failure.Advice, failure.kind = "raise the service's limit, or state it as max_request_bytes in the answer to describe", ErrStatus413
 	case status == http.StatusTooManyRequests:
