@@ -26,7 +26,7 @@ func ExampleRunFunc() {
 
 // The example's adapter is a whole one.
 func TestExampleAdapter(t *testing.T) {
-	conformtest.RunFunc(t, conformtest.Options{Profiles: []string{"encoder"}}, answer)
+	conformtest.RunFunc(t, conformtest.Options{Profiles: []string{"encoder"}, Suite: 1}, answer)
 }
 
 // answer is an adapter that claims encode_value alone.

@@ -175,3 +175,11 @@ func FuzzAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryOpHasASolver(t *testing.T) {
+	for _, op := range protocol.Ops {
+		if _, err := adapter.Work(protocol.Request{{Name: "op", Value: op.Name}}); err != nil && strings.Contains(err.Error(), "unknown op") {
+			t.Error(err)
+		}
+	}
+}

@@ -24,14 +24,12 @@ type Profile struct {
 
 // All lists the profiles in the order that reports give them.
 var All = func() (all []Profile) {
-	for _, op := range protocol.Ops {
-		all = append(all, profilesOf(op)...)
+	// Saved reports have the writers second, and must be in the order of All.
+	first := []string{protocol.EncodeValue, protocol.Diff}
+	rest := protocol.OpNames(func(op protocol.Op) bool { return !slices.Contains(first, op.Name) })
+	for _, name := range slices.Concat(first, rest) {
+		all = append(all, profilesOf(protocol.OpNamed(name))...)
 	}
-	// Saved reports list the writers second, and are checked against this order.
-	rank := func(p Profile) int {
-		return slices.Index([]string{protocol.Diff, protocol.EncodeValue}, p.Needs.Ops[0])
-	}
-	slices.SortStableFunc(all, func(a, b Profile) int { return rank(b) - rank(a) })
 	return all
 }()
 
