@@ -36,31 +36,33 @@ func (r manyReport) learnt() string {
 }
 
 // The control agrees with the baseline under what is learnt, and the regression does not.
+var lessons = []struct{ reason, baseline, control, regression, want string }{
+	{"nothing", `{"a":1}`, `{"a":1}`, `{"a":2}`, ""},
+	{"a value", `{"a":1,"t":1}`, `{"a":1,"t":2}`, `{"a":1,"t":null}`, "$.t"},
+	{"not the neighbours that changed places", `[{"at":1,"n":1},{"at":2,"n":2}]`, `[{"at":3,"n":2},{"at":4,"n":1}]`, `[{"at":5,"n":2},{"at":6,"n":2}]`, "$[*].at"},
+	{"a time that recurs in another element", `[{"at":1,"n":1},{"at":2,"n":2}]`, `[{"at":2,"n":1},{"at":3,"n":2}]`, `[{"at":1,"n":1},{"at":2,"n":3}]`, "$[*].at"},
+	{"a rank, and not the names", `[{"rank":1,"name":"ann"},{"rank":2,"name":"bob"}]`, `[{"rank":1,"name":"bob"},{"rank":2,"name":"ann"}]`, `[{"rank":1,"name":"ann"},{"rank":2,"name":"eve"}]`, "$[*].rank?"},
+	{"surely a rank", `[{"rank":1,"a":1,"b":1},{"rank":2,"a":2,"b":2}]`, `[{"rank":1,"a":2,"b":2},{"rank":2,"a":1,"b":1}]`, `[{"rank":1,"a":1,"b":2},{"rank":2,"a":2,"b":1}]`, "$[*].rank"},
+	{"two that move", `[{"x":1,"y":1,"name":"ann"},{"x":2,"y":2,"name":"bob"},{"x":3,"y":3,"name":"cy"}]`, `[{"x":2,"y":3,"name":"ann"},{"x":3,"y":1,"name":"bob"},{"x":1,"y":2,"name":"cy"}]`,
+		`[{"x":9,"y":1,"name":"ann"},{"x":2,"y":2,"name":"bob"},{"x":3,"y":3,"name":"cy"}]`, "$[*].x?, $[*].y?"},
+	{"one place of a tuple", `[1,"eur"]`, `[2,"eur"]`, `[3,"usd"]`, "$[*]?"},
+	{"a map with the same keys", `{"u_1":{"at":1,"n":1},"u_2":{"at":2,"n":2}}`, `{"u_1":{"at":3,"n":1},"u_2":{"at":4,"n":2}}`, `{"u_1":{"at":5,"n":2},"u_2":{"at":6,"n":1}}`, "$.*.at"},
+	{"one key of a map", `{"u_1":0,"u_2":0}`, `{"u_1":1,"u_2":0}`, `{"u_1":0,"u_2":1}`, "$.u_1?"},
+	{"a map with new keys", `{"m":{"a1f":1,"b2f":2}}`, `{"m":{"c3f":2,"dddd":1}}`, `{"m":{"e5f":1,"f6f":3}}`, "$.m[*]~"},
+	{"a map with keys of letters", `{"m":{"kqzvbn":1}}`, `{"m":{"wxpldf":1}}`, `{"m":{"aaaaaa":2}}`, "$.m[*]~"},
+	{"a map in a string", `"{\"1\":true}"`, `"{\"2\":true}"`, `"{\"3\":false}"`, "$[*]~"},
+	{"numbered names make no map", `{"line1":1,"line2":1}`, `{"line1":1,"line2":2}`, `{"line1":2,"line2":1}`, "$.line2"},
+	{"a member that comes and goes", `{"a":1,"debug":{}}`, `{"a":1}`, `{"a":2}`, "drop $.debug"},
+	{"or changes its type", `{"a":1,"b":null}`, `{"a":1,"b":"x"}`, `{"b":null}`, "drop $.b"},
+	{"a list of any length keeps its core", `[{"id":1,"s":"done"}]`, `[{"id":2,"s":"retry"},{"id":3,"s":"done"}]`, `[{"id":4,"s":"lost"}]`, "$[*].id, drop $[*]?"},
+	{"the path of a URL, and not its query", `"/r/1?a=1"`, `"/r/2?a=1"`, `"/r/3?a=2"`, `$[""]`},
+	{"events that change order keep their values", `"data: 1\n\ndata: 2\n\n"`, `"data: 2\n\ndata: 1\n\n"`, `"data: 1\n\ndata: 3\n\n"`, "$[*].data?"},
+	{"text beside documents", `["a",{"n":1}]`, `["b",{"n":1}]`, `["c",{"n":2}]`, "$[*]?"},
+	{"odd names", `{"*":1,"a.b":1,"":1,"c":1}`, `{"*":2,"a.b":2,"":2,"c":1}`, `{"*":1,"a.b":1,"":1,"c":2}`, `$[""], $["*"], $["a.b"]`},
+}
+
 func TestWhatOnePairTeaches(t *testing.T) {
-	for _, c := range []struct{ reason, baseline, control, regression, want string }{
-		{"nothing", `{"a":1}`, `{"a":1}`, `{"a":2}`, ""},
-		{"a value", `{"a":1,"t":1}`, `{"a":1,"t":2}`, `{"a":1,"t":null}`, "$.t"},
-		{"not the neighbours that changed places", `[{"at":1,"n":1},{"at":2,"n":2}]`, `[{"at":3,"n":2},{"at":4,"n":1}]`, `[{"at":5,"n":2},{"at":6,"n":2}]`, "$[*].at"},
-		{"a time that recurs in another element", `[{"at":1,"n":1},{"at":2,"n":2}]`, `[{"at":2,"n":1},{"at":3,"n":2}]`, `[{"at":1,"n":1},{"at":2,"n":3}]`, "$[*].at"},
-		{"a rank, and not the names", `[{"rank":1,"name":"ann"},{"rank":2,"name":"bob"}]`, `[{"rank":1,"name":"bob"},{"rank":2,"name":"ann"}]`, `[{"rank":1,"name":"ann"},{"rank":2,"name":"eve"}]`, "$[*].rank?"},
-		{"surely a rank", `[{"rank":1,"a":1,"b":1},{"rank":2,"a":2,"b":2}]`, `[{"rank":1,"a":2,"b":2},{"rank":2,"a":1,"b":1}]`, `[{"rank":1,"a":1,"b":2},{"rank":2,"a":2,"b":1}]`, "$[*].rank"},
-		{"two that move", `[{"x":1,"y":1,"name":"ann"},{"x":2,"y":2,"name":"bob"},{"x":3,"y":3,"name":"cy"}]`, `[{"x":2,"y":3,"name":"ann"},{"x":3,"y":1,"name":"bob"},{"x":1,"y":2,"name":"cy"}]`,
-			`[{"x":9,"y":1,"name":"ann"},{"x":2,"y":2,"name":"bob"},{"x":3,"y":3,"name":"cy"}]`, "$[*].x?, $[*].y?"},
-		{"one place of a tuple", `[1,"eur"]`, `[2,"eur"]`, `[3,"usd"]`, "$[*]?"},
-		{"a map with the same keys", `{"u_1":{"at":1,"n":1},"u_2":{"at":2,"n":2}}`, `{"u_1":{"at":3,"n":1},"u_2":{"at":4,"n":2}}`, `{"u_1":{"at":5,"n":2},"u_2":{"at":6,"n":1}}`, "$.*.at"},
-		{"one key of a map", `{"u_1":0,"u_2":0}`, `{"u_1":1,"u_2":0}`, `{"u_1":0,"u_2":1}`, "$.u_1?"},
-		{"a map with new keys", `{"m":{"a1f":1,"b2f":2}}`, `{"m":{"c3f":2,"dddd":1}}`, `{"m":{"e5f":1,"f6f":3}}`, "$.m[*]~"},
-		{"a map with keys of letters", `{"m":{"kqzvbn":1}}`, `{"m":{"wxpldf":1}}`, `{"m":{"aaaaaa":2}}`, "$.m[*]~"},
-		{"a map in a string", `"{\"1\":true}"`, `"{\"2\":true}"`, `"{\"3\":false}"`, "$[*]~"},
-		{"numbered names make no map", `{"line1":1,"line2":1}`, `{"line1":1,"line2":2}`, `{"line1":2,"line2":1}`, "$.line2"},
-		{"a member that comes and goes", `{"a":1,"debug":{}}`, `{"a":1}`, `{"a":2}`, "drop $.debug"},
-		{"or changes its type", `{"a":1,"b":null}`, `{"a":1,"b":"x"}`, `{"b":null}`, "drop $.b"},
-		{"a list of any length keeps its core", `[{"id":1,"s":"done"}]`, `[{"id":2,"s":"retry"},{"id":3,"s":"done"}]`, `[{"id":4,"s":"lost"}]`, "$[*].id, drop $[*]?"},
-		{"the path of a URL, and not its query", `"/r/1?a=1"`, `"/r/2?a=1"`, `"/r/3?a=2"`, `$[""]`},
-		{"events that change order keep their values", `"data: 1\n\ndata: 2\n\n"`, `"data: 2\n\ndata: 1\n\n"`, `"data: 1\n\ndata: 3\n\n"`, "$[*].data?"},
-		{"text beside documents", `["a",{"n":1}]`, `["b",{"n":1}]`, `["c",{"n":2}]`, "$[*]?"},
-		{"odd names", `{"*":1,"a.b":1,"":1,"c":1}`, `{"*":2,"a.b":2,"":2,"c":1}`, `{"*":1,"a.b":1,"":1,"c":2}`, `$[""], $["*"], $["a.b"]`},
-	} {
+	for _, c := range lessons {
 		for candidate, want := range map[string]int{c.control: 0, c.regression: 1} {
 			put(t, "p", triple(c.baseline, candidate, c.control))
 			if r := many(t, usual, withControl); r.Summary.Differ != want || r.Summary.Errors > 0 || r.learnt() != c.want {
@@ -121,6 +123,20 @@ func TestPairsPastTheStudy(t *testing.T) {
 	}))
 	if r := many(t, usual, withControl); r.learnt() != "$.id, $.odd?" || r.Summary.Differ != 1 || r.Pairs[broken].Status != "differ" {
 		t.Errorf("learnt %q, and got %+v", r.learnt(), r.Summary)
+	}
+}
+
+// Past the study, a pair takes short cuts. They must not change its verdict.
+func TestShortCutsChangeNoVerdict(t *testing.T) {
+	var pairs []string
+	for _, c := range lessons {
+		pairs = append(pairs, triple(c.baseline, c.control, c.control), triple(c.baseline, c.regression, c.control))
+	}
+	put(t, "p", strings.Repeat(triple("0", "0", "0")+"\n", studiedFirst)+strings.Join(pairs, "\n"))
+	for i, p := range many(t, usual, withControl).Pairs[studiedFirst:] {
+		if want := []string{"agree", "differ"}[i%2]; p.Status != want {
+			t.Errorf("%s: got %+v", lessons[i/2].reason, p)
+		}
 	}
 }
 

@@ -148,6 +148,8 @@ func (e savedEntry) checkWhole(text []byte) error {
 	if content.Size != nil {
 		size = *content.Size + min(content.Compression, 0) // mitmproxy gives the size on the wire
 	}
+	isUTF16 := strings.Contains(strings.ToLower(fmt.Sprint(content.MimeType, e.Response.Headers.get("Content-Type"))), "utf-16")
+	isSizeOfBase64 := content.Encoding != "" && size == int64(base64.StdEncoding.EncodedLen(len(text)))
 	switch length := strings.Join(e.Response.Headers.get("Content-Length"), ""); {
 	// Browsers keep no body of a redirect, and the others have none.
 	case len(text) == 0 && (status < 200 || status == 204 || status == 205 || status/100 == 3 || e.Request.Method == "HEAD"):
@@ -155,10 +157,12 @@ func (e savedEntry) checkWhole(text []byte) error {
 	// Chrome gives the size 0 for a body that it no longer has, and mitmproxy the text null.
 	case len(text) == 0 && size > 0, text == nil && (size < 0 || length != "" || e.Response.BodySize > framing || content.Text != nil):
 		return leftOut{errors.New("the body was left out")}
-	// Firefox stops at a megabyte, and says nothing. Text is shorter than its bytes if it lost a byte-order mark or was UTF-16.
-	case size > int64(max(len(text), len(content.Text)-len(`""`))+len("\ufeff")) && !strings.Contains(strings.ToLower(content.MimeType), "utf-16"):
-		return leftOut{fmt.Errorf("the body was cut short, to %d of %d bytes", len(text), size)}
-	case content.Encoding == "" && content.File == "" && size >= 0 && int64(len(text)) > size+max(content.Compression, 0) && bytes.ContainsRune(text, '\ufffd') && utf8.Valid(text):
+	// Firefox stops at a million characters, and shows it only in the size. Other
+	// text is shorter than its bytes if it lost a byte-order mark or was UTF-16.
+	case size > int64(len(text)+len("\ufeff")) && !isUTF16 && !isSizeOfBase64, size > 1<<20 && utf8.RuneCount(text) == 1<<20 && size != int64(len(text)):
+		return leftOut{fmt.Errorf("the body was cut short of its %d bytes", size)}
+	// U+FFFD takes more bytes than the one that it replaces.
+	case size > 0 && int64(len(text)) > size+max(content.Compression, 0) && bytes.Contains(text, []byte("\ufffd")):
 		return leftOut{errors.New("the body cannot be decoded: some of its bytes were saved as U+FFFD")}
 	}
 	return nil
@@ -169,7 +173,7 @@ func withoutOrigins(text []byte, origins []string) []byte {
 	// The longest first, as http://h:80 starts http://h:8080.
 	for _, origin := range slices.SortedFunc(slices.Values(origins), func(a, b string) int { return len(b) - len(a) }) {
 		if origin != "" {
-			text = bytes.ReplaceAll(text, []byte(origin), []byte("host://"))
+			text = bytes.ReplaceAll(text, []byte(origin), []byte("http://HOST"))
 		}
 	}
 	return text

@@ -97,6 +97,7 @@ func TestResponses(t *testing.T) {
 		{"with the size 0", ok + `"headers":[{"name":"Content-Length","value":"7"}],"content":{"size":0}`, "", leftOut},
 		{"with the text null", ok + `"content":{"size":0,"text":null}`, "", leftOut},
 		{"cut short", ok + `"content":{"size":2000000,"text":"abc"}`, "", "error b: the body was cut short"},
+		{"though its characters take more bytes", ok + `"content":{"size":1500000,"text":"` + strings.Repeat("é", 1<<20) + `"}`, "", "error b: the body was cut short"},
 		{"but not if the size is that of its gzip", ok + `"content":{"size":23,"compression":-20,"text":"abc"}`, "", "agree"},
 		{"bad base64", ok + `"content":{"text":"!","encoding":"base64"}`, "", "error b: the body cannot be decoded"},
 		{"an unknown encoding", ok + `"content":{"text":"a","encoding":"br"}`, "", "error b: the body cannot be decoded"},

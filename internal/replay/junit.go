@@ -60,7 +60,7 @@ func (j replayJUnit) finish(s *Summary) error {
 		add("suggested mask", i, printed(mask))
 	}
 	for i, line := range s.maskLines() {
-		add("mask", i, line)
+		add("mask", i, strings.TrimSpace(line))
 	}
 	return j.stream.Finish(j.w, properties)
 }

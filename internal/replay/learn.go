@@ -66,17 +66,31 @@ func masksOf(sightings []*sighting) (masks []Mask) {
 
 // learn returns what the first two responses show, and all of them with that noise hidden.
 func (c Comparison) learn(responses []response) ([]*sighting, []response) {
-	all := look(responses[0], responses[1])
+	all := new(looker).look(responses[0], responses[1])
 	// Which elements come and go can be told only once the noise in them is hidden.
 	inUneven := slices.DeleteFunc(slices.Clone(all), func(s *sighting) bool { return !s.inUneven })
 	if masks := masksOf(inUneven); len(masks) > 0 {
 		responses = masked(responses, masks)
-		all = look(responses[0], responses[1])
+		all = new(looker).look(responses[0], responses[1])
 	}
 	all = slices.DeleteFunc(all, func(s *sighting) bool { return s.inUneven })
 	c.findMoved(all, responses[:2])
 	all = acrossKeys(all)
 	return append(acrossKeys(inUneven), all...), masked(responses, masksOf(all))
+}
+
+// glance is a short cut for learn, which finds only plain noise. It returns the first
+// and the last of three responses with that hidden, if they then agree.
+func (c Comparison) glance(responses []response) ([]*sighting, []response) {
+	all := (&looker{onlyNoise: true}).look(responses[0], responses[1])
+	if slices.ContainsFunc(all, func(s *sighting) bool { return s.inUneven }) {
+		return nil, nil
+	}
+	all = acrossKeys(all)
+	if hidden := masked([]response{responses[0], responses[2]}, masksOf(all)); c.agree(hidden[0], hidden[1]) {
+		return all, hidden
+	}
+	return nil, nil
 }
 
 // A valueSet is the values at one pattern, in each of two recordings.
@@ -104,11 +118,13 @@ func isElement(pattern string) bool {
 	return strings.HasSuffix(pattern, "[*]") || strings.HasSuffix(pattern, ".*")
 }
 
-type looker struct{ sightings []*sighting }
+type looker struct {
+	sightings []*sighting
+	onlyNoise bool // it does not look into what is stable
+}
 
 // look returns a sighting for every pattern in two responses.
-func look(a, b response) []*sighting {
-	var l looker
+func (l *looker) look(a, b response) []*sighting {
 	for part := range roots {
 		var g valueSet
 		for side, r := range []response{a, b} {
@@ -128,7 +144,11 @@ func (l *looker) values(at place, g valueSet) {
 	if len(g[0])+len(g[1]) == 0 || len(at.pattern) > longestPath {
 		return
 	}
-	s := l.add(at, mapped(g, bodydiff.Value.Digest))
+	digests := mapped(g, bodydiff.Value.Digest)
+	if l.onlyNoise && at.pattern == at.general && slices.Equal(digests[0], digests[1]) { // acrossKeys needs every key
+		return
+	}
+	s := l.add(at, digests)
 	s.example = g.any()
 	types, holds := mapped(g, bodydiff.Value.Type), mapped(g, bodydiff.Value.Holds)
 	isElement := isElement(at.pattern)

@@ -108,7 +108,7 @@ func (s *Summary) SaveMasks(w io.Writer) error {
 	for _, l := range s.learntMasks() {
 		line := strings.TrimPrefix(l.maskName.String(), "mask ")
 		if !l.everywhere {
-			line = fmt.Sprintf("# %s:\n# %s", l.extent(), line)
+			line = fmt.Sprintf("# %s (%s)", line, l.extent())
 		}
 		fmt.Fprintln(w, line)
 	}

@@ -55,8 +55,9 @@ func (c Comparison) hideNoise(p pair, bodies []body, read []response, memory *ro
 			}
 		}
 	}
-	// In a long replay, it saves time not to ask the control about a pair that agrees.
-	if len(bodies) <= control || p.number >= studiedFirst && c.agree(read[baseline], read[candidate]) {
+	// In a long replay, it saves time to ask the control no more than a pair needs.
+	hurry := p.number >= studiedFirst
+	if len(bodies) <= control || hurry && c.agree(read[baseline], read[candidate]) {
 		return read, used, nil
 	}
 	again, err := c.read(bodies, control, memory)
@@ -64,16 +65,29 @@ func (c Comparison) hideNoise(p pair, bodies []body, read []response, memory *ro
 		return nil, nil, err
 	}
 	again = masked(masked([]response{again}, common[0]), common[1])[0]
-	sightings, hidden := c.learn([]response{read[baseline], again, read[candidate]})
+	var (
+		three     = []response{read[baseline], again, read[candidate]}
+		sightings []*sighting
+		hidden    []response
+	)
+	if hurry {
+		sightings, hidden = c.glance(three)
+	}
+	if hidden == nil {
+		sightings, hidden = c.learn(three)
+	}
 	for _, s := range sightings {
 		if name := (maskName{s.pattern, s.drop}); s.varies && !slices.Contains(used, name) {
 			used = append(used, name)
 		}
 	}
-	return []response{hidden[0], hidden[2]}, used, nil
+	return []response{hidden[0], hidden[len(hidden)-1]}, used, nil
 }
 
 func (c Comparison) agree(a, b response) bool {
+	if a.parts[bodyPart].Root().Digest() != b.parts[bodyPart].Root().Digest() && len(c.Ignore) == 0 {
+		return false
+	}
 	agree := true
 	return c.walk(a, b, func(f bodydiff.Finding) { agree = agree && f.Absorbed }) == nil && agree
 }
@@ -167,7 +181,7 @@ func (c Comparison) specimen(p pair, memory *room) (one specimen, err error) {
 	if err != nil {
 		return one, err
 	}
-	one = specimen{kind: kindOf(p, read[baseline]), candidate: acrossKeys(look(read[baseline], read[candidate]))}
+	one = specimen{kind: kindOf(p, read[baseline]), candidate: acrossKeys(new(looker).look(read[baseline], read[candidate]))}
 	one.control, _ = c.learn([]response{read[baseline], read[control]})
 	for _, s := range slices.Concat(one.control, one.candidate) {
 		s.example = bodydiff.Value{} // it would keep the body in memory

@@ -31,6 +31,8 @@ func carried(s []byte, mediaType string) (c bodydiff.Carried, unended bool) {
 	return bodydiff.Carried{Sequence: readJSONLines(s, isJSONLines(mediaType))}, false
 }
 
+func opensJSON(s []byte) bool { return len(s) > 0 && (s[0] == '{' || s[0] == '[') }
+
 // An eventStream is what a client makes of server-sent events.
 type eventStream struct {
 	isStream bool
@@ -43,6 +45,9 @@ type eventStream struct {
 // Text is therefore a stream only if it has an event or was declared to be one,
 // and only both together excuse an unknown field.
 func readEvents(s []byte, declared bool) eventStream {
+	if !declared && opensJSON(s) { // it may be one long line, which is not worth scanning
+		return eventStream{}
+	}
 	var (
 		events, data, event, lastID []byte
 		hasUnknown                  bool
@@ -116,7 +121,7 @@ func arrayOf(elements []byte) []byte {
 }
 
 func isJSONLines(mediaType string) bool {
-	return slices.ContainsFunc([]string{"ndjson", "jsonl", "jsonlines", "json-lines"}, func(end string) bool { return strings.HasSuffix(mediaType, end) })
+	return mediaType != "" && slices.ContainsFunc([]string{"ndjson", "jsonl", "jsonlines", "json-lines"}, func(end string) bool { return strings.HasSuffix(mediaType, end) })
 }
 
 // readJSONLines returns the values on the lines of s as a JSON array, or nil. Unless
@@ -128,7 +133,7 @@ func readJSONLines(s []byte, declared bool) []byte {
 		if line = bytes.Trim(line, " \t\r\n"); len(line) == 0 {
 			continue
 		}
-		if !declared && line[0] != '{' && line[0] != '[' {
+		if !declared && !opensJSON(line) {
 			return nil
 		}
 		values = append(values, line)
@@ -152,7 +157,7 @@ var urlPattern = regexp.MustCompile(`^((?:[A-Za-z][A-Za-z0-9+.-]*:/|/)[^\s"<>?#]
 // readURL reads the query of a URL as a form. The rest is text, and with it stays
 // any part of the query that is not key=value.
 func readURL(s []byte) (c bodydiff.Carried) {
-	if bytes.IndexByte(s, '?') < 0 || s[0] == '{' || s[0] == '[' {
+	if opensJSON(s) || bytes.IndexByte(s, '?') < 0 {
 		return c
 	}
 	parts := urlPattern.FindSubmatch(s)

@@ -146,13 +146,7 @@ func (s *Summary) sorted() []*group {
 // learntMasks returns what was learnt from the control, first what holds everywhere.
 func (s *Summary) learntMasks() []*learntMask {
 	return slices.SortedFunc(maps.Values(s.learnt), func(a, b *learntMask) int {
-		switch {
-		case a.everywhere == b.everywhere:
-			return strings.Compare(a.maskName.String(), b.maskName.String())
-		case a.everywhere:
-			return -1
-		}
-		return 1
+		return cmp.Or(strings.Compare(a.extent(), b.extent()), strings.Compare(a.maskName.String(), b.maskName.String()))
 	})
 }
 
@@ -162,18 +156,23 @@ func (l *learntMask) extent() string {
 	case l.everywhere:
 		return "everywhere"
 	case l.pairs == 1:
-		return "only where it varied, in " + display.Exact(l.firstPair)
+		return "only in " + display.Exact(l.firstPair)
 	}
-	return fmt.Sprintf("only where it varied, in %s and %d more", display.Exact(l.firstPair), l.pairs-1)
+	return fmt.Sprintf("only in %s and %d more", display.Exact(l.firstPair), l.pairs-1)
 }
 
-// maskLines returns a sentence for each mask, learnt or given.
+// maskLines returns the lines that tell of each mask, learnt or given.
 func (s *Summary) maskLines() (lines []string) {
+	extent := ""
 	for _, l := range s.learntMasks() {
-		lines = append(lines, fmt.Sprintf("learnt %s: %s", l.maskName, l.extent()))
+		if l.extent() != extent {
+			extent = l.extent()
+			lines = append(lines, "learnt from the control, and excused "+extent+":")
+		}
+		lines = append(lines, "  "+l.maskName.String())
 	}
 	if s.hasControl && len(lines) == 0 {
-		lines = append(lines, "learnt nothing: the control showed no noise")
+		lines = append(lines, "the control showed no noise")
 	}
 	for _, m := range s.masks {
 		lines = append(lines, m.String())
@@ -194,21 +193,30 @@ func (s *Summary) Err() error {
 	case s.compared() > 0:
 		return s.unchecked
 	case s.unpartnered > 0:
-		return errors.New("there is no pair to compare: no body has a partner")
+		return noPartner{errors.New("there is no pair to compare: no body has a partner")}
 	}
 	return errors.New("there is no pair to compare")
 }
 
+type noPartner struct{ error }
+
+func (noPartner) Hint() string {
+	return "files pair by their names, and the entries of HAR files by their requests: see --ignore-host and --ignore-param"
+}
+
 // Notes returns what the user should know about how the bodies were read.
 func (s *Summary) Notes() []string {
-	more := 0
+	notes, more := slices.Clip(s.notes), 0
+	if l := s.learnt[maskName{pattern: "$"}]; l != nil {
+		notes = append(notes, fmt.Sprintf("in %s the whole body is noise, as it has no parts; the first is %s", display.Count(l.pairs, "pair"), l.firstPair))
+	}
 	for _, n := range s.notesOn {
 		more += max(0, n-notesPerTopic)
 	}
 	if more > 0 {
-		return append(slices.Clip(s.notes), fmt.Sprintf("and %d more like these; --format json has each pair's notes", more))
+		return append(notes, fmt.Sprintf("and %d more like these; --format json has each pair's notes", more))
 	}
-	return s.notes
+	return notes
 }
 
 // Idle returns a sentence for each mask that matched nothing.
