@@ -55,6 +55,7 @@ var lessons = []struct{ reason, baseline, control, regression, want string }{
 	{"a member that comes and goes", `{"a":1,"debug":{}}`, `{"a":1}`, `{"a":2}`, "drop $.debug"},
 	{"or changes its type", `{"a":1,"b":null}`, `{"a":1,"b":"x"}`, `{"b":null}`, "drop $.b"},
 	{"a list of any length keeps its core", `[{"id":1,"s":"done"}]`, `[{"id":2,"s":"retry"},{"id":3,"s":"done"}]`, `[{"id":4,"s":"lost"}]`, "$[*].id, drop $[*]?"},
+	{"and what all its elements share", `[{"id":1,"s":"done"}]`, `[{"id":2,"s":"done"},{"id":3,"s":"done"}]`, `[{"id":4,"s":"lost"}]`, "$[*].id, drop $[*]?"},
 	{"the path of a URL, and not its query", `"/r/1?a=1"`, `"/r/2?a=1"`, `"/r/3?a=2"`, `$[""]`},
 	{"events that change order keep their values", `"data: 1\n\ndata: 2\n\n"`, `"data: 2\n\ndata: 1\n\n"`, `"data: 1\n\ndata: 3\n\n"`, "$[*].data?"},
 	{"text beside documents", `["a",{"n":1}]`, `["b",{"n":1}]`, `["c",{"n":2}]`, "$[*]?"},

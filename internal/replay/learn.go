@@ -34,12 +34,17 @@ type sighting struct {
 	example       bodydiff.Value
 	// moved says that the values are stable, but are not with the same neighbours.
 	moved bool
+	// onlyKnown says that the values are elements with parts, and that only those
+	// that were seen to come and go may do so. Others could differ in any part.
+	onlyKnown bool
 	// oneKey says that it is about one key of a map whose other keys behave otherwise.
 	oneKey bool
 }
 
 // whole reports whether every value at the pattern is noise.
-func (s *sighting) whole() bool { return s.varies && len(s.stable) == 0 && !s.hasContainers }
+func (s *sighting) whole() bool {
+	return s.varies && len(s.stable) == 0 && !s.hasContainers && !s.onlyKnown
+}
 
 // mask returns the mask that hides the noise of a sighting. It spares stable
 // values: of a list of headers, it hides the date and not the content type.
@@ -49,8 +54,13 @@ func (s *sighting) mask() Mask {
 		return mask
 	}
 	mask.rule = mask.rule.Where(func(v bodydiff.Value) bool {
-		_, stable := slices.BinarySearch(s.stable, v.Digest())
-		return stable == s.moved && !(s.hasContainers && v.Holds() != bodydiff.Absent)
+		switch {
+		case s.onlyKnown:
+			return has(s.noisy, v.Digest())
+		case s.moved:
+			return has(s.stable, v.Digest())
+		}
+		return !has(s.stable, v.Digest()) && !(s.hasContainers && v.Holds() != bodydiff.Absent)
 	})
 	return mask
 }
@@ -161,9 +171,10 @@ func (l *looker) values(at place, g valueSet) {
 		s.varies = !hasContainers && len(g[0]) > 0 && len(g[1]) > 0 && !overlap(scalars)
 	case !slices.Equal(types[0], types[1]):
 		s.varies, s.drop = true, true
-		if at.inUneven = true; !isElement {
+		if !isElement {
 			return
 		}
+		at.inUneven, s.onlyKnown = true, hasContainers && len(g[0]) > 0 && len(g[1]) > 0
 	case !slices.Equal(holds[0], holds[1]): // such as random text that now and then reads as a form
 		s.varies = true
 		return
@@ -359,7 +370,7 @@ func (c Comparison) findMoved(sightings []*sighting, responses []response) {
 func (s sighting) widened() *sighting {
 	s.moved = !s.varies && s.example.Holds() == bodydiff.Absent
 	s.varies, s.drop = true, s.drop || s.optional
-	s.hasContainers = s.hasContainers && !s.drop
+	s.hasContainers, s.onlyKnown = s.hasContainers && !s.drop, false
 	if !s.moved {
 		s.noisy, s.stable = slices.Concat(s.noisy, s.stable), nil
 	}
@@ -434,6 +445,11 @@ func mapped[T cmp.Ordered](g valueSet, f func(bodydiff.Value) T) (results [2][]T
 	return results
 }
 
+func has(sorted []uint32, digest uint32) bool {
+	_, found := slices.BinarySearch(sorted, digest)
+	return found
+}
+
 func count(sorted []uint32, digest uint32) (n int) {
 	for i, _ := slices.BinarySearch(sorted, digest); i+n < len(sorted) && sorted[i+n] == digest; {
 		n++
@@ -442,5 +458,5 @@ func count(sorted []uint32, digest uint32) (n int) {
 }
 
 func overlap(sorted [2][]uint32) bool {
-	return slices.ContainsFunc(sorted[0], func(digest uint32) bool { _, ok := slices.BinarySearch(sorted[1], digest); return ok })
+	return slices.ContainsFunc(sorted[0], func(digest uint32) bool { return has(sorted[1], digest) })
 }

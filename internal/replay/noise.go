@@ -115,6 +115,7 @@ type evidence struct {
 	byKind     map[kind]*tally
 	noisy      map[uint32]bool // the values that were seen to vary
 	noisyCount int             // how often, repeats included
+	onlyKnown  bool            // as a sighting was
 	// In how many pairs only the candidate, or only the control, left the baseline.
 	onlyCandidate, onlyControl int
 	inCandidate                map[uint32]bool // up to two of the things that it held
@@ -265,6 +266,7 @@ func (s *study) count(seen *sighting, e *evidence, t *tally) {
 		return
 	}
 	t.varied[seen.drop]++
+	e.onlyKnown = e.onlyKnown || seen.onlyKnown
 	if seen.whole() {
 		t.whole[seen.drop]++
 	}
@@ -320,9 +322,9 @@ func (s *study) judge(n *noise, name maskName) {
 		switch {
 		case own.count == own.pairs && !s.partial,
 			!isVital && 2*own.count >= own.pairs && (own.isNearlyAll() || wholly.isNearlyAll()),
-			flipsHere && e.explains(t):
+			flipsHere && e.explains(t) && !(name.drop && e.onlyKnown):
 			masks[0] = append(masks[0], mask)
-		case flipsHere && name.drop: // a list with a stable core: only what was seen to come and go may do so
+		case flipsHere && name.drop: // only what was seen to come and go may do so
 			masks[1] = append(masks[1], Mask{name, mask.rule.Where(func(v bodydiff.Value) bool { return e.noisy[v.Digest()] })})
 			fallthrough
 		default:

@@ -21,7 +21,7 @@ var serviceSeeds = flag.Int("seeds", 1, "how many times TestAServiceRecordedThre
 
 type object = map[string]any
 
-// shop is a service with noise of many kinds. Its new version has ten regressions.
+// shop is a service with noise of many kinds. Its new version has eleven regressions.
 func shop(random *rand.Rand, isNew bool, flakyOrder int) http.Handler {
 	id := func() string { return fmt.Sprintf("%016x", random.Uint64()) }
 	now := func() string {
@@ -58,7 +58,11 @@ func shop(random *rand.Rand, isNew bool, flakyOrder int) http.Handler {
 			"headers":  shuffled(object{"name": "date", "value": now()}, policy),
 			"receipt":  fmt.Sprintf("https://shop.example/r/%s?order=%d&signature=%s", id(), n, id()),
 		}
-		if random.IntN(2) == 0 {
+		var offers []any
+		for _, offer := range random.Perm(50)[:1+random.IntN(4)] {
+			offers = append(offers, object{"sku": offer, "token": id(), "currency": "USD"})
+		}
+		if order["offers"] = offers; random.IntN(2) == 0 {
 			order["trace"] = id()
 		}
 		switch {
@@ -74,6 +78,8 @@ func shop(random *rand.Rand, isNew bool, flakyOrder int) http.Handler {
 			state["state"] = "locked"
 		case broken(13):
 			policy["value"] = "public"
+		case broken(14):
+			offers[0].(object)["currency"] = "usd"
 		case broken(15):
 			w.WriteHeader(http.StatusAccepted)
 		}
@@ -131,7 +137,7 @@ func record(t *testing.T, random *rand.Rand, service http.Handler) string {
 func TestAServiceRecordedThreeTimes(t *testing.T) {
 	want := map[string]string{
 		"orders/3": "$.amount", "orders/5": "$.attempts[*].status", "orders/7": "$.created", "orders/9": "$.receipt.order",
-		"orders/11": "$.sessions[*].state", "orders/13": "$.headers[*].value", "orders/15": "@.status",
+		"orders/11": "$.sessions[*].state", "orders/13": "$.headers[*].value", "orders/14": "$.offers[*]", "orders/15": "@.status",
 		"products/0": "$.currency", "products/1": "$.currency", "products/2": "$.currency $.id", "jobs/4": "$[*].data.result",
 	}
 	for seed := range *serviceSeeds {
