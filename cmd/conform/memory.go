@@ -91,6 +91,3 @@ func parseSize(s string) (int64, error) {
 	}
 	return 0, errors.New("use a size above zero, such as 2GiB, 512MiB or a number of bytes")
 }
-
-// higherFloor does nothing, and goes with its last caller.
-func higherFloor() []byte { return nil }

@@ -10,9 +10,13 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"runtime"
 
 	"github.com/conform/conform/internal/budget"
 )
+
+// inBrowser is true where there are neither temporary files nor flags.
+const inBrowser = runtime.GOOS == "js"
 
 // DefaultMaxBytes is the default of --max-bytes.
 const DefaultMaxBytes = 1 << 30
@@ -21,7 +25,11 @@ const DefaultMaxBytes = 1 << 30
 type LimitError struct{ Max int64 }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("larger than the limit of %d bytes (raise it with --max-bytes)", e.Max)
+	message := fmt.Sprintf("larger than the limit of %d bytes", e.Max)
+	if inBrowser {
+		return message
+	}
+	return message + " (raise it with --max-bytes)"
 }
 
 // Name is what messages call path.

@@ -6,14 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 )
 
 // inMemory is how much a Spool holds before it moves to a temporary file.
 const inMemory = 4 << 20
-
-// hasTemporaryFiles is false in a browser.
-const hasTemporaryFiles = runtime.GOOS != "js"
 
 // A Spool is written to its end, then read any number of times, then closed.
 // The zero value is ready for use.
@@ -27,7 +23,7 @@ type Spool struct {
 
 // Write adds p. Once it has failed, so does every later call and Reader.
 func (b *Spool) Write(p []byte) (int, error) {
-	if b.file == nil && b.err == nil && len(b.memory)+len(p) > inMemory && hasTemporaryFiles {
+	if b.file == nil && b.err == nil && len(b.memory)+len(p) > inMemory && !inBrowser {
 		b.spill()
 	}
 	switch {
