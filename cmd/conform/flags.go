@@ -38,12 +38,12 @@ func (c *checked) Type() string       { return c.kind }
 func (c *checked) String() string     { return c.text }
 func (c *checked) Set(s string) error { return c.set(s) }
 
-// refuseSecondValues guards every flag of cmd and below against losing a check
+// guardFlags guards every flag of cmd and below against losing a check
 // without a word. See [guarded].
-func refuseSecondValues(cmd *cobra.Command) {
+func guardFlags(cmd *cobra.Command) {
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { f.Value = &guarded{Value: f.Value} })
 	for _, sub := range cmd.Commands() {
-		refuseSecondValues(sub)
+		guardFlags(sub)
 	}
 }
 

@@ -16,7 +16,7 @@ func TestAFlagNeverDropsAValue(t *testing.T) {
 	var list []string
 	cmd := new(cobra.Command)
 	listFlag(cmd, &list, "list", "")
-	refuseSecondValues(cmd)
+	guardFlags(cmd)
 	if err := cmd.ParseFlags([]string{"--list", "a,b", "--list", "c"}); err != nil || len(list) != 3 {
 		t.Errorf("a list gives %q, %v", list, err)
 	}

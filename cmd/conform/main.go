@@ -36,7 +36,7 @@ Exit status: 0 if everything asked for was checked and held, 1 for a finding,
 	addMemoryFlag(root)
 	root.AddCommand(newRun(), newFuzz(), newServe(), newVectors(), newReport(),
 		newVerify(), newHistory(), newShow(), newDiff(), newEncode(), newCompare(), newVersion())
-	refuseSecondValues(root)
+	guardFlags(root)
 	return root
 }
 

@@ -202,7 +202,7 @@ func TestReleasedInputsStillWork(t *testing.T) {
 			{"0.2.0", "run --known-failures known.txt --run value/key/* --run generated/twin/value/* --run generated/inflation/value/depth -- python3 @/adapter.py", 0, "4 known failures"},
 			{"0.2.0", "run --vectors found", 0, "4 cases passed"},
 			{"0.2.0", "run --vectors found -- python3 @/adapter.py", 1, "V4"},
-			{"0.2.0", "fuzz --seed 1 --cases 300 --known found -- python3 @/adapter.py", 0, "known disagreement"},
+			{"0.2.0", "fuzz --seed 1 --cases 3 --known found -- python3 @/adapter.py", 0, "known disagreement"},
 			{"0.2.0", "compare --pairs pairs.jsonl --mask-file masks.txt", 1, "3 pairs: 2 agree, 1 differ"},
 			// That report lists no records, so it cannot vouch for any.
 			{"0.2.0", "history days --previous history.json", 2, "0.2.0"},

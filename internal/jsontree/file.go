@@ -58,7 +58,7 @@ func (f *File) Parse() (any, error) { return f.ParseTop(maxDepth) }
 
 // ParseTop returns the outer levels of the file's value, as the function [ParseTop] does.
 func (f *File) ParseTop(levels int) (any, error) {
-	err := Afford(f.Name, len(f.Text), func() int64 {
+	err := CheckMemory(f.Name, len(f.Text), func() int64 {
 		c := TakeCensus(f.Text, 0)
 		if levels <= 1 {
 			return c.size + c.mostOpenMembers*costOfOpenMember

@@ -126,9 +126,9 @@ func (c Census) ToDecode() int64 {
 	return c.size + c.values*costOfTreeValue + c.objects*costOfMap + c.members*costOfMapMember
 }
 
-// Afford is [budget.Check] for work on size bytes of text. It calls estimate,
+// CheckMemory is [budget.Check] for work on size bytes of text. It calls estimate,
 // which takes a pass over the text, only if the worst case would not fit.
-func Afford(name string, size int, estimate func() int64) error {
+func CheckMemory(name string, size int, estimate func() int64) error {
 	if budget.Check(name, int64(size)*WorstCost) == nil {
 		return nil
 	}

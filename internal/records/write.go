@@ -21,7 +21,7 @@ const (
 
 // Encode returns the canonical bytes of the object in f.
 func Encode(f *jsontree.File) ([]byte, error) {
-	if err := jsontree.Afford(f.Name, len(f.Text), func() int64 { return jsontree.TakeCensus(f.Text, noMaps).ToEncode() }); err != nil {
+	if err := jsontree.CheckMemory(f.Name, len(f.Text), func() int64 { return jsontree.TakeCensus(f.Text, noMaps).ToEncode() }); err != nil {
 		return nil, err
 	}
 	b, err := canonical.Encode(json.RawMessage(f.Text))
@@ -35,7 +35,7 @@ func EncodeGraph(f *jsontree.File, algorithm connectome.Algorithm) (*connectome.
 		c := jsontree.TakeCensus(f.Text, labelsLevel)
 		return c.ToEncode() + c.ToCopy() // unlike a record, an envelope holds all of the graph
 	}
-	if err := jsontree.Afford(f.Name, len(f.Text), estimate); err != nil {
+	if err := jsontree.CheckMemory(f.Name, len(f.Text), estimate); err != nil {
 		return nil, err
 	}
 	g, err := connectome.ReadGraph(f.Text, "")
@@ -70,7 +70,7 @@ type Derivation struct {
 
 // IsGraph reports whether text can be read as a graph, within the memory there is.
 func IsGraph(text []byte) bool {
-	if jsontree.Afford("", len(text), func() int64 { return jsontree.TakeCensus(text, labelsLevel).ToEncode() }) != nil {
+	if jsontree.CheckMemory("", len(text), func() int64 { return jsontree.TakeCensus(text, labelsLevel).ToEncode() }) != nil {
 		return false
 	}
 	_, err := connectome.ReadGraph(text, connectome.Declared)
@@ -79,7 +79,7 @@ func IsGraph(text []byte) bool {
 
 // Derive is Diff, and keeps the graphs.
 func Derive(declared, observed, window *jsontree.File, algorithm connectome.Algorithm) (*Derivation, error) {
-	err := jsontree.Afford(declared.Name+" with "+observed.Name, len(declared.Text)+len(observed.Text)+len(window.Text), func() int64 {
+	err := jsontree.CheckMemory(declared.Name+" with "+observed.Name, len(declared.Text)+len(observed.Text)+len(window.Text), func() int64 {
 		w := jsontree.TakeCensus(window.Text, windowLevel)
 		return jsontree.TakeCensus(declared.Text, labelsLevel).ToEncode() + jsontree.TakeCensus(observed.Text, labelsLevel).ToEncode() +
 			w.ToEncode() + w.ToCopy() // the window is written alone, and again in the record

@@ -60,7 +60,7 @@ func Answer(text []byte) []byte {
 // readRequest decodes no more than the ops need. An array or object with no tag
 // stays as its text, which the reference reads in a fraction of the memory that a tree takes.
 func readRequest(text []byte) (protocol.Request, error) {
-	if err := jsontree.Afford("the request", len(text), func() int64 { return memoryFor(text) }); err != nil {
+	if err := jsontree.CheckMemory("the request", len(text), func() int64 { return memoryFor(text) }); err != nil {
 		return nil, err
 	}
 	v, err := jsontree.ParseTop(text, 1)
