@@ -74,7 +74,7 @@ compared or there is none.`,
 	textFlag(cmd, &f.members, "members", "the two `NAMES` that --pairs reads, and perhaps the control's (default baseline,candidate, or deja's)")
 	listFlag(cmd, &f.HAR.Headers, "header", "in HAR files, compare the response header `NAME` too (repeatable)")
 	flags.BoolVar(&f.HAR.IgnoreHost, "ignore-host", false, "in HAR files, pair requests whatever their scheme, host and port")
-	listFlag(cmd, &f.HAR.IgnoreParams, "ignore-param", "in HAR files, pair requests whatever their parameter `NAME`, of a query, a form or a JSON object (repeatable)")
+	listFlag(cmd, &f.HAR.IgnoreParams, "ignore-param", "in HAR files, pair requests whatever their query, form or JSON has under `NAME` (repeatable)")
 	listFlag(cmd, &f.HAR.SkipURLs, "skip-url", "in HAR files, leave out the requests whose URL holds `TEXT` (repeatable)")
 	flags.BoolVar(&f.Exact, "exact", false, "take each file byte for byte as the body, and read it by group B alone")
 	formatFlag(cmd, &f.format, replay.Formats)
@@ -176,7 +176,8 @@ func (f *compareFlags) open(cmd *cobra.Command, r *replay.Replay, args []string)
 	}
 	switch {
 	case f.pairs != "":
-		if n := len(sides); n < 2 || n > 3 || n != len(slices.Compact(slices.Sorted(slices.Values(sides)))) || slices.Contains(sides, "") || f.control != "" && n < 3 {
+		distinct := slices.Compact(slices.Sorted(slices.Values(sides)))
+		if len(distinct) != len(sides) || distinct[0] == "" || len(sides) > 3 || f.members != "" && !strings.Contains(f.members, ",") {
 			return usagef(cmd, "--members takes two different names with a comma between them, and the control is a third")
 		}
 		return r.Members(f.pairs, sides)

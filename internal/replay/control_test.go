@@ -100,7 +100,16 @@ func TestWhatHoldsInOtherPairs(t *testing.T) {
 			return triple(`{"a":1}`, `{"a":1,"error":1}`, `{"a":1}`)
 		}, "drop $.a?, drop $.error?", n - 1},
 		{"a coin may fall alike twice", func(int) string { return triple(v(random.IntN(2)), v(random.IntN(2)), v(random.IntN(2))) }, "$.v", 0},
-		{"so may a clock, now and then", func(i int) string { return triple(v(i), v(-i-1), v(i+min(i, 1)*n)) }, "$.v", 0},
+		{"a member may come and go, but where it is there its value counts", func(i int) string {
+			there := func(bit, value int) string {
+				return []string{`{"n":0}`, fmt.Sprintf(`{"n":0,"v":%d}`, value)}[i>>bit&1]
+			}
+			if i == 7 {
+				return triple(there(0, i), there(1, -1), there(2, i))
+			}
+			return triple(there(0, i), there(1, i), there(2, i))
+		}, "drop $.v", 1},
+		{"a clock may stand still, now and then", func(i int) string { return triple(v(i), v(-i-1), v(i+min(i, 1)*n)) }, "$.v", 0},
 		{"but half of all ids do not", func(i int) string { return triple(v(i), v(-i-1), v(i+i%2*n)) }, "$.v?", n / 2},
 		{"nor does one of another endpoint", func(i int) string {
 			if i == 0 {

@@ -8,8 +8,9 @@
 // entry.go, request.go). Files are read as people save them (body.go).
 //
 // Masks come from the user (mask.go, ignore.go), or from a control, which is a
-// second recording of the baseline. learn.go finds the noise of one pair, and
-// noise.go decides which of it holds for other pairs too.
+// second recording of the baseline. learn.go finds the noise of one pair, with
+// keys.go and moved.go. study.go counts it over many, and noise.go decides which
+// of it holds for other pairs too.
 //
 // A [Comparison] hands each pair to reference/bodydiff, where all the rules are
 // (compare.go), and tells it which strings are streams or URLs (strings.go). It

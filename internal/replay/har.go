@@ -58,7 +58,9 @@ func hasHARName(path string) bool {
 }
 
 // harStart asks for more than a member log, which any body may have.
-var harStart = regexp.MustCompile(`(?s)^\s*\{\s*"log"\s*:\s*\{.*("creator"\s*:\s*\{.*"(entries|pages)"\s*:\s*\[|"entries"\s*:\s*\[\s*\{.*"request"\s*:\s*\{.*"url"\s*:)`)
+var harStart = regexp.MustCompile(`(?s)^\s*\{\s*"log"\s*:\s*\{.*(` +
+	`"creator"\s*:\s*\{.*"(entries|pages)"\s*:\s*\[|` +
+	`"entries"\s*:\s*\[\s*\{.*"request"\s*:\s*\{.*"url"\s*:)`)
 
 func startsAsHAR(file files.Input) bool {
 	if _, name := zippedHAR(file); name != "" {

@@ -121,7 +121,11 @@ func arrayOf(elements []byte) []byte {
 }
 
 func isJSONLines(mediaType string) bool {
-	return mediaType != "" && slices.ContainsFunc([]string{"ndjson", "jsonl", "jsonlines", "json-lines"}, func(end string) bool { return strings.HasSuffix(mediaType, end) })
+	if mediaType == "" {
+		return false
+	}
+	subtype := mediaType[strings.LastIndexAny(mediaType, "/+")+1:]
+	return slices.Contains([]string{"ndjson", "jsonl", "jsonlines", "json-lines"}, strings.TrimPrefix(subtype, "x-"))
 }
 
 // readJSONLines returns the values on the lines of s as a JSON array, or nil. Unless

@@ -24,8 +24,13 @@ func (s *Summary) suggestions() (masks []string) {
 var (
 	// noisyName matches the paths that say that they hold an id, a time or a duration.
 	noisyName = regexp.MustCompile(`(?:[._-](?i:id|uuid|at|ts|ms|time|timestamp|nonce|latency|duration|elapsed|took)|[a-z](?:Id|ID|At|Ms|Time))$`)
-	// noisyValue matches, as JSON, a time of day, a time since 1970, a word with letters and digits, and a long word of mixed case.
-	noisyValue = regexp.MustCompile(`[0-9]:[0-9]{2}:[0-9]|^"?1[0-9]{9}(?:[0-9]{3})*(?:\.[0-9]+)?"?$|^"\S*(?:[A-Za-z]\S*[0-9]|[0-9]\S*[A-Za-z])\S*"$|^"(?:[a-z]*[A-Z]+[a-z]+){3,}[A-Z]*"$`)
+	// noisyValue matches the JSON text of what looks like one.
+	noisyValue = regexp.MustCompile(strings.Join([]string{
+		`[0-9]:[0-9]{2}:[0-9]`,                            // a time of day
+		`^"?1[0-9]{9}(?:[0-9]{3})*(?:\.[0-9]+)?"?$`,       // seconds since 1970, or parts of them
+		`^"\S*(?:[A-Za-z]\S*[0-9]|[0-9]\S*[A-Za-z])\S*"$`, // a word of letters and digits
+		`^"(?:[a-z]*[A-Z]+[a-z]+){3,}[A-Z]*"$`,            // random letters of both cases
+	}, "|"))
 )
 
 // looksLikeNoise reports whether two values at a path could be ids or times of one sort.
