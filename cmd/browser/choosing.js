@@ -1,7 +1,7 @@
 // Takes the files that the user chooses or drops, within the page's limits.
 
 const maxBytes = 500e6;
-const maxFiles = 100_000;
+const maxFiles = 50_000;
 const limits = `${sizeText(maxBytes)} in ${countText(maxFiles, "file")}`;
 
 /** @param {number} n @param {string} noun */
@@ -23,16 +23,15 @@ function sizeText(bytes) {
  */
 async function gather(files, held) {
   if (files.length === 0) throw new Error("There is no file in that folder. Choose another.");
-  const tooLarge = new Error(
-    `That is too large for this page, which takes up to ${limits}. The conform command can check it: conform history PATH`,
-  );
+  /** @param {string} wayOut */
+  const tooLarge = (wayOut) => new Error(`That is too large for this page, which takes up to ${limits}. ${wayOut}`);
   const sizes = held.flatMap((item) => item.files.map((file) => file.size));
-  if (sizes.length + files.length > maxFiles) throw tooLarge;
+  if (sizes.length + files.length > maxFiles) throw tooLarge("Choose a zip of them, or run: conform history PATH");
   let bytes = sizes.reduce((a, b) => a + b, 0);
   const listed = [];
   for (const file of files) {
     bytes += file.size;
-    if (bytes > maxBytes) throw tooLarge;
+    if (bytes > maxBytes) throw tooLarge("The command can check it: conform history PATH");
     listed.push({ path: file.webkitRelativePath || file.name, size: file.size, file });
     // Each size is a question to the system, so let the page draw now and then.
     if (listed.length % 500 === 0) await new Promise((resume) => setTimeout(resume));

@@ -39,7 +39,6 @@ type desk struct {
 
 // build makes conform.html and the command, and returns their folder.
 func build(t *testing.T) string {
-	testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 	dir := t.TempDir()
 	for _, args := range [][]string{{"run", "./internal/dev/dist", dir, "js/wasm"}, {"build", "-o", dir, "./cmd/conform"}} {
 		cmd := exec.Command("go", args...)

@@ -16,6 +16,7 @@ package main
 import (
 	"context"
 	"io"
+	"runtime"
 	"runtime/debug"
 	"syscall/js"
 
@@ -29,9 +30,16 @@ import (
 // shrinks and has holes.
 const memoryLimit = 1 << 30
 
+// firstHeap is taken in one piece and freed. Left to itself, Go asks for a little at
+// a time, and each time the browser collects its own garbage.
+const firstHeap = 256 << 20
+
 func main() {
 	budget.Set(budget.Limit{Bytes: memoryLimit, Source: "the page's limit"})
 	debug.SetMemoryLimit(memoryLimit)
+	runtime.KeepAlive(make([]byte, firstHeap))
+	runtime.GC()
+	debug.SetGCPercent(200)
 	w := worker{js.Global().Get("host")}
 	if outcome, err := w.do(); err != nil {
 		w.Call("fail", browser.Explain(err))

@@ -3,6 +3,7 @@
 package main_test
 
 import (
+	"archive/tar"
 	"bytes"
 	"encoding/json"
 	"os"
@@ -18,27 +19,15 @@ import (
 	"github.com/conform/conform/verifier"
 )
 
-// TestPage builds the page once. Each part has a browser of its own, and fails if
-// that makes a request, breaks the policy or meets an error in a script.
+// TestPage has one browser for all its parts, since that and the page are slow to
+// start. It fails if the page makes a request, breaks its policy or meets an error in a script.
 func TestPage(t *testing.T) {
-	built, dir := build(t), writeFiles(t)
-	for _, part := range []struct {
-		name string
-		test func(*desk)
-	}{
-		{"same as the command", testSameAsCommand},
-		{"sample", testSample},
-		{"trust", testTrust},
-		{"ways out", testWaysOut},
-		{"changed inputs", testChangedInputs},
-		{"other people's text", testHostileText},
-		{"limits", testLimits},
-	} {
-		t.Run(part.name, func(t *testing.T) {
-			d := &desk{browsertest.Open(t, nil), t, built, dir}
-			d.Visit(filepath.Join(built, "conform.html"))
-			part.test(d)
-		})
+	d := &desk{browsertest.Open(t, nil), t, build(t), writeFiles(t)}
+	d.Visit(filepath.Join(d.built, "conform.html"))
+	d.CheckLooks("browser-empty")
+	for _, part := range []func(*desk){testSameAsCommand, testTrust, testWaysOut, testChangedInputs, testHostileText, testLimits, testSample} {
+		d.fill(nil)
+		part(d)
 	}
 }
 
@@ -48,17 +37,24 @@ type filling map[string]string
 func (d *desk) fill(f filling) {
 	d.t.Helper()
 	d.Activate("#clear")
-	browsertest.Eval[any](d.Page, `[...document.querySelectorAll("form details")].map(e => e.open = true)`)
 	for control, value := range f {
 		switch {
 		case strings.Contains(control, "-f"): // -file, -files or -folder
 			d.choose(control, strings.Fields(value)...)
 		case value == "":
-			d.Activate(control)
+			d.tick(control)
 		default:
 			d.Fill(control, value)
 		}
 	}
+}
+
+// tick presses a box of "More options".
+func (d *desk) tick(box string) {
+	d.t.Helper()
+	d.Activate("#options summary")
+	d.Activate(box)
+	d.Activate("#options summary")
 }
 
 func testSameAsCommand(d *desk) {
@@ -115,8 +111,7 @@ func values(paper []byte) (list []map[string]any) {
 }
 
 func testSample(d *desk) {
-	d.CheckLooks("browser-empty")
-	d.Press(browsertest.Tab + browsertest.Enter)
+	d.Activate("#sample")
 	d.Await("#result, #problem")
 	d.wantText("#paper", "conform history 2025.zip --keyring keyring.json", "billing", "shop")
 	d.CheckLooks("browser-sample")
@@ -142,6 +137,19 @@ func testSample(d *desk) {
 	if !strings.HasPrefix(policy, "default-src 'none';") || regexp.MustCompile(`connect-src|\*|http|'self'|unsafe-inline`).MatchString(policy) {
 		d.t.Errorf("the policy is %s", policy)
 	}
+	// The test sees no request of a worker's, so it shows that one cannot even fetch what is no connection.
+	browsertest.Eval[bool](d.Page, `!!(new Worker(URL.createObjectURL(new Blob(
+		['fetch("data:,").then(() => "fetch allowed", () => "fetch refused").then(postMessage)'],
+	))).onmessage = e => document.title = e.data)`)
+	d.AwaitText("title", "fetch")
+	if title := browsertest.Eval[string](d.Page, "document.title"); title != "fetch refused" {
+		d.t.Errorf("in a worker: %s", title)
+	}
+	for _, problem := range d.Problems() {
+		if !strings.Contains(problem, "data:,") {
+			d.t.Error(problem)
+		}
+	}
 	if stored := browsertest.Eval[int](d.Page, `localStorage.length + sessionStorage.length + document.cookie.length`); stored > 0 {
 		d.t.Error("the page stored something")
 	}
@@ -153,7 +161,7 @@ func testSample(d *desk) {
 		d.t.Errorf("the sample stays beside real evidence: %q", left)
 	}
 
-	d.Load(html)
+	d.Load(html) // so this part comes last
 	d.wantText(".verdict", verdict)
 }
 
@@ -177,6 +185,12 @@ func testTrust(d *desk) {
 	d.choose("#evidence-folder", "keyed")
 	d.check()
 	d.wantText("#status", "Could not be checked") // other evidence may have another key of that name
+
+	d.fill(filling{"#evidence-folder": "keyed", "#key-files": "signer.pem"})
+	d.check()
+	if d.Count("#offers") > 0 {
+		d.t.Error("a key that is trusted already is offered")
+	}
 
 	// A keyring must not reach the key of its name that came with the evidence.
 	d.fill(filling{"#evidence-files": "honest.zip signer.pem"})
@@ -226,7 +240,7 @@ func testChangedInputs(d *desk) {
 	for what, change := range map[string]func(){
 		"a day":          func() { d.Fill("#from", "2025-01-01") },
 		"a server":       func() { d.Focus("#expect"); d.Press("shop") },
-		"a tick":         func() { d.Activate("#no-hash") },
+		"a tick":         func() { d.tick("#no-hash") },
 		"a dropped file": func() { d.Drop("h1", d.paths("notes.txt")...) },
 		"a chosen file":  func() { d.choose("#key-files", "stranger.pem") },
 	} {
@@ -277,6 +291,17 @@ func testLimits(d *desk) {
 	d.choose("#evidence-files", "large.zip")
 	d.Await("#problem")
 	d.wantText("#problem", "500 MB", "conform history")
+
+	// A tar file says how large a member is before it gives a byte of it.
+	var bomb bytes.Buffer
+	must(0, tar.NewWriter(&bomb).WriteHeader(&tar.Header{Name: "r.json", Size: 500e6 + 1}))
+	must(0, os.WriteFile(d.paths("bomb.tar.gz")[0], gzipped(bomb.Bytes()), 0o666))
+	d.choose("#evidence-files", "bomb.tar.gz")
+	d.check()
+	d.wantText("#advice", "too large for this page")
+	if text := d.Text("#failures"); strings.Contains(text, "--") {
+		d.t.Errorf("the paper names a flag: %s", text)
+	}
 
 	// This small file takes far longer to check than the test waits.
 	must(0, os.WriteFile(d.paths("long.jsonl.gz")[0], bytes.Repeat(gzipped(bytes.Repeat(append(day(d.t, 1, "pay"), '\n'), 1000)), 400), 0o666))

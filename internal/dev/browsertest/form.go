@@ -63,12 +63,16 @@ func (p *Page) AwaitText(selector, text string) {
 
 const pollEvery = 20 * time.Millisecond
 
+// waitUntil polls inside the page, which costs far less than asking it each time.
 func (p *Page) waitUntil(expression string) {
 	p.t.Helper()
-	for start := time.Now(); !Eval[bool](p, expression); time.Sleep(pollEvery) {
-		if time.Since(start) > patience/2 {
-			p.t.Fatalf("browser: waited in vain for %s on this page:\n%.5000s", expression, p.Text("body"))
-		}
+	held, err := chromedp.Run(p.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`(async () => {
+		for (const end = Date.now() + %d; Date.now() < end; await new Promise(r => setTimeout(r, %d))) if (%s) return true;
+		return false;
+	})()`, (patience/2).Milliseconds(), pollEvery.Milliseconds(), expression), chromedp.EvalAwaitPromise))
+	p.check(err)
+	if !held {
+		p.t.Fatalf("browser: waited in vain for %s on this page:\n%.5000s", expression, p.Text("body"))
 	}
 }
 

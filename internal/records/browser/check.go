@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"time"
 
@@ -79,7 +80,10 @@ func (r *request) verify(ctx context.Context, host Host) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome.Verdict, outcome.Advice = summary.Verdict(), append(advice(summary), noHistory)
+	outcome.Verdict, outcome.Advice = summary.Verdict(), advice(summary)
+	if summary.Passed > 0 {
+		outcome.Advice = append(outcome.Advice, noHistory)
+	}
 	return outcome, nil
 }
 
@@ -120,7 +124,7 @@ func run(ctx context.Context, host Host, options audit.Options, start func(*audi
 	for _, r := range reports {
 		err = cmp.Or(err, r.Finish(summary))
 	}
-	outcome.Offers = offers(summary.FoundKeys)
+	outcome.Offers = offers(summary.FoundKeys, a.Signers)
 	return outcome, summary, err
 }
 
@@ -137,13 +141,18 @@ func create(host Host, format string) *bufio.Writer {
 	return bufio.NewWriterSize(host.Create(format), 256<<10)
 }
 
-func offers(keys []*audit.Key) (list []Offer) {
-	for i, key := range keys {
-		if i == 0 || key.File != keys[i-1].File {
-			list = append(list, Offer{File: display.Exact(key.File)})
+// offers lists the files that hold a key which is not trusted already. Each names all
+// its keys, since the file is trusted as a whole.
+func offers(found, trusted []*audit.Key) (list []Offer) {
+	keys, isNew := map[string][]string{}, map[string]bool{}
+	for _, key := range found {
+		keys[key.File] = append(keys[key.File], key.Algorithm+", fingerprint "+key.Fingerprint)
+		if !slices.ContainsFunc(trusted, func(t *audit.Key) bool { return t.Fingerprint == key.Fingerprint }) {
+			isNew[key.File] = true
 		}
-		last := &list[len(list)-1]
-		last.Keys = append(last.Keys, key.Algorithm+", fingerprint "+key.Fingerprint)
+	}
+	for _, file := range slices.Sorted(maps.Keys(isNew)) {
+		list = append(list, Offer{display.Exact(file), keys[file]})
 	}
 	return list
 }

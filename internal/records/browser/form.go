@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -64,6 +63,9 @@ type File struct {
 	Start int64  `json:"start"` // for Host.Read
 }
 
+// maxUnpacked is the most that one file may unpack to. It is what the page lets the user choose.
+const maxUnpacked = 500e6
+
 // A request is a form that was read.
 type request struct {
 	tree    *tree
@@ -96,8 +98,7 @@ func entries(text, separator string) (list []string) {
 
 func (f *Form) read(host Host) (*request, error) {
 	r := &request{tree: newTree(host)}
-	// No size is too large in itself: the budget of memory refuses what does not fit.
-	r.audit = audit.Options{FS: r.tree, Jobs: 1, MaxBytes: math.MaxInt64}
+	r.audit = audit.Options{FS: r.tree, Jobs: 1, MaxBytes: maxUnpacked}
 	for _, read := range []func(*request) error{f.readEvidence, f.readHash, f.readKeys, f.readWaivers, f.readExpectations} {
 		if err := read(r); err != nil {
 			return nil, err
