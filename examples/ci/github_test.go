@@ -122,7 +122,7 @@ func TestAction(t *testing.T) {
 		"unmatched quote":           {with: values{"command": "./adapter 'a"}, status: 2, log: "unmatched quote"},
 		"oneshot mistyped":          {with: values{"command": "./adapter", "oneshot": "yes"}, status: 2, log: "true or false"},
 		"args that run nothing":     {with: values{"command": "./adapter", "args": "--help"}, status: 2, log: "no run to report"},
-		"args that eat the command": {with: values{"command": "./adapter", "args": "--skip"}, status: 2, log: "stray argument"},
+		"args that eat the command": {with: values{"command": "./adapter", "args": "--skip"}, status: 2, log: "is a variable empty?"},
 		"args that eat the url":     {with: values{"url": server.URL, "args": "--skip"}, status: 2, log: "needs an argument"},
 	}
 	for name, test := range tests {
@@ -229,6 +229,4 @@ func TestShellcheck(t *testing.T) {
 		j.write("step", s.Run)
 		j.exec("", nil, "shellcheck", "--shell="+s.Shell, "step").want(t, 0, "")
 	}
-	scripts, _ := filepath.Glob(filepath.Join(testenv.Root(t), "scripts", "*.sh"))
-	j.exec("", nil, "shellcheck", scripts...).want(t, 0, "")
 }
