@@ -146,9 +146,10 @@ func (c *cause) accountsFor(k *clue, f *failure) bool {
 	case slices.Contains(k.follows, own.topic), slices.Contains(k.causedBy, c.suspect):
 		return true
 	case k.topic == missedCheck && slices.Contains(sharedCode(k.ownRule), c.suspect):
-		// The verifier shares the bug if the overlooked fault is of its rule, or like one that is.
+		// The verifier shares the bug if the overlooked fault is of its rule. A generated
+		// case does not say whose fault it plants, so it goes with a stored one that is alike.
 		isAlike := func(other *failure) bool { return other.clues[0].symptom == k.symptom }
-		return f.cites(c.suspect) || f.has(c.trigger) || slices.ContainsFunc(c.failures, isAlike)
+		return f.cites(c.suspect) || f.has(c.trigger) || f.Generated() && slices.ContainsFunc(c.failures, isAlike)
 	case own.layer == spelling || own.layer > k.layer:
 		return false
 	case f.has(c.trigger):

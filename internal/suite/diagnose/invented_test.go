@@ -49,6 +49,14 @@ func accepts(phrase string) bug {
 	}
 }
 
+// generated makes cases pass for generated ones.
+func generated(cases []suite.Case) []suite.Case {
+	for i := range cases {
+		cases[i].Probes = slices.Values([]*suite.Vector{cases[i].Vector})
+	}
+	return cases
+}
+
 func TestNoCauseIsInvented(t *testing.T) {
 	marks := "a" + strings.Repeat("\u0316", 30) + "\u0301" // x/text cannot normalize this
 	withoutMarks := onStrings(func(s string) string { return strings.ReplaceAll(s, "\u0301", "") })
@@ -76,7 +84,7 @@ func TestNoCauseIsInvented(t *testing.T) {
 			[][]suite.Case{casesOf(t, "V3", value("\u00e9"), value("\uff02"), value("\ufb01"), envelope("\uff01", "b"), diffOf("\uff3c", "b"))}, "V3"},
 		{"two bugs that the verifier shares get no third", both(both(withoutNFC, accepts("NFC")), both(byCodePoint, accepts("canonical order"))), [][]suite.Case{
 			casesOf(t, "V3", value("e\u0301"), value("o\u0301")), casesOf(t, "V4", value(classify.Body(misordered)), held(misordered)),
-			casesOf(t, "A5", held("{\"a\":\"e\u0301\"}"), held(`{"a":`+misordered+"}"))}, "V3 V4"},
+			generated(casesOf(t, "A5", held("{\"a\":\"e\u0301\"}"), held(`{"a":`+misordered+"}")))}, "V3 V4"},
 		{"but a verifier's own bug is a cause", both(withoutNFC, accepts("whitespace")),
 			[][]suite.Case{casesOf(t, "V3", value("e\u0301")), casesOf(t, "A5", held("{ }"))}, "V3 A5"},
 		{"a large case that shrinks to an earlier cause is none of its own", forgetsKind,
