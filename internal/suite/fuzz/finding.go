@@ -73,9 +73,9 @@ func (s *session) lookInto(ctx context.Context, c *fuzzCase) (allSaved bool) {
 	return allSaved
 }
 
-// study hands a wrong trial to the diagnosis, unless it is plainly known.
+// study hands a wrong trial to the diagnosis, unless it is known.
 func (s *session) study(ctx context.Context, c *fuzzCase, position int) (diagnose.Finding, familiarity) {
-	t, known := s.withoutKnownCharacters(ctx, c.trials[position])
+	t, known := s.triage(ctx, c.trials[position])
 	if known != isNew {
 		return diagnose.Finding{}, known
 	}

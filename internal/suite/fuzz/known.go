@@ -131,11 +131,12 @@ func (s *session) learnKnown(ctx context.Context) {
 	}
 }
 
-// withoutKnownCharacters says whether a wrong trial is a known bug, as far as that shows without shrinking it.
+// triage says whether a wrong trial is a known bug. It asks one process, where a
+// study starts several, since a known bug may show thousands of times.
 //
 // A request may meet a known bug and a new one, and shrinking could lose the new
 // one. So it returns the trial without the characters that a known bug needs.
-func (s *session) withoutKnownCharacters(ctx context.Context, t shrink.Trial) (shrink.Trial, familiarity) {
+func (s *session) triage(ctx context.Context, t shrink.Trial) (shrink.Trial, familiarity) {
 	if len(s.saved)+len(s.found) == 0 || s.newTopic(t) != "" {
 		return t, isNew
 	}
@@ -148,7 +149,18 @@ func (s *session) withoutKnownCharacters(ctx context.Context, t shrink.Trial) (s
 	if t = s.withoutCharactersOf(ctx, s.found, t); t.Agrees() {
 		return t, wasFound
 	}
-	return t, s.recognize(t, nil)
+	known := s.recognize(t, nil)
+	if known == isNew && !t.Way().Hangs {
+		shrinking, stop := context.WithCancel(ctx)
+		defer stop()
+		shrink.Smallest(shrinking, s.spare, t, func(smaller shrink.Trial) bool {
+			if known = s.recognize(smaller, nil); known != isNew {
+				stop()
+			}
+			return true
+		})
+	}
+	return t, known
 }
 
 // newTopic returns something that the diagnosis sees in a wrong answer and in no known bug's, or "".

@@ -2,10 +2,15 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/conform/conform/internal/jsontree"
 	"github.com/conform/conform/internal/suite/protocol"
+	"github.com/conform/conform/internal/suite/shrink"
+	"github.com/conform/conform/internal/suite/target"
 )
 
 func replacing(pairs ...string) bug {
@@ -29,6 +34,26 @@ func onlyBeside(t *testing.T, other rune, cases int) rune {
 	}
 	t.Fatalf("no character comes only beside %U", other)
 	return 0
+}
+
+// The suite's probes have keys that share a prefix, which would make a known bug look new.
+func TestShrinkingDropsASharedPrefix(t *testing.T) {
+	spoil := replacing("\U0001f600\":", "\U0001f600\" :")
+	subject := planted("encode_value", func(r protocol.Request, a *protocol.Answer) {
+		keys := slices.Sorted(slices.Values(r.Object("value").Names()))
+		if len(keys) == 2 && strings.TrimSuffix(keys[0], "\uff01") == strings.TrimSuffix(keys[1], "\U0001f600") {
+			spoil(r, a)
+		}
+	})
+	client, err := target.Dial(t.Context(), subject, time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	request := jsontree.Obj("op", protocol.EncodeValue, "value", jsontree.Obj("!\uff01", nil, "!\U0001f600", nil))
+	smallest := shrink.Smallest(t.Context(), client, shrink.Try(t.Context(), client, request, solved(request).Want), nil)
+	if smallest.Agrees() || strings.Contains(compact(smallest.Request), "!") {
+		t.Errorf("it was shrunk to %s", compact(smallest.Request))
+	}
 }
 
 func TestKnownDisagreementsHideNoOtherBug(t *testing.T) {

@@ -182,25 +182,30 @@ func (s *shrinker) keepAs(member string) func(any) bool {
 	return func(v any) bool { return s.keep(s.best.Request.With(member, v)) }
 }
 
-// shrinkPrefixes shortens what long strings start with in all of them at once,
+// shrinkPrefixes shortens what strings start with in all of them at once,
 // since a bug may need them to start alike.
 func (s *shrinker) shrinkPrefixes(in any) {
-	var long []string
+	var texts []string
 	jsontree.MapStrings(in, func(text string) string {
-		if len(text) > fewElements && !classify.IsFixedWord(text) {
-			long = append(long, text)
+		if !classify.IsFixedWord(text) {
+			texts = append(texts, text)
 		}
 		return text
 	})
-	slices.Sort(long)
+	slices.Sort(texts)
 	prefix := ""
-	for i := 1; i < len(long); i++ {
-		if n := display.RuneStart(long[i], display.FirstDifference(long[i-1], long[i])); n > max(len(prefix), fewElements) {
-			prefix = long[i][:n]
+	for i := 1; i < len(texts); i++ {
+		if n := display.RuneStart(texts[i], display.FirstDifference(texts[i-1], texts[i])); n > len(prefix) {
+			prefix = texts[i][:n]
 		}
 	}
-	if from := s.best.Request; prefix != "" {
+	switch from := s.best.Request; {
+	case len(prefix) > fewElements:
 		s.reducer.text(prefix, func(with string) bool { return s.keep(Replace(from, prefix, with)) })
+	case prefix != "": // so short a text may stand inside strings too, where it must stay
+		s.keep(MapText(from, func(text string, spell func(string) string) string {
+			return strings.ReplaceAll(strings.TrimPrefix(text, prefix), `"`+spell(prefix), `"`)
+		}))
 	}
 }
 
