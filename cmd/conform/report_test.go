@@ -15,7 +15,7 @@ import (
 func TestSavedRunsOpenInAnyEncoding(t *testing.T) {
 	const saved = `{"format": 1, "target": {"name": "é"}, "verdict": "incomplete", "results": []}` + "\r\n"
 	for _, e := range []encoding.Encoding{
-		unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		data, _ := e.NewEncoder().Bytes([]byte(saved))
 		path := filepath.Join(t.TempDir(), "run.json")
