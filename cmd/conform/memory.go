@@ -59,6 +59,8 @@ var garbagePercent = map[string]int{
 
 // ballast counts as in use, though its pages are never touched. Without it, small
 // jobs keep the heap so small that the collector stops them every few milliseconds.
+//
+//lint:ignore U1000 only the collector looks at it
 var ballast []byte
 
 // tuneCollector is the one place that sets how the garbage collector works.
