@@ -14,6 +14,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/crypto/blake2b"
 	"golang.org/x/crypto/blake2s"
@@ -65,6 +66,9 @@ func (h Hash) Algorithm() string { return algorithms[len(h)] }
 // Weak reports whether h is in an algorithm that H2 lacks.
 func (h Hash) Weak() bool { return len(h) < 2*sha256.Size }
 
+// buffers spare each of a million small files a buffer of its own.
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
 // Digest returns the digest of all that r holds, in an algorithm that a Hash can have.
 func Digest(algorithm string, r io.Reader) (Hash, error) {
 	digest := versions.NewHash(algorithm)
@@ -73,7 +77,9 @@ func Digest(algorithm string, r io.Reader) (Hash, error) {
 			digest = otherDigests[i].new()
 		}
 	}
-	if _, err := io.Copy(digest, r); err != nil {
+	buffer := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	if _, err := io.CopyBuffer(digest, r, buffer[:]); err != nil {
 		return "", err
 	}
 	return Hash(hex.EncodeToString(digest.Sum(nil))), nil
