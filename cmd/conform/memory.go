@@ -74,6 +74,12 @@ func tuneCollector(command string) {
 	ballast = make([]byte, min(32<<20, budget.Bytes()/16))
 }
 
+// tuneCollectorForInput is for diff and encode, once they have read size bytes.
+// Dense input keeps up to 20 bytes alive for each of its own, which garbage would double.
+func tuneCollectorForInput(size int64) {
+	debug.SetMemoryLimit(min(int64(len(ballast))+16<<20+24*size, debug.SetMemoryLimit(-1)))
+}
+
 var sizePattern = regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?) ?(?:([KMGT])(I?)(B?)|B?)$`)
 
 // parseSize reads bytes, or a number of KiB, MiB, GiB or TiB. As for coreutils, G is GiB, and GB is 10^9 bytes.

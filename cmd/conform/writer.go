@@ -46,6 +46,7 @@ func (w *writer) open(cmd *cobra.Command, paths ...string) ([]*jsontree.File, er
 		}
 		inputs, size = append(inputs, f), size+int64(len(f.Text))
 	}
+	tuneCollectorForInput(size)
 	return inputs, nil
 }
 

@@ -103,10 +103,10 @@ func BenchmarkVerifyArchive(b *testing.B) {
 		sums = fmt.Appendf(sums, "%s  files/%s\n", record.Hash, name)
 		lines, bare = fmt.Appendf(lines, "%s\n", record.Bytes), fmt.Appendln(bare, record.Hash)
 	}
-	w.write(b, "SHA256SUMS", sums)
+	w.write(b, "listed", sums)
 	w.write(b, "records.jsonl", lines)
 	w.write(b, "hashes", bare)
-	for _, way := range [][2]string{{"sidecars", "files"}, {"sums", "files --sums SHA256SUMS"}, {"lines", "records.jsonl --sums hashes"}} {
+	for _, way := range [][2]string{{"sidecars", "files"}, {"sums", "files --sums listed"}, {"lines", "records.jsonl --sums hashes"}} {
 		b.Run(way[0], func(b *testing.B) {
 			w.meter(b, 0, "sync; exec ./conform verify "+way[1]) // brings the files into the cache
 			const turns = 5

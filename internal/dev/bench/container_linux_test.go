@@ -78,6 +78,7 @@ func BenchmarkVerifyWithGraphs(b *testing.B) {
 				}
 			}
 			w.write(b, "files/SHA256SUMS", sums)
+			w.meter(b, 0, "sync; exec ./conform verify files") // brings the files into the cache
 			var total usage
 			for b.Loop() {
 				total.add(w.meter(b, 0, fmt.Sprintf("./conform verify files | grep -q ' %d by re-derivation$'", n)))

@@ -36,16 +36,17 @@ type Listing struct {
 
 func (inv *Inventory) addList(at site, entries []SumsEntry) *List {
 	l := &List{Path: files.Name(at.path), Index: len(inv.Lists), at: at}
-	for _, e := range entries {
-		if e.Bare() {
-			l.Bare = append(l.Bare, e)
-		}
+	if slices.ContainsFunc(entries, func(e SumsEntry) bool { return !e.Bare() }) {
+		l.lines = make([]Listing, 0, len(entries))
 	}
-	l.lines = make([]Listing, 0, len(entries)-len(l.Bare))
-	for _, e := range entries {
+	l.Bare = slices.DeleteFunc(entries, func(e SumsEntry) bool {
 		if !e.Bare() {
 			l.lines = append(l.lines, Listing{SumsEntry: e, List: l})
 		}
+		return !e.Bare()
+	})
+	if len(l.Bare) == 0 {
+		l.Bare = nil // so that the entries can be collected
 	}
 	at.kind, at.note().list, inv.Lists = kindList, l, append(inv.Lists, l)
 	return l
