@@ -92,7 +92,7 @@ func (v *verifyFlags) run(cmd *cobra.Command, newReport reportMaker) error {
 	}
 	switch {
 	case summary.Shortfall() != "":
-		return errors.New(summary.Shortfall())
+		return hinted{errors.New(summary.Shortfall()), "name the folder, zip or file that holds the records; to check the files of a list, give it as --sums FILE"}
 	case !summary.Complete():
 		return errors.New("not everything could be checked")
 	case summary.Failed > 0:

@@ -20,6 +20,7 @@ var namedForms = []struct{ words, form string }{
 	{"ssh-ed25519 AAAA", `an OpenSSH key: "cut -d' ' -f2 KEY | base64 -d | tail -c 32" gives the bare key`},
 	{"untrusted comment:", "a minisign or signify file: check it with that tool"},
 	{`"kty"`, `a JWK key: of an Ed25519 key, the text of "x" alone is the bare key`},
+	{`"keys"`, "a keyring: give it as one, and not as a key"},
 	{`"Algorithm","Hash"`, "CSV: ask for the output of Get-FileHash | Format-List"},
 }
 
